@@ -1,0 +1,123 @@
+//! The info functions, and the kind of object that each asks about.
+
+use super::Status;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Object {
+    Platform,
+    Device,
+    Context,
+    Queue,
+    Mem,
+    Sampler,
+    Program,
+    Kernel,
+    Event,
+    Semaphore,
+    CommandBuffer,
+    Command,
+    Accelerator,
+    /// The function takes no handle.
+    None,
+}
+
+impl Object {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Platform => "platform",
+            Self::Device => "device",
+            Self::Context => "context",
+            Self::Queue => "queue",
+            Self::Mem => "mem",
+            Self::Sampler => "sampler",
+            Self::Program => "program",
+            Self::Kernel => "kernel",
+            Self::Event => "event",
+            Self::Semaphore => "semaphore",
+            Self::CommandBuffer => "command-buffer",
+            Self::Command => "command",
+            Self::Accelerator => "accelerator",
+            Self::None => "",
+        }
+    }
+
+    /// The error for a NULL handle, where NULL is an error.
+    pub const fn null_error(self) -> Option<Status> {
+        Some(match self {
+            Self::Platform | Self::None => return None,
+            Self::Device => Status::INVALID_DEVICE,
+            Self::Context => Status::INVALID_CONTEXT,
+            Self::Queue => Status::INVALID_COMMAND_QUEUE,
+            Self::Mem => Status::INVALID_MEM_OBJECT,
+            Self::Sampler => Status::INVALID_SAMPLER,
+            Self::Program => Status::INVALID_PROGRAM,
+            Self::Kernel => Status::INVALID_KERNEL,
+            Self::Event => Status::INVALID_EVENT,
+            Self::Semaphore => Status(-1142),
+            Self::CommandBuffer => Status(-1138),
+            Self::Command => Status(-1141),
+            Self::Accelerator => Status(-1094),
+        })
+    }
+}
+
+macro_rules! functions {
+    ($($variant:ident $name:literal $object:ident,)*) => {
+        #[repr(u8)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Function { $($variant,)* }
+
+        impl Function {
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            pub const fn object(self) -> Object {
+                match self { $(Self::$variant => Object::$object,)* }
+            }
+        }
+    };
+}
+
+functions! {
+    Platform "clGetPlatformInfo" Platform,
+    Device "clGetDeviceInfo" Device,
+    Context "clGetContextInfo" Context,
+    CommandQueue "clGetCommandQueueInfo" Queue,
+    MemObject "clGetMemObjectInfo" Mem,
+    Image "clGetImageInfo" Mem,
+    Pipe "clGetPipeInfo" Mem,
+    Sampler "clGetSamplerInfo" Sampler,
+    Program "clGetProgramInfo" Program,
+    ProgramBuild "clGetProgramBuildInfo" Program,
+    Kernel "clGetKernelInfo" Kernel,
+    KernelArg "clGetKernelArgInfo" Kernel,
+    KernelWorkGroup "clGetKernelWorkGroupInfo" Kernel,
+    KernelSubGroup "clGetKernelSubGroupInfo" Kernel,
+    KernelSubGroupKhr "clGetKernelSubGroupInfoKHR" Kernel,
+    Event "clGetEventInfo" Event,
+    EventProfiling "clGetEventProfilingInfo" Event,
+    GlTexture "clGetGLTextureInfo" Mem,
+    GlContextKhr "clGetGLContextInfoKHR" None,
+    MemAllocIntel "clGetMemAllocInfoINTEL" Context,
+    SemaphoreKhr "clGetSemaphoreInfoKHR" Semaphore,
+    CommandBufferKhr "clGetCommandBufferInfoKHR" CommandBuffer,
+    MutableCommandKhr "clGetMutableCommandInfoKHR" Command,
+    ImageRequirementsExt "clGetImageRequirementsInfoEXT" Context,
+    SvmPointerKhr "clGetSVMPointerInfoKHR" Context,
+    Layer "clGetLayerInfo" None,
+    IcdLoader "clGetICDLoaderInfoOCLICD" None,
+    AcceleratorIntel "clGetAcceleratorInfoINTEL" Accelerator,
+    DeviceImageQcom "clGetDeviceImageInfoQCOM" Device,
+}
+
+impl Function {
+    /// The function that this one's rows are filed under.
+    #[inline]
+    pub const fn filed_under(self) -> Self {
+        match self {
+            Self::KernelSubGroupKhr => Self::KernelSubGroup,
+            other => other,
+        }
+    }
+}

@@ -1,0 +1,83 @@
+use super::query::Combine;
+use super::table::ROWS;
+use super::*;
+use proptest::prelude::*;
+
+#[test]
+fn every_row_is_found_by_name_and_by_value() {
+    for (index, row) in ROWS.iter().enumerate() {
+        assert_eq!(row.index(), index);
+        assert_eq!(Query::find(row.function, row.value).unwrap().index(), index);
+        for name in row.aliases.iter().chain([&row.name]) {
+            assert_eq!(Query::by_name(&name.to_lowercase()).unwrap().index(), index, "{name}");
+        }
+        if row.combine != Combine::Never {
+            assert_eq!(Query::by_value(row.value).unwrap().index(), index, "{}", row.name);
+        }
+    }
+}
+
+#[test]
+fn the_table_agrees_with_the_registry_extract() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/spec/info-queries.tsv");
+    let Ok(extract) = std::fs::read_to_string(path) else {
+        return eprintln!("skipped: no registry extract at {path}");
+    };
+    for line in extract.lines().skip(1) {
+        let [function, name, value, c_type, since, _, extensions, _] =
+            line.split('\t').collect::<Vec<_>>()[..]
+        else {
+            panic!("{line}");
+        };
+        let row = Query::by_name(name).expect(name);
+        assert!(function.starts_with(row.function.name()), "{name}");
+        assert_eq!(format!("0x{:04X}", row.value), value);
+        if row.name == name {
+            assert_eq!(row.ty.c_name.replace("_khr", ""), c_type.replace("_khr", ""), "{name}");
+        }
+        if let Ok(since) = since.parse::<Version>() {
+            assert!(row.since.is_some_and(|own| own <= since), "{name}");
+        }
+        assert!(
+            extensions.split_terminator(',').all(|extension| row.extensions.contains(&extension)),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn version_strings_keep_the_vendors_text() {
+    let split = |text: &'static str| Version::split(text.as_bytes(), version::OPENCL);
+    assert_eq!(split("OpenCL 3.0 CUDA"), Some((version::V3_0, &b" CUDA"[..])));
+    assert_eq!(split("OpenCL 1.0"), Some((version::V1_0, &b""[..])));
+    assert_eq!(split("sdk-1.5.0-RC1"), None);
+    assert_eq!(split("OpenCL 99999.0 "), None);
+}
+
+#[test]
+fn hostile_text_is_escaped() {
+    assert_eq!(text::escaped(&text::unicode(b"a\x1b[2J\n\xff\xc3\xa9")), "a\\x1b[2J\\n\\xffé");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), cases: 2000, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn integers_survive_text_and_bytes(index in 0..ROWS.len(), bytes in prop::collection::vec(any::<u8>(), 24)) {
+        let ty = ROWS[index].ty;
+        prop_assume!(ty.style().is_some_and(|style| !matches!(style, types::Style::Address | types::Style::ExecutionStatus)));
+        let bytes = &bytes[..ty.fixed_size().unwrap_or(24)];
+        let value = Value::decode(ty, bytes);
+        prop_assert_eq!(value.encode(ty), bytes);
+        prop_assert_eq!(text::parse(ty, &text::render(ty, &value)), Ok(value));
+    }
+
+    #[test]
+    fn the_quick_range_admits_nothing_that_the_rule_refuses(index in 0..ROWS.len(), offset in -9i32..9) {
+        let style = ROWS[index].ty.style().unwrap_or(types::Style::Plain);
+        let (first, span) = style.admitted_run();
+        for value in [first, first.wrapping_add(span)].map(|edge| edge.wrapping_add_signed(offset)) {
+            prop_assert!(value.wrapping_sub(first) > span || style.admits(value.into()));
+        }
+    }
+}

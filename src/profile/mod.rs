@@ -1,10 +1,60 @@
 //! A profile: the answers of one device and its platform, from a file of ours or a `clinfo` dump.
+//! An answer that the source does not state is left out, never guessed.
 #![forbid(unsafe_code)]
 
-use crate::spec::Snapshot;
+mod assignment;
+mod built_in;
+mod diff;
+mod dump;
+mod facts;
+mod file;
+mod format;
+mod intersect;
+mod keys;
+mod paste;
+mod source;
+
+pub use assignment::parse_assignment;
+pub use built_in::{BUILT_IN_NAMES, is_built_in};
+pub use diff::diff;
+pub use intersect::intersect;
+pub use source::{Error, Source, read};
+
+use crate::spec::table::{CL_DEVICE_NAME, CL_PLATFORM_NAME};
+use crate::spec::{Answers, Query, Snapshot, query, text};
 
 /// Platform, device and kernel work-group answers in one map: their query values never collide.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Profile {
     pub answers: Snapshot,
 }
+
+impl Profile {
+    pub fn to_toml(&self) -> String {
+        format::write(&self.answers)
+    }
+
+    /// Without the answers that identify one machine.
+    pub fn without_private(mut self) -> Self {
+        self.answers.retain(|&key, _| !Query::by_value(key).is_some_and(|row| row.is(query::PRIVATE)));
+        self
+    }
+
+    /// `device name (platform name)`, safe to print.
+    pub fn label(&self) -> String {
+        let (device, platform) = (self.answers.label(CL_DEVICE_NAME), self.answers.label(CL_PLATFORM_NAME));
+        let device = if device.is_empty() { "unnamed device" } else { &device };
+        text::escaped(&if platform.is_empty() { device.into() } else { format!("{device} ({platform})") })
+    }
+}
+
+/// Input as a message may quote it: short, and safe to print.
+fn excerpt(input: &str) -> String {
+    const LONGEST: usize = 400;
+    let end = input.floor_char_boundary(LONGEST);
+    let ellipsis = if end < input.len() { "..." } else { "" };
+    text::escaped(input.get(..end).unwrap_or_default()) + ellipsis
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,56 @@
+//! Undoes what posting does to a text: line ends, indentation, `>` quotes and code fences.
+
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    /// In the file, from 1.
+    pub number: usize,
+    /// Trimmed, and never empty.
+    pub text: &'a str,
+    /// False if the file stops here without a line break, so that the text may be cut.
+    pub ended: bool,
+}
+
+const FENCES: [&str; 2] = ["```", "~~~"];
+
+/// The lines between fences. A text without fences is one block.
+pub fn blocks(text: &str) -> Vec<Vec<Line<'_>>> {
+    let (mut blocks, mut block) = (Vec::new(), Vec::new());
+    let mut close = |block: &mut Vec<_>| blocks.extend((!block.is_empty()).then(|| std::mem::take(block)));
+    let line_break = if text.contains('\n') { '\n' } else { '\r' };
+    for (line, number) in text.split_inclusive(line_break).zip(1..) {
+        let mut text = line.trim_start_matches(|c: char| c.is_whitespace() || c == '>').trim_end();
+        if FENCES.iter().any(|fence| text.starts_with(fence)) {
+            close(&mut block);
+            // One word names a language. More is the first line, posted next to the fence.
+            let rest = text.trim_start_matches(['`', '~']).trim_start();
+            text = if rest.contains(char::is_whitespace) { rest } else { "" };
+        }
+        let closes = text.ends_with("```");
+        if closes {
+            text = text.trim_end_matches('`').trim_end();
+        }
+        if !text.is_empty() {
+            block.push(Line { number, text, ended: closes || line.ends_with(['\n', '\r']) });
+        }
+        if closes {
+            close(&mut block);
+        }
+    }
+    close(&mut block);
+    blocks
+}
+
+/// The lines as one text, for a parser that wants it whole.
+pub fn joined(lines: &[Line]) -> String {
+    lines.iter().map(|line| line.text).collect::<Vec<_>>().join("\n")
+}
+
+/// The file's line that holds byte `offset` of the [`joined`] text.
+pub fn line_at(lines: &[Line], offset: usize) -> usize {
+    let mut end = 0;
+    let holder = lines.iter().find(|line| {
+        end += line.text.len() + 1;
+        offset < end
+    });
+    holder.or(lines.last()).map_or(1, |line| line.number)
+}

@@ -5,7 +5,7 @@ use super::{Dump, Platform, values};
 use crate::profile::paste::{self, Line};
 use crate::profile::{excerpt, keys};
 use crate::spec::table::{CL_DEVICE_ILS_WITH_VERSION, CL_DEVICE_OPENCL_C_ALL_VERSIONS};
-use crate::spec::types::Element;
+use crate::spec::types::{Element, NAME_BYTES};
 use crate::spec::{Answer, Answers, NameVersion, Query, Snapshot, Value};
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
@@ -135,7 +135,9 @@ fn answer(row: &Query, json: &Json) -> Option<Option<(u32, Answer)>> {
     }
     let value = match (row.ty.element, json) {
         (Element::Char, Json::String(string)) if !string.contains('\0') => Value::text(string),
-        (Element::NameVersion, Json::Object { members, .. }) => {
+        (Element::NameVersion, Json::Object { members, .. })
+            if members.iter().all(|(name, _)| name.len() <= NAME_BYTES) =>
+        {
             let entry = |(name, version): &(String, Json)| {
                 Some(NameVersion { name: name.clone(), version: version.get("raw")?.word()?.parse().ok()? })
             };

@@ -3,14 +3,14 @@
 use super::labels::{self, Label, Layout};
 use super::values;
 use crate::spec::table::*;
-use crate::spec::types::{Element, Style};
+use crate::spec::types::{Element, NAME_BYTES, Style};
 use crate::spec::{Answers, NameVersion, Query, Snapshot, Value, text};
 
 pub enum OpenValue {
     /// A Yes or No line for each flag.
     Flags { key: u32, rows: &'static FlagRows, set: u64, seen: u64 },
     /// A line for each name and its version.
-    Versioned { key: u32, entries: Vec<NameVersion> },
+    Versioned { key: u32, entries: Vec<NameVersion>, torn: bool },
     /// The AMD SDK's line for each dimension.
     WorkItemSizes(Vec<u64>),
     /// One line, unless a mailer wrapped it.
@@ -42,7 +42,7 @@ impl OpenValue {
             Label::One(key)
                 if layout == Layout::Default && Query::by_value(key)?.ty.element == Element::NameVersion =>
             {
-                Some(Self::Versioned { key, entries: vec![versioned_entry(value)?] })
+                Some(Self::Versioned { key, entries: vec![versioned_entry(value)?], torn: false })
             }
             _ => None,
         }
@@ -56,9 +56,14 @@ impl OpenValue {
                 *set |= if is_set { bit } else { 0 };
                 true
             }),
-            Self::Versioned { entries, .. } => {
+            Self::Versioned { entries, torn, .. } => {
                 // `Device Numeric Version  0xc00000 (3.0.0)` has the shape of an entry.
-                let entry = versioned_entry(line).filter(|_| labels::split(line).is_none());
+                if labels::split(line).is_some() {
+                    return false;
+                }
+                let entry = versioned_entry(line);
+                // A damaged entry would leave the list short. A warning between entries does not.
+                *torn |= entry.is_none() && line.contains("  0x");
                 entry.map(|entry| entries.push(entry)).is_some()
             }
             Self::WorkItemSizes(sizes) => {
@@ -93,7 +98,7 @@ impl OpenValue {
                 let is_whole = dump_goes_on && seen & rows.always_printed == rows.always_printed;
                 is_whole.then_some((key, Value::Int(set)))
             }
-            Self::Versioned { key, entries } => {
+            Self::Versioned { key, entries, torn } => {
                 // This one ends a device, so a paste may well stop after it.
                 let has_every_extension = || {
                     key == CL_DEVICE_EXTENSIONS_WITH_VERSION
@@ -101,7 +106,7 @@ impl OpenValue {
                             .words(CL_DEVICE_EXTENSIONS)
                             .is_some_and(|names| names.len() == entries.len())
                 };
-                (dump_goes_on || has_every_extension()).then_some((key, Value::Named(entries)))
+                (!torn && (dump_goes_on || has_every_extension())).then_some((key, Value::Named(entries)))
             }
             Self::WorkItemSizes(sizes) => {
                 let is_whole = answers.int(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS) == Some(sizes.len() as u64);
@@ -133,6 +138,8 @@ fn versioned_entry(line: &str) -> Option<NameVersion> {
     let (rest, dotted) = line.strip_suffix(')')?.rsplit_once('(')?;
     let (name, packed) = rest.trim_end().rsplit_once(char::is_whitespace)?;
     let version = text::parse_int(Style::Plain, 4, packed).ok()?;
+    let name = name.trim_end();
+    let is_name = name == "OpenCL C" || (name.len() <= NAME_BYTES && !name.contains(char::is_whitespace));
     let agrees = text::render_int(Style::Version, version) == dotted;
-    agrees.then(|| NameVersion { name: name.trim_end().into(), version: version as u32 })
+    (is_name && agrees).then(|| NameVersion { name: name.into(), version: version as u32 })
 }

@@ -30,10 +30,16 @@ pub fn read(lines: &[Line]) -> Result<Snapshot, String> {
     let at = |offset: usize, cause: &str| format!("line {}: {cause}", paste::line_at(lines, offset));
     let text = paste::joined(lines);
     let document = DeTable::parse(&text).map_err(|error| {
-        at(
-            error.span().map_or(0, |span| span.start),
-            &format!("not valid TOML: {}", excerpt(error.message())),
-        )
+        let offset = error.span().map_or(0, |span| span.start);
+        let number = paste::line_at(lines, offset);
+        let has_no_break_space =
+            lines.iter().any(|line| line.number == number && line.text.contains('\u{A0}'));
+        let hint = if has_no_break_space {
+            "; the line has a no-break space, as copied from a web page"
+        } else {
+            ""
+        };
+        at(offset, &format!("not valid TOML: {}{hint}", excerpt(error.message())))
     })?;
     let format = document.get_ref().get("format");
     let format =

@@ -101,6 +101,7 @@ fn a_rounded_or_shortened_value_is_not_a_value() {
         "Device Extensions  cl_khr_icd ...",
         "Device Extensions  cl_khr_icd cl_khr_by\nte_addressable_store",
         "Queue properties\nProfiling  Yes",
+        "ILs with version  SPIR-V  0x400000 (1.0.0)\nSPIR-V  0x40warning\n1000 (1.1.0)",
     ] {
         let source = parsed(&format!("Device Name  X\n{line}\nDevice Vendor  Y\n"));
         assert_eq!(source.devices[0].answers.len(), 2, "{line}");

@@ -74,6 +74,7 @@ fn a_bad_profile_is_refused_with_its_line_and_cause() {
         ("CL_DEVICE_PCI_BUS_INFO_KHR = [1]", "takes 4 entries"),
         ("CL_DEVICE_NAME = { error = \"CL_SUCCESS\" }", "is not an error"),
         ("CL_DEVICE_NAME = \"x", "not valid TOML"),
+        ("CL_DEVICE_MAX_SAMPLERS =\u{A0}1", "no-break space"),
         ("device = { CL_DEVICE_NAME = \"x\", cl_device_name = \"y\" }", "given twice"),
     ] {
         let message = refusal(&format!("format = 1\n\n{line}\n"));

@@ -16,8 +16,9 @@ pub struct Feature {
     pub c_macro: Option<&'static str>,
     /// Queries that are 0 or empty without it.
     pub zeroed: &'static [u32],
-    /// Extensions that cannot be listed without it. Hiding the first hides the feature, if `tied`.
+    /// Extensions that cannot be listed without it; one that ends in `_` is a prefix.
     pub extensions: &'static [&'static str],
+    /// The feature is present exactly when the first of those is listed.
     pub tied: bool,
     /// Features that it cannot exist without.
     pub needs: &'static [&'static str],
@@ -165,13 +166,13 @@ pub const FEATURES: &[Feature] = &[
     },
     Feature {
         zeroed: &[CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS],
-        extensions: &[SUBGROUPS],
+        extensions: &[SUBGROUPS, "cl_khr_subgroup_"],
         mandatory: FROM_2_1,
         ..feature("subgroups", CL_DEVICE_MAX_NUM_SUB_GROUPS, Some("__opencl_c_subgroups"))
     },
     Feature {
         zeroed: &[CL_DEVICE_ILS_WITH_VERSION],
-        extensions: &[IL_PROGRAM],
+        extensions: &[IL_PROGRAM, "cl_khr_spirv_"],
         mandatory: FROM_2_1,
         ..feature("il", CL_DEVICE_IL_VERSION, None)
     },

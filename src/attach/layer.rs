@@ -1,0 +1,111 @@
+//! Layer mode: the loader gives us the next table and takes ours.
+
+use super::Mode;
+use super::hooks::{self, LAYER, NEXT};
+use crate::driver::{Dispatch, Pointer, SLOTS};
+use crate::intercept::Buffer;
+use crate::spec::Status;
+use crate::spec::table::{CL_LAYER_API_VERSION, CL_LAYER_NAME};
+use crate::state::{World, shield};
+use std::ffi::c_void;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+static HOOKS: Dispatch = Dispatch::empty();
+/// Whether the world was learnt through a loader, and so goes when that loader does.
+static OWN_WORLD: AtomicBool = AtomicBool::new(false);
+
+#[unsafe(no_mangle)]
+unsafe extern "system" fn clGetLayerInfo(
+    name: u32,
+    size: usize,
+    value: Pointer,
+    size_ret: *mut usize,
+) -> Status {
+    const API_VERSION: u32 = 100;
+    // SAFETY: the loader passes a buffer as for any info query.
+    let buffer = unsafe { Buffer::new(size, value, size_ret) };
+    match name {
+        CL_LAYER_API_VERSION => buffer.serve(&API_VERSION.to_ne_bytes()),
+        CL_LAYER_NAME => buffer.serve(concat!("clguard ", env!("CARGO_PKG_VERSION"), "\0").as_bytes()),
+        _ => Status::INVALID_VALUE,
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "system" fn clInitLayer(
+    count: u32,
+    target: *const Pointer,
+    count_ret: *mut u32,
+    table_ret: *mut *const Dispatch,
+) -> Status {
+    if target.is_null() || count_ret.is_null() || table_ret.is_null() {
+        return Status::INVALID_VALUE;
+    }
+    // SAFETY: the loader's table has `count` entries, and both outputs are writable.
+    unsafe {
+        let length = SLOTS.min(count as usize);
+        let target = std::slice::from_raw_parts(target, length);
+        // After a panic our table stays empty, and the loader goes round us.
+        shield(|| attach(target));
+        count_ret.write(length as u32);
+        table_ret.write(&HOOKS);
+    }
+    Status::SUCCESS
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "system" fn clInitLayerWithProperties(
+    count: u32,
+    target: *const Pointer,
+    count_ret: *mut u32,
+    table_ret: *mut *const Dispatch,
+    _properties: *const c_void,
+) -> Status {
+    // SAFETY: the same contract. No layer property is defined yet.
+    unsafe { clInitLayer(count, target, count_ret, table_ret) }
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn clDeinitLayer() -> Status {
+    // The tables stay: at exit, other threads may still be inside a call.
+    shield(|| Mode::Layer.owns().then(|| crate::state::PROCESS.reporter.flush()));
+    Status::SUCCESS
+}
+
+/// Puts the hooks in front of `target`, and returns them.
+///
+/// # Safety
+/// `target` is a dispatch table whose functions stay loaded while the hooks are in use.
+pub unsafe fn attach(target: &[Pointer]) -> &'static Dispatch {
+    let next = &NEXT[LAYER];
+    // A world learnt in icd mode holds the vendors' own handles, which outlive any loader.
+    if OWN_WORLD.load(Relaxed) || World::current().is_none() {
+        OWN_WORLD.store(true, Relaxed);
+        World::forget();
+    }
+    #[cfg(unix)]
+    keep_second_loader(next.get(0), target.first().copied());
+    let hooks = Mode::Layer.claim().then(|| hooks::table(LAYER));
+    for index in 0..SLOTS {
+        let function = target.get(index).copied().unwrap_or_default();
+        let hook = hooks.as_ref().filter(|_| !function.is_null()).map(|hooks| hooks.get(index));
+        // SAFETY: the caller's contract, and hooks of the same slots.
+        unsafe {
+            next.set(index, function);
+            HOOKS.set(index, hook.unwrap_or_default());
+        }
+    }
+    &HOOKS
+}
+
+/// With two loaders alive, the calls of both now go through the second, which must then stay.
+#[cfg(unix)]
+fn keep_second_loader(old: Pointer, new: Option<Pointer>) {
+    use crate::os::Module;
+    let new = new.and_then(|function| Module::containing(function));
+    if Module::containing(old)
+        .is_some_and(|old| Some(&old) != new.as_ref() && old.symbol(c"clGetPlatformIDs").is_some())
+    {
+        std::mem::forget(new.and_then(|module| module.reopen()));
+    }
+}

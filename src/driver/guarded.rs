@@ -1,0 +1,329 @@
+//! Asks a driver through a buffer of ours: filled with poison, so that unwritten bytes show, and
+//! followed by spare room, so that an overrun harms nothing.
+//!
+//! The guard starts at the offered size and not at the answer's end, since a driver may write
+//! the unused part of a buffer.
+
+use super::{Arguments, Handle, Pointer, Question};
+use crate::event::Reply;
+use crate::spec::Status;
+use crate::spec::query::SIZED_BY_CALLER;
+use std::mem::MaybeUninit;
+
+/// Neither occurs in UTF-8 or as the low byte of a pointer, so a second look is rarely needed.
+const POISON: u8 = 0xF9;
+const SECOND_POISON: u8 = 0xC1;
+const UNWRITTEN_SIZE: usize = usize::from_ne_bytes([POISON; size_of::<usize>()]);
+/// An overrun is seen in these bytes.
+const GUARD: usize = 16;
+/// An overrun is contained up to this length.
+const SPARE: usize = 4096;
+/// Buffers up to this size live on the stack.
+const ON_STACK: usize = 8192;
+/// A larger answer is not examined.
+pub const ANSWER_LIMIT: usize = 256 << 20;
+
+/// A reply, with all of the buffer that the driver was given.
+pub struct Fetched<'a> {
+    pub reply: Reply<'a>,
+    /// The buffer past the answer.
+    rest: &'a [u8],
+}
+
+impl Fetched<'_> {
+    /// Calls `copy` with the offset and bytes of each run that the driver wrote. Poison is never among them.
+    pub fn for_each_written(&self, mut copy: impl FnMut(usize, &[u8])) {
+        let bytes = self.reply.bytes.unwrap_or_default();
+        let mut start = 0;
+        for &gap in self.reply.unwritten.iter().chain([&bytes.len()]) {
+            copy(start, &bytes[start..gap]);
+            start = (gap + 1).min(bytes.len());
+        }
+        let mut offset = bytes.len();
+        for run in self.rest[..written_extent(self.rest)].split(|&byte| byte == POISON) {
+            copy(offset, run);
+            offset += run.len() + 1;
+        }
+    }
+}
+
+fn written_extent(bytes: &[u8]) -> usize {
+    // Without an early exit the common, untouched case is vectorised.
+    match bytes.iter().fold(0, |differs, byte| differs | (byte ^ POISON)) {
+        0 => 0,
+        _ => bytes.iter().rposition(|&byte| byte != POISON).map_or(0, |last| last + 1),
+    }
+}
+
+/// Room for a driver to write in: `WORDS` on the stack, or more on the heap.
+struct Area<const WORDS: usize> {
+    stack: MaybeUninit<[u128; WORDS]>,
+    heap: Vec<u128>,
+}
+
+struct Attempt<'a> {
+    status: Status,
+    size: Option<usize>,
+    buffer: &'a mut [u8],
+    overrun: usize,
+}
+
+impl<const WORDS: usize> Area<WORDS> {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { stack: MaybeUninit::uninit(), heap: Vec::new() }
+    }
+
+    /// `None` if there is no memory for it.
+    fn offer(
+        &mut self,
+        question: &Question,
+        offered: usize,
+        poison: u8,
+        size_asked: bool,
+    ) -> Option<Attempt<'_>> {
+        let words = offered.checked_add(SPARE)?.div_ceil(size_of::<u128>());
+        let start: *mut u8 = if words <= WORDS {
+            self.stack.as_mut_ptr().cast()
+        } else {
+            self.heap = Vec::new();
+            self.heap.try_reserve_exact(words).ok()?;
+            self.heap.as_mut_ptr().cast()
+        };
+        let mut size = UNWRITTEN_SIZE;
+        // SAFETY: `start` has room for `offered + SPARE` bytes, and the slice covers only those
+        // that are filled here. The question's own contract covers the call.
+        let (status, all) = unsafe {
+            start.write_bytes(poison, offered + GUARD);
+            let status = match question.replay.take().filter(|replay| replay.width == offered) {
+                Some(replay) => {
+                    start.copy_from_nonoverlapping(replay.bytes.as_ptr(), offered + GUARD);
+                    size = replay.size;
+                    replay.status
+                }
+                None => question.ask(
+                    offered,
+                    start.cast(),
+                    if size_asked { &raw mut size } else { std::ptr::null_mut() },
+                ),
+            };
+            (status, std::slice::from_raw_parts_mut(start, offered + GUARD))
+        };
+        let (buffer, guard) = all.split_at_mut(offered);
+        let overrun = guard.iter().rposition(|&byte| byte != poison).map_or(0, |last| last + 1);
+        Some(Attempt { status, size: (size != UNWRITTEN_SIZE).then_some(size), buffer, overrun })
+    }
+}
+
+type MainArea = Area<{ (ON_STACK + SPARE) / size_of::<u128>() }>;
+
+impl Question {
+    /// The size probe. The specification says that `stated_size` is ignored.
+    pub fn probe(&self, stated_size: usize) -> Reply<'static> {
+        let mut size = UNWRITTEN_SIZE;
+        // SAFETY: there is no buffer, and `size` is ours.
+        let status = unsafe { self.ask(stated_size, std::ptr::null_mut(), &raw mut size) };
+        Reply::new(status, None, (size != UNWRITTEN_SIZE).then_some(size))
+    }
+
+    pub fn probed_size(&self) -> Option<Result<usize, Status>> {
+        let Reply { status, size, .. } = self.probe(0);
+        if status.is_ok() { size.map(Ok) } else { Some(Err(status)) }
+    }
+
+    /// One call with a buffer of exactly `offered` bytes, and no probe. `None` past the limit.
+    pub fn attempt<R>(
+        &self,
+        offered: usize,
+        size_asked: bool,
+        then: impl FnOnce(Fetched<'_>) -> R,
+    ) -> Option<R> {
+        let mut area = MainArea::new();
+        let attempt = (offered <= ANSWER_LIMIT && !self.reads_buffer())
+            .then(|| area.offer(self, offered, POISON, size_asked))??;
+        Some(self.examine(attempt, size_asked, None, then))
+    }
+
+    /// The reply that a buffer of `capacity` bytes would get. `None` past the limit.
+    pub fn read<R>(&self, capacity: usize, then: impl FnOnce(Fetched<'_>) -> R) -> Option<R> {
+        if self.reads_buffer() {
+            return None;
+        }
+        let fixed = self.query.and_then(|query| query.ty.fixed_size());
+        // A driver that ignores the size must not overrun our buffer where the application's would hold.
+        let mut probe = (capacity > ON_STACK && fixed.is_none()).then(|| self.probed_size()).flatten();
+        let expected = probe.and_then(Result::ok).unwrap_or(0);
+        let mut offered = expected.saturating_add(GUARD).max(ON_STACK).min(capacity);
+        let mut area = MainArea::new();
+        while offered <= ANSWER_LIMIT + GUARD {
+            let attempt = area.offer(self, offered, POISON, true)?;
+            let ambiguous = match attempt.status {
+                Status::INVALID_VALUE => true,
+                // It may have cut the answer to fit.
+                Status::SUCCESS => {
+                    fixed.is_none_or(|fixed| offered < fixed)
+                        && attempt.size.is_none_or(|size| size == offered)
+                }
+                _ => false,
+            };
+            if ambiguous && self.query.is_some_and(|query| !query.is(SIZED_BY_CALLER)) {
+                probe = self.probed_size();
+            }
+            let needed = attempt.size.filter(|_| attempt.status.is_ok()).max(probe.and_then(Result::ok));
+            // The probe can lie, so a refusal with a successful probe means "more".
+            let fell_short =
+                needed.is_some_and(|needed| needed > offered || attempt.status == Status::INVALID_VALUE);
+            if !fell_short || offered == capacity {
+                return Some(self.examine(attempt, true, probe, then));
+            }
+            offered = needed.filter(|&needed| needed > offered).unwrap_or(offered * 8).min(capacity);
+        }
+        None
+    }
+
+    /// The whole answer, whatever its size. `None` past the limit.
+    pub fn whole<R>(&self, then: impl FnOnce(Fetched<'_>) -> R) -> Option<R> {
+        let fixed = self.query.and_then(|query| query.ty.fixed_size());
+        let probe = fixed.is_none().then(|| self.probed_size()).flatten();
+        // The exact size first: some drivers take no other.
+        if let Some(offered) =
+            fixed.or(probe.and_then(Result::ok)).filter(|&size| size <= ANSWER_LIMIT && !self.reads_buffer())
+        {
+            let mut area = MainArea::new();
+            let attempt = area.offer(self, offered, POISON, true)?;
+            if attempt.status.is_ok() && attempt.size.is_none_or(|size| size <= offered) {
+                return Some(self.examine(attempt, true, probe, then));
+            }
+        }
+        self.read_any_size(then)
+    }
+
+    /// Out of line, so that two areas are never on the stack for the common case.
+    #[inline(never)]
+    fn read_any_size<R>(&self, then: impl FnOnce(Fetched<'_>) -> R) -> Option<R> {
+        self.read(usize::MAX, then)
+    }
+
+    fn examine<R>(
+        &self,
+        attempt: Attempt<'_>,
+        size_asked: bool,
+        probe: Option<Result<usize, Status>>,
+        then: impl FnOnce(Fetched<'_>) -> R,
+    ) -> R {
+        let Attempt { status, size, buffer, overrun } = attempt;
+        let offered = buffer.len();
+        let fixed = self.query.and_then(|query| query.ty.fixed_size()).filter(|_| size_asked);
+        let length = if status.is_ok() {
+            size.or(fixed).unwrap_or_else(|| written_extent(buffer)).min(offered)
+        } else {
+            0
+        };
+        let (answer, rest) = buffer.split_at_mut(length);
+        let unwritten =
+            if answer.contains(&POISON) { self.confirm_unwritten(offered, answer) } else { Vec::new() };
+        let bytes = status.is_ok().then_some(&*answer);
+        then(Fetched {
+            reply: Reply {
+                status,
+                offered: Some(offered),
+                size,
+                size_asked,
+                bytes,
+                unwritten: &unwritten,
+                overrun,
+                probe,
+            },
+            rest,
+        })
+    }
+
+    /// A byte may equal the poison by chance: it is unwritten only if another poison stays too.
+    #[cold]
+    #[inline(never)]
+    fn confirm_unwritten(&self, offered: usize, answer: &mut [u8]) -> Vec<usize> {
+        let mut area = Area::<{ (256 + SPARE) / size_of::<u128>() }>::new();
+        let Some(again) = area.offer(self, offered, SECOND_POISON, true).filter(|again| again.status.is_ok())
+        else {
+            return Vec::new();
+        };
+        let unwritten: Vec<usize> = (0..answer.len())
+            .filter(|&at| answer[at] == POISON && again.buffer[at] == SECOND_POISON)
+            .collect();
+        unwritten.iter().for_each(|&at| answer[at] = 0);
+        unwritten
+    }
+}
+
+/// `u32` or `u64`.
+pub trait Word: Copy + Into<u64> {
+    const POISONED: Self;
+}
+
+impl Word for u32 {
+    const POISONED: Self = Self::from_ne_bytes([POISON; 4]);
+}
+
+impl Word for u64 {
+    const POISONED: Self = Self::from_ne_bytes([POISON; 8]);
+}
+
+/// A scalar call that was not plainly clean, kept so that the full path need not repeat it.
+#[derive(Clone, Copy)]
+pub struct ScalarAttempt {
+    status: Status,
+    size: usize,
+    width: usize,
+    bytes: [u8; 8 + GUARD],
+}
+
+/// The same guard as [`Area`]'s, laid out at compile time.
+#[repr(C)]
+struct ScalarArea<T> {
+    size: usize,
+    value: T,
+    guard: [u8; GUARD],
+    spare: MaybeUninit<[u8; SPARE - GUARD]>,
+}
+
+impl ScalarAttempt {
+    /// Asks for a scalar of the width of `T`, and gives it if the reply is clean and `admits` it.
+    ///
+    /// # Safety
+    /// As for [`Question::new`].
+    #[inline(always)]
+    pub unsafe fn make<T: Word>(
+        entry: Pointer,
+        object: Handle,
+        arguments: Arguments,
+        name: u32,
+        admits: impl FnOnce(u64) -> bool,
+    ) -> Result<T, Self> {
+        const ONES: u64 = u64::MAX / 0xFF;
+        let width = size_of::<T>();
+        let mut area = MaybeUninit::<ScalarArea<T>>::uninit();
+        let area = area.as_mut_ptr();
+        // SAFETY: each field that is read is written first, and the driver's pointer covers the
+        // rest of the area. The caller vouches for the call.
+        unsafe {
+            ((*area).size, (*area).value, (*area).guard) = (UNWRITTEN_SIZE, T::POISONED, [POISON; GUARD]);
+            let buffer = area.byte_add(std::mem::offset_of!(ScalarArea<T>, value)).cast::<u8>();
+            let status = arguments.call(entry, object, name, width, buffer.cast(), &raw mut (*area).size);
+            let value = (*area).value;
+            // Zero in each byte that still holds the poison.
+            let marked = value.into() ^ u64::POISONED;
+            let has_poison = marked.wrapping_sub(ONES) & !marked & (ONES << 7) != 0;
+            if status.is_ok()
+                && (*area).size == width
+                && (*area).guard == [POISON; GUARD]
+                && !has_poison
+                && admits(value.into())
+            {
+                return Ok(value);
+            }
+            let mut bytes = [POISON; 8 + GUARD];
+            buffer.copy_to_nonoverlapping(bytes.as_mut_ptr(), width + GUARD);
+            Err(Self { status, size: (*area).size, width, bytes })
+        }
+    }
+}

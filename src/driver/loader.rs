@@ -1,0 +1,85 @@
+//! What an ICD loader can do, and where it looks for drivers. Loaders have no call that tells,
+//! so we go by the variable names and the path compiled into them.
+
+use crate::os::{self, Module};
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+pub const SONAME: &str = "libOpenCL.so.1";
+pub const VENDORS_VARIABLE: &str = "OCL_ICD_VENDORS";
+pub const FILENAMES_VARIABLE: &str = "OCL_ICD_FILENAMES";
+/// `clguard run` keeps what those two were under this prefix, when it points them at us.
+pub const SAVED_PREFIX: &str = "CLGUARD_RUN_";
+
+#[derive(Clone, Debug)]
+pub struct Loader {
+    pub has_layers: bool,
+    pub reads_lay_files: bool,
+    pub is_ocl_icd: bool,
+    pub default_folder: PathBuf,
+}
+
+/// A variable that is set, not empty, and can be trusted.
+pub fn variable(name: &str) -> Option<OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty() && !os::is_privileged())
+}
+
+impl Loader {
+    /// An unreadable file, or none, counts as the plainest loader.
+    pub fn inspect(path: Option<&Path>) -> Self {
+        let bytes = path.and_then(|path| std::fs::read(path).ok()).unwrap_or_default();
+        let strings: Vec<&[u8]> = bytes.split(|&byte| byte == 0).filter(|string| string.len() > 12).collect();
+        let mentions = |name: &str| strings.iter().any(|string| string.ends_with(name.as_bytes()));
+        let paths = strings.iter().map(|string| Path::new(OsStr::from_bytes(string)));
+        let mut folders = paths.filter(|path| path.is_absolute() && path.ends_with("OpenCL/vendors"));
+        Self {
+            has_layers: mentions("OPENCL_LAYERS"),
+            reads_lay_files: mentions("OPENCL_LAYER_PATH"),
+            is_ocl_icd: mentions("OPENCL_VENDOR_PATH"),
+            default_folder: folders.next().unwrap_or(Path::new("/etc/OpenCL/vendors")).into(),
+        }
+    }
+
+    /// The loader that is calling us as an ICD.
+    pub fn calling() -> Self {
+        let own = Module::own();
+        let caller = Module::on_stack().map(|(module, _)| module).find(|module| Some(module) != own.as_ref());
+        Self::inspect(caller.as_ref().map(|module| module.path.as_path()))
+    }
+
+    /// The libraries, `.icd` files and folders that this loader reads itself.
+    pub fn registered(&self) -> Vec<PathBuf> {
+        self.registered_by(variable(VENDORS_VARIABLE), variable(FILENAMES_VARIABLE))
+    }
+
+    /// Those that it would read if clguard were not in the way.
+    pub fn real_vendors(&self) -> Vec<PathBuf> {
+        let saved = |name: &str| variable(&format!("{SAVED_PREFIX}{name}"));
+        let is_redirected = std::env::var_os(format!("{SAVED_PREFIX}{VENDORS_VARIABLE}")).is_some();
+        let sources = if is_redirected {
+            self.registered_by(saved(VENDORS_VARIABLE), saved(FILENAMES_VARIABLE))
+        } else {
+            self.registered()
+        };
+        let entries = super::vendors::expand(&sources, self);
+        let only_us = !entries.is_empty()
+            && entries.iter().all(|entry| entry.as_ref().is_ok_and(|entry| entry.names_clguard()));
+        if only_us { self.registered_by(None, None) } else { sources }
+    }
+
+    fn registered_by(&self, vendors: Option<OsString>, filenames: Option<OsString>) -> Vec<PathBuf> {
+        let folder = variable("OPENCL_VENDOR_PATH")
+            .filter(|_| self.is_ocl_icd)
+            .map_or_else(|| self.default_folder.clone(), PathBuf::from);
+        // ocl-icd looks for a bare `.icd` name in its folder first.
+        let main = vendors.map(|name| {
+            Some(folder.join(&name)).filter(|path| self.is_ocl_icd && path.is_file()).unwrap_or(name.into())
+        });
+        let files = filenames
+            .filter(|_| !self.is_ocl_icd)
+            .map(|list| std::env::split_paths(&list).collect::<Vec<_>>());
+        let files = files.into_iter().flatten().filter(|path| !path.as_os_str().is_empty());
+        files.chain(main.or(folder.is_dir().then_some(folder))).collect()
+    }
+}

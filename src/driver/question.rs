@@ -1,0 +1,161 @@
+//! One info call without its buffer, so that it can be made again with another.
+
+use super::dispatch::slot;
+use super::{Dispatch, Handle, Pointer, ScalarAttempt};
+use crate::spec::{Function, Query, Status};
+use std::cell::Cell;
+use std::mem::transmute;
+
+/// What a function takes besides its object, the name and the buffer.
+#[derive(Clone, Copy, Debug)]
+pub enum Arguments {
+    None,
+    /// Not even an object.
+    NameOnly,
+    Device(Handle),
+    Index(u32),
+    Pointer(Pointer),
+    SubGroup {
+        device: Handle,
+        input_size: usize,
+        input: Pointer,
+    },
+    DeviceAndPointer(Handle, Pointer),
+    ImageRequirements {
+        properties: Pointer,
+        flags: u64,
+        format: Pointer,
+        shape: Pointer,
+    },
+    ImageSize {
+        width: usize,
+        height: usize,
+        format: Pointer,
+    },
+}
+
+pub struct Question {
+    pub function: Function,
+    pub object: Handle,
+    pub arguments: Arguments,
+    pub name: u32,
+    pub query: Option<&'static Query>,
+    entry: Pointer,
+    /// What the fast path already got from the driver. It stands in for the first call.
+    pub(super) replay: Cell<Option<ScalarAttempt>>,
+}
+
+impl Dispatch {
+    /// The table's entry for an info function; NULL for those found by address.
+    #[inline(always)]
+    pub fn info_entry(&self, function: Function) -> Pointer {
+        self.get(match function {
+            Function::Platform => slot::clGetPlatformInfo,
+            Function::Device => slot::clGetDeviceInfo,
+            Function::Context => slot::clGetContextInfo,
+            Function::CommandQueue => slot::clGetCommandQueueInfo,
+            Function::MemObject => slot::clGetMemObjectInfo,
+            Function::Image => slot::clGetImageInfo,
+            Function::Pipe => slot::clGetPipeInfo,
+            Function::Sampler => slot::clGetSamplerInfo,
+            Function::Program => slot::clGetProgramInfo,
+            Function::ProgramBuild => slot::clGetProgramBuildInfo,
+            Function::Kernel => slot::clGetKernelInfo,
+            Function::KernelArg => slot::clGetKernelArgInfo,
+            Function::KernelWorkGroup => slot::clGetKernelWorkGroupInfo,
+            Function::KernelSubGroup => slot::clGetKernelSubGroupInfo,
+            Function::KernelSubGroupKhr => slot::clGetKernelSubGroupInfoKHR,
+            Function::Event => slot::clGetEventInfo,
+            Function::EventProfiling => slot::clGetEventProfilingInfo,
+            Function::GlTexture => slot::clGetGLTextureInfo,
+            Function::GlContextKhr => slot::clGetGLContextInfoKHR,
+            _ => return std::ptr::null_mut(),
+        })
+    }
+}
+
+impl Arguments {
+    /// # Safety
+    /// `entry` is an info function that takes these arguments, and the rest are valid for it.
+    #[inline(always)]
+    pub(super) unsafe fn call(
+        self,
+        entry: Pointer,
+        object: Handle,
+        name: u32,
+        size: usize,
+        value: Pointer,
+        size_ret: *mut usize,
+    ) -> Status {
+        macro_rules! call {
+            ($($argument:ident: $ty:ty),*) => {
+                // SAFETY: the caller's contract.
+                match unsafe { transmute::<Pointer, Option<unsafe extern "system" fn($($ty,)* usize, Pointer, *mut usize) -> Status>>(entry) } {
+                    // SAFETY: the caller's contract.
+                    Some(function) => unsafe { function($($argument,)* size, value, size_ret) },
+                    None => Status::INVALID_OPERATION,
+                }
+            };
+        }
+        match self {
+            Self::None => call!(object: Handle, name: u32),
+            Self::NameOnly => call!(name: u32),
+            Self::Device(device) => call!(object: Handle, device: Handle, name: u32),
+            Self::Index(index) => call!(object: Handle, index: u32, name: u32),
+            Self::Pointer(pointer) => call!(object: Handle, pointer: Pointer, name: u32),
+            Self::SubGroup { device, input_size, input } => {
+                call!(object: Handle, device: Handle, name: u32, input_size: usize, input: Pointer)
+            }
+            Self::DeviceAndPointer(device, pointer) => {
+                call!(object: Handle, device: Handle, pointer: Pointer, name: u32)
+            }
+            Self::ImageRequirements { properties, flags, format, shape } => {
+                call!(object: Handle, properties: Pointer, flags: u64, format: Pointer, shape: Pointer, name: u32)
+            }
+            Self::ImageSize { width, height, format } => {
+                call!(object: Handle, width: usize, height: usize, format: Pointer, name: u32)
+            }
+        }
+    }
+}
+
+impl Question {
+    /// # Safety
+    /// `entry` is NULL or `function`, which takes `arguments`. They and `object` stay as valid as
+    /// the driver needs them while the question lives.
+    pub unsafe fn new(
+        entry: Pointer,
+        function: Function,
+        object: Handle,
+        arguments: Arguments,
+        name: u32,
+    ) -> Self {
+        Self {
+            function,
+            object,
+            arguments,
+            name,
+            query: Query::find(function, name),
+            entry,
+            replay: Cell::new(None),
+        }
+    }
+
+    pub fn replaying(self, attempt: Option<ScalarAttempt>) -> Self {
+        Self { replay: Cell::new(attempt), ..self }
+    }
+
+    /// Whether the driver reads the buffer, so that only the application's own will do.
+    pub fn reads_buffer(&self) -> bool {
+        self.function == Function::Program && self.name == crate::spec::table::CL_PROGRAM_BINARIES
+    }
+
+    /// The call itself, unguarded.
+    ///
+    /// # Safety
+    /// `value` and `size_ret` are NULL or writable as the specification requires.
+    pub unsafe fn ask(&self, size: usize, value: Pointer, size_ret: *mut usize) -> Status {
+        // SAFETY: `new`'s contract covers the entry and arguments, and the caller's the buffer.
+        unsafe { self.arguments.call(self.entry, self.object, self.name, size, value, size_ret) }
+    }
+}

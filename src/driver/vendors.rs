@@ -1,0 +1,207 @@
+//! Finds and loads vendors' ICDs, as a loader does.
+
+use super::loader::Loader;
+use super::{Dispatch, ENTRY_POINTS, Handle, Live, Pointer};
+use crate::os::Module;
+use crate::spec::table::CL_PLATFORM_VERSION;
+use crate::spec::version::V1_0;
+use crate::spec::{Answers, Function, Status};
+use libloading::os::unix::{Library, RTLD_LAZY, RTLD_LOCAL};
+use std::error::Error;
+use std::ffi::{CStr, CString, c_char};
+use std::io::Read;
+use std::mem::transmute;
+use std::path::{Path, PathBuf};
+
+type Lookup = unsafe extern "system" fn(*const c_char) -> Pointer;
+type ListPlatforms = unsafe extern "system" fn(u32, *mut Handle, *mut u32) -> Status;
+type PlatformLookup = unsafe extern "system" fn(Handle, *const c_char) -> Pointer;
+type SetDispatchData = unsafe extern "system" fn(Handle, Pointer) -> Status;
+
+const LOOKUP: &CStr = c"clGetExtensionFunctionAddress";
+/// What a `cl_khr_icd` 2.0 driver has in its table's first slot.
+const ICD2_TAG: usize =
+    if size_of::<usize>() == 8 { 0x4F50_454E_434C_3331_u64 as usize } else { 0x434C_3331 };
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Entry {
+    /// The `.icd` file, or the library itself.
+    pub file: PathBuf,
+    pub library: PathBuf,
+}
+
+/// Errors name the file and the cause.
+pub fn expand(sources: &[PathBuf], loader: &Loader) -> Vec<Result<Entry, String>> {
+    let is_icd = |path: &Path| path.extension().is_some_and(|extension| extension == "icd");
+    let read = |file: PathBuf| Entry::read(&file).map_err(|cause| format!("{}: {cause}", file.display()));
+    let mut entries = Vec::new();
+    for source in sources {
+        match std::fs::read_dir(source) {
+            Ok(folder) => {
+                let mut files: Vec<PathBuf> =
+                    folder.flatten().map(|file| file.path()).filter(|path| is_icd(path)).collect();
+                // Each loader's own order, so that the application sees the same one.
+                if !loader.is_ocl_icd {
+                    files.sort();
+                }
+                entries.extend(files.into_iter().map(read));
+            }
+            Err(_) if is_icd(source) => entries.push(read(source.clone())),
+            Err(_) => entries.push(Ok(Entry { file: source.clone(), library: source.clone() })),
+        }
+    }
+    entries
+}
+
+impl Entry {
+    fn read(file: &Path) -> Result<Self, Box<dyn Error>> {
+        let mut bytes = Vec::new();
+        std::fs::File::open(file)?.take(libc::PATH_MAX as u64).read_to_end(&mut bytes)?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let library =
+            text.lines().map(str::trim).find(|line| !line.is_empty()).ok_or("it names no library")?;
+        Ok(Self { file: file.into(), library: library.into() })
+    }
+
+    /// By its name alone. [`Vendor::load`] knows a copy under any name.
+    pub fn names_clguard(&self) -> bool {
+        self.library.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"libclguard"))
+    }
+
+    /// Whether this is the library of `vendor`, under any name.
+    pub fn is(&self, vendor: &Vendor) -> bool {
+        // SAFETY: with RTLD_NOLOAD no initialiser runs, and the address is only compared.
+        unsafe {
+            let library = Library::open(Some(&self.library), RTLD_LAZY | libc::RTLD_NOLOAD);
+            library.is_ok_and(|library| {
+                library
+                    .get::<Pointer>(LOOKUP)
+                    .is_ok_and(|lookup| lookup.into_raw() == vendor.lookup as Pointer)
+            })
+        }
+    }
+}
+
+/// Never unloaded: we may have written into its tables, and drivers rarely survive it.
+pub struct Vendor {
+    /// Where the dynamic linker found it.
+    pub path: PathBuf,
+    pub platforms: Vec<Handle>,
+    lookup: Lookup,
+}
+
+impl Vendor {
+    /// `None` for clguard itself. The error is the cause.
+    pub fn load(entry: &Entry) -> Result<Option<Self>, String> {
+        let cause =
+            |error: libloading::Error| error.source().map_or_else(|| error.to_string(), ToString::to_string);
+        // SAFETY: the user or the system named this library as a driver, and loading runs its
+        // initialisers as a loader would. The signatures are those of `cl_khr_icd`.
+        unsafe {
+            let library = Library::open(Some(&entry.library), RTLD_LAZY | RTLD_LOCAL).map_err(cause)?;
+            let lookup = *library
+                .get::<Lookup>(LOOKUP)
+                .map_err(|_| "it does not export clGetExtensionFunctionAddress, so it is no ICD")?;
+            let module = Module::containing(lookup as Pointer);
+            if module.as_ref().is_some_and(Module::is_clguard) {
+                return Ok(None);
+            }
+            // Its functions would come straight back to us.
+            if module.as_ref().is_some_and(|module| {
+                module.path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"libOpenCL."))
+            }) {
+                return Err("it is a loader, not a driver".into());
+            }
+            let name = c"clIcdGetPlatformIDsKHR";
+            let exported = library.get::<ListPlatforms>(name).ok().map(|symbol| *symbol);
+            library.into_raw();
+            let list = transmute::<Pointer, Option<ListPlatforms>>(lookup(name.as_ptr()))
+                .or(exported)
+                .ok_or("it has no clIcdGetPlatformIDsKHR, so it is no ICD")?;
+            let mut platforms = Handle::list(|capacity, platforms, count| list(capacity, platforms, count));
+            platforms.retain(|&platform| !table_of(platform).is_null());
+            Ok(Some(Self {
+                path: module.map_or_else(|| entry.library.clone(), |module| module.path),
+                platforms,
+                lookup,
+            }))
+        }
+    }
+
+    pub fn lookup_address(&self) -> Pointer {
+        self.lookup as Pointer
+    }
+
+    pub fn address(&self, name: &CStr) -> Pointer {
+        // SAFETY: the library is loaded for good, and the name ends in NUL.
+        unsafe { (self.lookup)(name.as_ptr()) }
+    }
+
+    /// The dispatch table that `platform`'s objects point to.
+    pub fn table(&self, platform: Handle) -> *mut Pointer {
+        assert!(self.platforms.contains(&platform));
+        // SAFETY: it is one of this driver's platforms.
+        unsafe { table_of(platform) }
+    }
+
+    pub fn is_icd2(&self, platform: Handle) -> bool {
+        // SAFETY: `load` kept only platforms with a table, which has a first slot.
+        unsafe { self.table(platform).read() }.addr() == ICD2_TAG
+    }
+
+    /// The `cl_khr_icd` 2.0 way to a function; NULL on other drivers.
+    pub fn platform_address(&self, platform: Handle, name: &CStr) -> Pointer {
+        // SAFETY: the signature is the extension's, and the platform is this driver's.
+        unsafe {
+            let lookup = transmute::<Pointer, Option<PlatformLookup>>(
+                self.address(c"clIcdGetFunctionAddressForPlatformKHR"),
+            );
+            lookup
+                .filter(|_| self.is_icd2(platform))
+                .map_or(std::ptr::null_mut(), |lookup| lookup(platform, name.as_ptr()))
+        }
+    }
+
+    /// # Safety
+    /// `data` is what the loader passed for this platform.
+    pub unsafe fn set_dispatch_data(&self, platform: Handle, data: Pointer) -> Status {
+        // SAFETY: the signature is the extension's; the rest is the caller's contract.
+        unsafe {
+            let set = transmute::<Pointer, Option<SetDispatchData>>(
+                self.address(c"clIcdSetPlatformDispatchDataKHR"),
+            );
+            set.map_or(Status::INVALID_PLATFORM, |set| set(platform, data))
+        }
+    }
+
+    /// Copies `platform`'s functions, up to its version: older tables are shorter.
+    pub fn copy_functions(&self, platform: Handle, into: &Dispatch) {
+        let copy = |version| {
+            for entry in ENTRY_POINTS.iter().filter(|entry| entry.since <= version) {
+                // SAFETY: a table has the slots of its platform's version, each NULL, the tag, or
+                // a function of that slot's signature in a library that stays loaded.
+                unsafe {
+                    let by_name = self.is_icd2(platform).then(|| CString::new(entry.name).ok()).flatten();
+                    let function = by_name.map_or_else(
+                        || self.table(platform).add(entry.index).read(),
+                        |name| self.platform_address(platform, &name),
+                    );
+                    into.set(entry.index, function);
+                }
+            }
+        };
+        copy(V1_0);
+        // SAFETY: it is this driver's platform, and `into` now holds this driver's functions.
+        unsafe { Live::new(into, Function::Platform, platform) }
+            .version(CL_PLATFORM_VERSION)
+            .into_iter()
+            .for_each(copy);
+    }
+}
+
+/// # Safety
+/// `object` is an ICD's object, which starts with its table's address.
+unsafe fn table_of(object: Handle) -> *mut Pointer {
+    // SAFETY: the caller's contract.
+    unsafe { object.0.cast::<*mut Pointer>().read() }
+}

@@ -1,0 +1,147 @@
+//! What passes between the layers: a driver's reply, a finding about it, a record of the call.
+#![forbid(unsafe_code)]
+
+use crate::spec::Status;
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Blame {
+    Application,
+    Driver,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Rule {
+    pub id: &'static str,
+    pub blame: Blame,
+    /// The highest that its findings have.
+    pub severity: Severity,
+    pub section: &'static str,
+    pub explanation: &'static str,
+    pub fix: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub message: String,
+    /// What `on-error=reject` returns.
+    pub rejection: Status,
+    /// For a rule about several answers: the queries, the one at fault first.
+    pub queries: Vec<u32>,
+}
+
+impl Rule {
+    pub fn found(&'static self, message: impl Into<String>) -> Finding {
+        Finding {
+            rule: self,
+            severity: self.severity,
+            message: message.into(),
+            rejection: Status::INVALID_VALUE,
+            queries: Vec::new(),
+        }
+    }
+}
+
+impl Finding {
+    /// No more than a warning, where the rule's source is weak for this case.
+    pub fn weakened_if(self, weak: bool) -> Self {
+        let severity = if weak { self.severity.max(Severity::Warning) } else { self.severity };
+        Self { severity, ..self }
+    }
+
+    pub fn rejected_with(self, rejection: Status) -> Self {
+        Self { rejection, ..self }
+    }
+}
+
+/// What a driver did with one info call.
+#[derive(Clone, Debug)]
+pub struct Reply<'a> {
+    pub status: Status,
+    /// The size of the buffer that it was given; `None` for a size probe.
+    pub offered: Option<usize>,
+    /// What it stored in `param_value_size_ret`.
+    pub size: Option<usize>,
+    /// Whether it was given a `param_value_size_ret` at all.
+    pub size_asked: bool,
+    /// The part of the answer that lies in the buffer; `None` if we did not see it.
+    pub bytes: Option<&'a [u8]>,
+    /// The offsets in `bytes` that it never wrote. They read as 0.
+    pub unwritten: &'a [usize],
+    /// How many bytes it wrote past the buffer, as far as the guard shows.
+    pub overrun: usize,
+    /// A size probe of our own, made when the reply alone is ambiguous.
+    pub probe: Option<Result<usize, Status>>,
+}
+
+impl Reply<'_> {
+    pub fn new(status: Status, offered: Option<usize>, size: Option<usize>) -> Self {
+        Self { status, offered, size, size_asked: true, bytes: None, unwritten: &[], overrun: 0, probe: None }
+    }
+
+    /// The size that the whole answer has, by the driver's own word.
+    pub fn needed(&self) -> Option<usize> {
+        let probed = self.probe.and_then(Result::ok);
+        if self.status.is_ok() { probed.max(self.size) } else { probed }
+    }
+}
+
+/// Where a call or finding happened.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Site<'a> {
+    pub function: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    pub object: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    pub query: Cow<'a, str>,
+}
+
+impl<'a> Site<'a> {
+    pub fn new(function: &'a str, object: impl Into<Cow<'a, str>>, query: impl Into<Cow<'a, str>>) -> Self {
+        Self { function: function.into(), object: object.into(), query: query.into() }
+    }
+}
+
+/// How one of the application's calls ended.
+#[derive(Debug, Default, Serialize)]
+pub struct Outcome {
+    /// Arguments that the site does not name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arguments: Option<String>,
+    /// The buffer's size; 0 for a size probe.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size_ret: Option<usize>,
+    pub status: Cow<'static, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    /// What the driver said, where the application was shown something else.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub driver_value: Option<String>,
+    /// Whether the values are strings, which the text format quotes.
+    #[serde(skip)]
+    pub quoted: bool,
+}

@@ -1,0 +1,59 @@
+//! Shared state without locks. A lock could be inherited, held, by a forked child, or be taken
+//! again by a driver that calls back into us.
+
+use std::marker::PhantomData;
+use std::ptr;
+use std::sync::atomic::{AtomicPtr, Ordering};
+
+/// A replaceable reference to a value that is never freed, so readers need no protection.
+pub struct Forever<T: 'static>(AtomicPtr<T>, PhantomData<&'static T>);
+
+impl<T> Forever<T> {
+    pub const fn empty() -> Self {
+        Self(AtomicPtr::new(ptr::null_mut()), PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> Option<&'static T> {
+        // SAFETY: only `&'static T` and NULL are ever stored.
+        unsafe { self.0.load(Ordering::Acquire).as_ref() }
+    }
+
+    pub fn set(&self, value: Option<&'static T>) {
+        self.0.store(address(value), Ordering::Release);
+    }
+
+    /// Stores `value` if the cell still holds `seen`. Of racing threads, one gets `true`.
+    pub fn replace(&self, seen: Option<&'static T>, value: &'static T) -> bool {
+        self.0
+            .compare_exchange(address(seen), address(Some(value)), Ordering::AcqRel, Ordering::Acquire)
+            .is_ok()
+    }
+}
+
+fn address<T>(value: Option<&T>) -> *mut T {
+    value.map_or(ptr::null(), ptr::from_ref).cast_mut()
+}
+
+/// A value that a forked child makes anew, leaving the parent's locks and buffers untouched.
+pub struct PerProcess<T: 'static>(Forever<(u32, T)>);
+
+impl<T> PerProcess<T> {
+    pub const fn new() -> Self {
+        Self(Forever::empty())
+    }
+
+    pub fn get(&self) -> Option<&'static T> {
+        self.0.get().filter(|(forks, _)| *forks == super::fork_count()).map(|(_, value)| value)
+    }
+
+    pub fn get_or_make(&self, make: impl Fn() -> T) -> &'static T {
+        loop {
+            let seen = self.0.get();
+            match seen {
+                Some((forks, value)) if *forks == super::fork_count() => return value,
+                _ => self.0.replace(seen, Box::leak(Box::new((super::fork_count(), make())))),
+            };
+        }
+    }
+}

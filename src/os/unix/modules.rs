@@ -1,0 +1,128 @@
+//! The shared objects in this process, and which of them is calling.
+
+use elf::{ElfStream, endian::AnyEndian};
+use libloading::os::unix::{Library, RTLD_LAZY};
+use std::ffi::{CStr, OsStr, c_int, c_void};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+/// Every copy of clguard exports this. It returns how that copy is attached, or 0.
+const MARKER: &CStr = c"clguard_attached";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Module {
+    pub path: PathBuf,
+    base: usize,
+}
+
+impl Module {
+    pub fn containing(address: *const c_void) -> Option<Self> {
+        // SAFETY: `dladdr` accepts any address, and on success gives a name that ends in NUL.
+        unsafe {
+            let mut info: libc::Dl_info = std::mem::zeroed();
+            (libc::dladdr(address, &mut info) != 0 && !info.dli_fname.is_null()).then(|| Self {
+                path: OsStr::from_bytes(CStr::from_ptr(info.dli_fname).to_bytes()).into(),
+                base: info.dli_fbase.addr(),
+            })
+        }
+    }
+
+    pub fn own() -> Option<Self> {
+        Self::containing(MARKER.as_ptr().cast())
+    }
+
+    /// In the order in which they were loaded. The program itself is first.
+    pub fn all() -> Vec<Self> {
+        unsafe extern "C" fn add(info: *mut libc::dl_phdr_info, _: usize, list: *mut c_void) -> c_int {
+            // SAFETY: `list` is the vector below, and `info` is valid during the callback.
+            unsafe { (*list.cast::<Vec<*const c_void>>()).push((*info).dlpi_phdr.cast()) };
+            0
+        }
+        let mut headers: Vec<*const c_void> = Vec::new();
+        // SAFETY: the callback matches its data, and calls nothing that takes the linker's lock.
+        unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut headers).cast()) };
+        headers.into_iter().filter_map(Self::containing).collect()
+    }
+
+    /// The modules on the call stack, innermost first, each with the address in it.
+    pub fn on_stack() -> impl Iterator<Item = (Self, usize)> {
+        let mut frames = [std::ptr::null_mut(); 48];
+        // SAFETY: the length given is the array's.
+        let depth = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as c_int) };
+        frames
+            .into_iter()
+            .take(depth as usize)
+            .filter_map(|frame| Some((Self::containing(frame)?, frame.addr())))
+    }
+
+    /// Another reference to the module. Nothing new is loaded.
+    pub fn reopen(&self) -> Option<Library> {
+        if self.is_program() {
+            return None;
+        }
+        // SAFETY: with RTLD_NOLOAD no initialiser runs.
+        unsafe { Library::open(Some(&self.path), RTLD_LAZY | libc::RTLD_NOLOAD) }.ok()
+    }
+
+    /// The address of `symbol`, if this module itself defines it.
+    pub fn symbol(&self, symbol: &CStr) -> Option<*mut c_void> {
+        // SAFETY: the address is only compared and returned, not used.
+        let address = unsafe { self.reopen()?.get::<*mut c_void>(symbol) }.ok()?.into_raw();
+        (Self::containing(address)?.base == self.base).then_some(address)
+    }
+
+    pub fn is_clguard(&self) -> bool {
+        self.symbol(MARKER).is_some()
+    }
+
+    fn is_program(&self) -> bool {
+        // SAFETY: `getauxval` only reads the auxiliary vector.
+        let headers = unsafe { libc::getauxval(libc::AT_PHDR) } as usize;
+        Self::containing(headers as *const c_void).is_some_and(|program| program.base == self.base)
+    }
+
+    /// From the file's symbol table: the dynamic one lacks a program's own functions.
+    fn function_at(&self, address: usize) -> Option<String> {
+        let path = if self.is_program() { "/proc/self/exe".as_ref() } else { self.path.as_path() };
+        let mut file = ElfStream::<AnyEndian, _>::open_stream(std::fs::File::open(path).ok()?).ok()?;
+        let wanted =
+            (if file.ehdr.e_type == elf::abi::ET_DYN { address - self.base } else { address }) as u64;
+        let stripped = !file.section_headers().iter().any(|section| section.sh_type == elf::abi::SHT_SYMTAB);
+        let (symbols, names) =
+            if stripped { file.dynamic_symbol_table() } else { file.symbol_table() }.ok()??;
+        // A return address may be just past its function's end.
+        let holds = |start: u64, size: u64| start < wanted && wanted - start <= size;
+        let symbol = symbols.iter().find(|symbol| {
+            symbol.st_symtype() == elf::abi::STT_FUNC && holds(symbol.st_value, symbol.st_size)
+        })?;
+        Some(format!("{}+0x{:x}", names.get(symbol.st_name as usize).ok()?, wanted - symbol.st_value))
+    }
+}
+
+/// How each other copy of clguard in this process is attached.
+pub fn other_copies() -> Vec<u32> {
+    let own = Module::own();
+    Module::all()
+        .into_iter()
+        .filter(|module| Some(module) != own.as_ref())
+        .filter_map(|module| module.symbol(MARKER))
+        // SAFETY: the marker has this signature in every version, and its library is never unloaded.
+        .map(|marker| unsafe { std::mem::transmute::<*mut c_void, extern "C" fn() -> u32>(marker) }())
+        .collect()
+}
+
+/// The function and module that called OpenCL: the first frame outside loaders and layers.
+pub fn caller() -> Option<String> {
+    let own = Module::own();
+    let (module, address) = Module::on_stack().find(|(module, _)| {
+        Some(module) != own.as_ref()
+            && module.symbol(c"clGetPlatformIDs").or_else(|| module.symbol(c"clGetLayerInfo")).is_none()
+    })?;
+    let function = module.function_at(address).unwrap_or_else(|| format!("0x{:x}", address - module.base));
+    Some(format!("{function} ({})", module.path.file_name()?.display()))
+}
+
+/// The file that this code was loaded from.
+pub fn own_path() -> Option<PathBuf> {
+    Module::own()?.path.canonicalize().ok()
+}

@@ -1,0 +1,80 @@
+//! Windows has layer mode only, and no `fork` or signals to guard against.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::atomic::AtomicU64;
+
+#[derive(Clone, Copy)]
+pub struct LogFile(Option<&'static File>);
+
+impl LogFile {
+    pub const STDERR: Self = Self(None);
+
+    pub fn append(path: &Path) -> io::Result<Self> {
+        Ok(Self(Some(Box::leak(Box::new(OpenOptions::new().append(true).create(true).open(path)?)))))
+    }
+
+    pub fn is_atomic(self) -> bool {
+        self.0.is_some()
+    }
+
+    pub fn write(self, bytes: &[u8]) -> io::Result<()> {
+        match self.0 {
+            Some(mut file) => file.write_all(bytes),
+            None => io::stderr().write_all(bytes),
+        }
+    }
+}
+
+#[link(name = "kernel32")]
+unsafe extern "system" {
+    fn DebugBreak();
+}
+
+#[link(name = "shell32")]
+unsafe extern "system" {
+    fn IsUserAnAdmin() -> i32;
+}
+
+/// Khronos's loader ignores its own variables in an elevated process too.
+pub fn is_privileged() -> bool {
+    // SAFETY: takes no arguments and has no preconditions.
+    unsafe { IsUserAnAdmin() != 0 }
+}
+
+pub fn watch_forks() {}
+
+pub fn fork_count() -> u32 {
+    0
+}
+
+pub fn at_exit(handler: extern "C" fn()) {
+    // SAFETY: a DLL's handlers run when it is unloaded, while it is still mapped.
+    unsafe { libc::atexit(handler) };
+}
+
+pub fn trap() {
+    // SAFETY: raises a breakpoint exception, and has no memory effects of its own.
+    unsafe { DebugBreak() };
+}
+
+/// Findings name no caller here.
+pub fn caller() -> Option<String> {
+    None
+}
+
+/// The counters belong to `clguard run`, which Windows does not have.
+pub fn map_counters(_: &Path, _: usize) -> io::Result<&'static [AtomicU64]> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// There is no system config file to find from it.
+pub fn own_path() -> Option<std::path::PathBuf> {
+    None
+}
+
+/// A second copy is not looked for: the loader loads each layer once.
+pub fn other_copies() -> Vec<u32> {
+    Vec::new()
+}

@@ -1,0 +1,165 @@
+//! Turns events into log records: filtering, muting and the repeat limit.
+#![forbid(unsafe_code)]
+
+mod mute;
+mod output;
+pub mod render;
+mod repeats;
+pub mod tally;
+
+pub use mute::Mute;
+pub use render::Format;
+
+use crate::event::{Blame, Finding, Outcome, Severity, Site};
+use crate::os::{self, PerProcess};
+use crate::spec::text;
+use log::{Level, Log, Metadata};
+use output::Output;
+use render::{FindingRecord, Record};
+use repeats::Repeats;
+use std::cell::Cell;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU32, Ordering};
+use tally::Tally;
+
+/// The targets that the `log` filter can name.
+pub const TARGETS: [&str; 3] = ["clguard::call", "clguard::finding", "clguard::message"];
+
+/// Driver findings carry this many of the answer's bytes at most.
+const RAW_BYTES: usize = 256;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub filter: String,
+    pub file: Option<PathBuf>,
+    pub format: Format,
+    pub buffered: bool,
+    pub mute: Vec<Mute>,
+    pub repeat_limit: u64,
+}
+
+pub struct Reporter {
+    options: Options,
+    filter: env_logger::Logger,
+    pub traces: bool,
+    /// Whether each call is also logged before it is made.
+    pub announces: bool,
+    pub tally: Option<Tally>,
+    output: Output,
+    repeats: PerProcess<Repeats>,
+}
+
+impl Reporter {
+    pub fn new(options: Options, tally: Option<Tally>) -> Self {
+        let filter = env_logger::Builder::new().parse_filters(&options.filter).build();
+        let (output, failure) = Output::open(options.file.clone(), options.buffered);
+        let (traces, announces) =
+            (enabled(&filter, TARGETS[0], Level::Info), enabled(&filter, TARGETS[0], Level::Debug));
+        let reporter = Self { options, filter, traces, announces, tally, output, repeats: PerProcess::new() };
+        if let Some(failure) = failure {
+            reporter.message(Severity::Error, &failure);
+        }
+        reporter
+    }
+
+    pub fn announce(&self, site: &Site<'_>) {
+        self.write(&Record::Enter { pid: self.output.pid(), thread: thread_number(), site }, true);
+    }
+
+    pub fn call(&self, site: &Site<'_>, outcome: &Outcome) {
+        self.write(&Record::Call { pid: self.output.pid(), thread: thread_number(), site, outcome }, false);
+    }
+
+    pub fn is_muted(&self, site: &Site<'_>, finding: &Finding) -> bool {
+        self.options.mute.iter().any(|mute| mute.matches(finding.rule.id, &site.query))
+    }
+
+    /// Counts the finding, and logs it unless it is past the repeat limit.
+    pub fn finding(&self, site: &Site<'_>, finding: &Finding, answer: Option<&[u8]>) {
+        if let Some(tally) = &self.tally {
+            tally.count_finding(finding);
+        }
+        if !enabled(&self.filter, TARGETS[1], level(finding.severity)) {
+            return;
+        }
+        let limit = self.options.repeat_limit;
+        let count = self.repeats.get_or_make(Repeats::default).count(finding.rule, site);
+        if limit != 0 && count > limit {
+            return;
+        }
+        let by_application = finding.rule.blame == Blame::Application;
+        let record = FindingRecord {
+            pid: self.output.pid(),
+            thread: thread_number(),
+            rule: finding.rule.id,
+            severity: finding.severity,
+            blame: finding.rule.blame,
+            site,
+            message: &finding.message,
+            caller: by_application.then(os::caller).flatten(),
+            bytes: answer
+                .filter(|_| !by_application)
+                .map(|bytes| text::hex(&bytes[..bytes.len().min(RAW_BYTES)])),
+            help: finding.rule.fix,
+            last_shown: count == limit,
+        };
+        self.write(&Record::Finding(record), true);
+    }
+
+    /// Something about clguard or its settings, which is nobody's fault in OpenCL's terms.
+    pub fn message(&self, severity: Severity, message: &str) {
+        if enabled(&self.filter, TARGETS[2], level(severity)) {
+            self.write(&Record::Message { pid: self.output.pid(), severity, message }, true);
+        }
+    }
+
+    pub fn logs_callbacks(&self) -> bool {
+        enabled(&self.filter, TARGETS[2], Level::Warn)
+    }
+
+    /// What a driver told a context's error callback.
+    pub fn callback(&self, message: &str) {
+        self.write(&Record::Callback { pid: self.output.pid(), thread: thread_number(), message }, true);
+    }
+
+    /// Writes what is buffered, before the process is stopped on purpose.
+    pub fn flush(&self) {
+        self.output.write(b"", true);
+    }
+
+    /// At exit. Later calls, from other exit handlers, are written at once.
+    pub fn finish(&self) {
+        let limit = self.options.repeat_limit;
+        for (rule, site, count) in self.repeats.get().into_iter().flat_map(Repeats::totals) {
+            if limit != 0 && count > limit {
+                self.write(&Record::Repeats { pid: self.output.pid(), rule, site, count }, false);
+            }
+        }
+        self.output.stop_buffering();
+    }
+
+    fn write(&self, record: &Record<'_>, urgent: bool) {
+        self.output.write(&record.render(self.options.format), urgent);
+    }
+}
+
+fn enabled(filter: &env_logger::Logger, target: &str, level: Level) -> bool {
+    filter.enabled(&Metadata::builder().target(target).level(level).build())
+}
+
+fn level(severity: Severity) -> Level {
+    if severity == Severity::Error { Level::Error } else { Level::Warn }
+}
+
+/// Numbers threads from 1, in the order in which they first log.
+fn thread_number() -> u32 {
+    static NEXT: AtomicU32 = AtomicU32::new(1);
+    // Without a destructor, this is still usable from the host's thread destructors.
+    thread_local!(static NUMBER: Cell<u32> = const { Cell::new(0) });
+    NUMBER.with(|number| {
+        if number.get() == 0 {
+            number.set(NEXT.fetch_add(1, Ordering::Relaxed));
+        }
+        number.get()
+    })
+}

@@ -1,0 +1,119 @@
+//! What `clguard run` learns from its descendants. Counters live in a shared mapping, so they
+//! survive a process that is killed. Each thread counts its queries on a cache line of its own.
+
+use crate::event::{Finding, Rule, Severity};
+use crate::os::{self, LogFile};
+use crate::rules::catalog;
+use crate::spec::text;
+use std::cell::Cell;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// Names the folder that holds the two files.
+pub const VARIABLE: &str = "CLGUARD_RUN_FOLDER";
+const COUNTERS_FILE: &str = "counters";
+const FACTS_FILE: &str = "facts";
+
+const THREADS_SEEN: usize = 0;
+const OTHER_CALLS: usize = 1;
+const FINDINGS: usize = 2;
+const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Note];
+const QUERIES: usize = 512;
+const LANES: usize = 256;
+/// Two cache lines: processors fetch them in pairs.
+const LANE_WIDTH: usize = 16;
+const LENGTH: usize = QUERIES + LANES * LANE_WIDTH;
+
+pub struct Tally {
+    counters: &'static [AtomicU64],
+    facts: PathBuf,
+}
+
+impl Tally {
+    pub fn open(folder: &Path) -> io::Result<Self> {
+        Ok(Self {
+            counters: os::map_counters(&folder.join(COUNTERS_FILE), LENGTH)?,
+            facts: folder.join(FACTS_FILE),
+        })
+    }
+
+    #[inline(never)]
+    pub fn count_query(&self) {
+        // The fork count plus one, and the lane that this thread took then.
+        thread_local!(static LANE: Cell<(u32, usize)> = const { Cell::new((0, 0)) });
+        let lane = LANE.with(|lane| {
+            if lane.get().0 != os::fork_count() + 1 {
+                let taken = self.counters[THREADS_SEEN].fetch_add(1, Relaxed) as usize % LANES;
+                lane.set((os::fork_count() + 1, QUERIES + taken * LANE_WIDTH));
+            }
+            lane.get().1
+        });
+        self.counters[lane].fetch_add(1, Relaxed);
+    }
+
+    pub fn count_other_call(&self) {
+        self.counters[OTHER_CALLS].fetch_add(1, Relaxed);
+    }
+
+    pub fn count_finding(&self, finding: &Finding) {
+        self.finding_counter(finding.rule, finding.severity).fetch_add(1, Relaxed);
+    }
+
+    fn finding_counter(&self, rule: &Rule, severity: Severity) -> &AtomicU64 {
+        let index = catalog::ALL.iter().take_while(|known| known.id != rule.id).count();
+        &self.counters[FINDINGS + index * SEVERITIES.len() + severity as usize]
+    }
+
+    /// Adds lines for the summary, such as the drivers found.
+    pub fn add_facts(&self, facts: &[String]) {
+        let lines: String = facts.iter().map(|fact| text::escaped(fact) + "\n").collect();
+        // The command may have ended, and taken the folder with it.
+        let _ = LogFile::append(&self.facts).and_then(|file| file.write(lines.as_bytes()));
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Tally {
+    pub fn create(folder: &Path) -> io::Result<Self> {
+        use std::io::Write;
+        use std::os::unix::fs::OpenOptionsExt;
+        let create = |name: &str| {
+            std::fs::OpenOptions::new().write(true).create_new(true).mode(0o600).open(folder.join(name))
+        };
+        // Written out in full: a hole on a full disk would be a SIGBUS in the host.
+        create(COUNTERS_FILE)?.write_all(&[0; LENGTH * size_of::<AtomicU64>()])?;
+        create(FACTS_FILE)?;
+        Self::open(folder)
+    }
+
+    pub fn queries(&self) -> u64 {
+        self.counters[QUERIES..].iter().map(|counter| counter.load(Relaxed)).sum()
+    }
+
+    pub fn other_calls(&self) -> u64 {
+        self.counters[OTHER_CALLS].load(Relaxed)
+    }
+
+    pub fn findings(&self) -> Vec<(Severity, &'static Rule, u64)> {
+        SEVERITIES
+            .iter()
+            .flat_map(|&severity| {
+                catalog::ALL
+                    .iter()
+                    .map(move |&rule| (severity, rule, self.finding_counter(rule, severity).load(Relaxed)))
+            })
+            .filter(|&(_, _, count)| count > 0)
+            .collect()
+    }
+
+    /// Each distinct line, in order of first appearance.
+    pub fn facts(&self) -> io::Result<Vec<String>> {
+        let mut seen = std::collections::HashSet::new();
+        Ok(std::fs::read_to_string(&self.facts)?
+            .lines()
+            .filter(|line| seen.insert(*line))
+            .map(String::from)
+            .collect())
+    }
+}

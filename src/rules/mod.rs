@@ -1,0 +1,10 @@
+//! Facts in, findings out. The live library and the audit share every rule here.
+#![forbid(unsafe_code)]
+
+pub mod answer;
+pub mod arguments;
+pub mod call;
+pub mod catalog;
+#[cfg(feature = "cli")]
+pub mod device;
+pub mod repair;

@@ -1,0 +1,14 @@
+//! What the process knows: its settings and log, and its platforms and devices.
+//!
+//! All of it is built once and never changed, so a query reads it without a lock. Nothing is kept
+//! per context, sub-device or other object.
+
+mod panics;
+mod plan;
+mod process;
+mod world;
+
+pub use panics::{quieten_panics, shield};
+pub use plan::{DriverAnswer, Plan, Quick, Rewrite, Scope, Stored, Treatment};
+pub use process::{PROCESS, is_enforced};
+pub use world::{Device, Platform, World};

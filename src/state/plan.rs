@@ -1,0 +1,150 @@
+//! For one platform or device, what to do with each row of the table. Worked out once.
+
+use crate::event::Severity;
+use crate::os::{Forever, PerProcess};
+use crate::report::Reporter;
+use crate::rules::answer::Duty;
+use crate::rules::call::{Levels, Standing};
+use crate::spec::query::ROW_COUNT;
+use crate::spec::table::ROWS;
+use crate::spec::{Answer, Function, Query, Status, Value, text};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+pub enum Treatment {
+    Pass,
+    Refuse,
+    Stored(Box<Stored>),
+    /// The answer depends on the object, so the driver's is fetched and edited.
+    Rewrite(Rewrite),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Rewrite {
+    AtMost(u64),
+    Become(u64),
+    /// For a sub-device, against its parent's shown answer.
+    StricterThan(Value),
+    StripPrelude,
+    ShownDevices,
+}
+
+pub struct Stored {
+    pub answer: Answer,
+    pub bytes: Result<Vec<u8>, Status>,
+    pub text: Option<String>,
+    /// Fetched and checked when the application first asks.
+    pub driver: Forever<DriverAnswer>,
+    /// The application has asked for the size, so its buffer is no fixed guess.
+    pub probed: AtomicBool,
+}
+
+pub struct DriverAnswer {
+    pub size: usize,
+    pub text: String,
+}
+
+impl Treatment {
+    pub fn stored(row: &Query, answer: &Answer) -> Self {
+        Self::Stored(Box::new(Stored {
+            answer: answer.clone(),
+            bytes: answer.as_ref().map(|value| value.encode(row.ty)).map_err(|status| *status),
+            text: answer.as_ref().ok().map(|value| text::render(row.ty, value)),
+            driver: Forever::empty(),
+            probed: AtomicBool::new(false),
+        }))
+    }
+}
+
+pub struct Plan {
+    pub standing: Standing,
+    pub duty: Duty,
+    pub treatment: Treatment,
+}
+
+impl Plan {
+    pub const UNKNOWN: Self = Self {
+        standing: Standing::Legal,
+        duty: Duty { must_answer: false, in_core: false, object_is_sound: false, custom_device: false },
+        treatment: Treatment::Pass,
+    };
+
+    pub fn is_plain(&self) -> bool {
+        self.standing == Standing::Legal && matches!(self.treatment, Treatment::Pass)
+    }
+}
+
+/// All that the fast path needs to check a legal, unchanged scalar.
+#[derive(Clone, Copy)]
+pub struct Quick {
+    pub function: Function,
+    /// 0 for a row that takes the full path.
+    pub width: u8,
+    first: u32,
+    span: u32,
+}
+
+impl Quick {
+    pub fn table(is_plain: impl Fn(&Query) -> bool) -> [Self; ROW_COUNT] {
+        std::array::from_fn(|index| {
+            let row = &ROWS[index];
+            let (first, span) = row.ty.style().map_or((0, 0), |style| style.admitted_run());
+            let width = row.ty.scalar_width().filter(|_| is_plain(row)).unwrap_or(0);
+            Self { function: row.function, width: width as u8, first, span }
+        })
+    }
+
+    /// Only 4-byte types have a range.
+    #[inline(always)]
+    pub fn admits(&self, value: u64) -> bool {
+        (value as u32).wrapping_sub(self.first) <= self.span
+    }
+}
+
+pub struct Scope {
+    /// As records name it: `platform#0`, `device#1`.
+    pub name: String,
+    pub levels: Levels,
+    pub plans: Box<[Plan]>,
+    pub quick: [Quick; ROW_COUNT],
+    hidden: PerProcess<HiddenQueries>,
+}
+
+struct HiddenQueries {
+    any: AtomicBool,
+    asked: [AtomicBool; ROW_COUNT],
+}
+
+impl Scope {
+    pub fn new(name: String, levels: Levels, plan: impl Fn(&Query, Standing) -> Plan) -> Self {
+        let plans: Box<[Plan]> = ROWS.iter().map(|row| plan(row, levels.standing(row))).collect();
+        Self {
+            name,
+            levels,
+            quick: Quick::table(|row| plans[row.index()].is_plain()),
+            plans,
+            hidden: PerProcess::new(),
+        }
+    }
+
+    /// Notes a query that the clamp refused. True for the first on this scope.
+    pub fn note_hidden(&self, row: &Query) -> bool {
+        let hidden = self.hidden.get_or_make(|| HiddenQueries {
+            any: false.into(),
+            asked: [const { AtomicBool::new(false) }; ROW_COUNT],
+        });
+        let asked = &hidden.asked[row.index()];
+        !asked.load(Relaxed) && !asked.swap(true, Relaxed) && !hidden.any.swap(true, Relaxed)
+    }
+
+    pub(super) fn report_hidden_queries(&self, reporter: &Reporter) {
+        let Some(hidden) = self.hidden.get() else { return };
+        let names: Vec<&str> =
+            ROWS.iter().filter(|row| hidden.asked[row.index()].load(Relaxed)).map(|row| row.name).collect();
+        if names.len() > 1 {
+            reporter.message(
+                Severity::Note,
+                &format!("{}: the clamp refused {} queries: {}", self.name, names.len(), names.join(", ")),
+            );
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The settings and the log of the process that we live in.
+
+use super::{World, shield};
+use crate::event::{Finding, Severity, Site};
+use crate::os::{self, Forever};
+use crate::report::Reporter;
+use crate::report::tally::{self, Tally};
+use crate::settings::{self, OnError, Settings, Sources};
+use crate::spec::Status;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub struct Process {
+    pub settings: Settings,
+    pub reporter: Reporter,
+}
+
+lazy_static::lazy_static! {
+    pub static ref PROCESS: &'static Process = Process::start();
+}
+
+static READY: Forever<Process> = Forever::empty();
+static ENFORCED: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn if_ready() -> Option<&'static Process> {
+    READY.get()
+}
+
+#[inline(always)]
+pub fn is_enforced() -> bool {
+    ENFORCED.load(Ordering::Relaxed)
+}
+
+impl Process {
+    fn start() -> &'static Self {
+        os::watch_forks();
+        // Our variables load code and write files.
+        let variables: Vec<_> = if os::is_privileged() { Vec::new() } else { std::env::vars_os().collect() };
+        let run_folder =
+            variables.iter().find(|(name, _)| name == tally::VARIABLE).map(|(_, folder)| folder.clone());
+        // Under `clguard run`, the command has read the files and passes on what is in force.
+        let system_file = os::own_path()
+            .filter(|_| run_folder.is_none())
+            .and_then(|library| settings::system_file(&library));
+        let resolved = settings::resolve(Sources { variables, system_file, ..Sources::default() });
+        let tally = run_folder.as_ref().and_then(|folder| Tally::open(folder.as_ref()).ok());
+        let reporter = Reporter::new(resolved.settings.log.clone(), tally);
+        for (severity, message) in resolved
+            .messages
+            .iter()
+            .filter(|(severity, _)| run_folder.is_none() || *severity == Severity::Error)
+        {
+            reporter.message(*severity, message);
+        }
+        ENFORCED.store(resolved.settings.view.enforce, Ordering::Relaxed);
+        let process = Box::leak(Box::new(Self { settings: resolved.settings, reporter }));
+        READY.set(Some(process));
+        os::at_exit(finish);
+        process
+    }
+
+    /// Reports `findings`, then does what `on-error` says. Returns the status to reject the call with.
+    pub fn judge(
+        &self,
+        site: &Site<'_>,
+        findings: impl IntoIterator<Item = Finding>,
+        answer: Option<&[u8]>,
+    ) -> Option<Status> {
+        let mut rejection = None;
+        for finding in findings.into_iter().filter(|finding| !self.reporter.is_muted(site, finding)) {
+            self.reporter.finding(site, &finding, answer);
+            rejection = rejection.or((finding.severity == Severity::Error).then_some(finding.rejection));
+        }
+        let rejection = rejection?;
+        match self.settings.on_error {
+            OnError::Log => {}
+            OnError::Reject => return Some(rejection),
+            OnError::Trap => {
+                self.reporter.flush();
+                os::trap();
+            }
+            OnError::Abort => {
+                self.reporter.flush();
+                std::process::abort();
+            }
+        }
+        None
+    }
+}
+
+extern "C" fn finish() {
+    shield(|| {
+        let process = if_ready()?;
+        World::current()
+            .into_iter()
+            .flat_map(World::scopes)
+            .for_each(|scope| scope.report_hidden_queries(&process.reporter));
+        process.reporter.finish();
+        Some(())
+    });
+}

@@ -1,0 +1,437 @@
+//! Every platform and device, with its view. Learnt at the first call.
+
+use super::PROCESS;
+use super::plan::{Plan, Quick, Rewrite, Scope, Treatment};
+use crate::driver::{Dispatch, Handle, Live, LivePlatform};
+use crate::event::Site;
+use crate::os::Forever;
+use crate::report::tally::Tally;
+use crate::rules::answer::{self, Duty};
+use crate::rules::call::{Levels, Standing};
+use crate::spec::query::{Combine, ROW_COUNT};
+use crate::spec::table::*;
+use crate::spec::{Answers, Function, Object, Query, Snapshot, Version};
+use crate::view::{self, DeviceView, PlatformInput, PlatformView, Policy, View, kernels};
+use std::cell::Cell;
+use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+
+pub struct Device {
+    pub handle: Handle,
+    pub platform: usize,
+    pub scope: Scope,
+    /// Its type, as shown.
+    pub kind: u64,
+    pub in_all: bool,
+    pub hidden: Option<String>,
+    pub kernels: kernels::Limits,
+    /// For the device that carries a profile: the profile's answers and the hardware's own.
+    pub profile: Option<(Snapshot, Snapshot)>,
+}
+
+pub struct Platform {
+    pub handle: Handle,
+    pub driver: &'static Dispatch,
+    pub scope: Scope,
+    pub hidden: Option<String>,
+    /// Indices into [`World::devices`], as are `shown` and `default`.
+    pub devices: Range<usize>,
+    pub shown: Vec<usize>,
+    pub default: Option<usize>,
+    pub curated: bool,
+    /// The device types whose emptiness has been explained in the log.
+    pub explained: AtomicU64,
+}
+
+pub struct World {
+    pub platforms: Vec<Platform>,
+    pub devices: Vec<Device>,
+    pub shown: Vec<usize>,
+    /// The platform that NULL stands for.
+    pub null_platform: Option<usize>,
+    /// Whether that differs from the loader's own choice.
+    pub redirects_null: bool,
+    /// For rows that every platform with a device treats alike, one of those platforms.
+    alike: Vec<Option<usize>>,
+    /// For objects other than platforms and devices.
+    pub quick: [Quick; ROW_COUNT],
+    pub tally: Option<&'static Tally>,
+}
+
+static WORLD: Forever<World> = Forever::empty();
+/// The same, unless the settings need the full path for every call.
+static FAST_WORLD: Forever<World> = Forever::empty();
+
+thread_local!(static LEARNING: Cell<bool> = const { Cell::new(false) });
+
+impl World {
+    pub fn current() -> Option<&'static Self> {
+        WORLD.get()
+    }
+
+    #[inline(always)]
+    pub fn for_fast_path() -> Option<&'static Self> {
+        FAST_WORLD.get()
+    }
+
+    /// For a reloaded loader, whose handles may differ.
+    pub fn forget() {
+        FAST_WORLD.set(None);
+        WORLD.set(None);
+    }
+
+    /// The world as `loader` lists it. `None` for a call that a driver makes while we ask it.
+    #[inline]
+    pub fn through(loader: &'static Dispatch) -> Option<&'static Self> {
+        Self::current().or_else(|| {
+            Self::learn(|| {
+                // SAFETY: `list` passes valid outputs, and the platforms are this loader's.
+                unsafe {
+                    let handles =
+                        Handle::list(|capacity, list, count| loader.clGetPlatformIDs(capacity, list, count));
+                    (
+                        handles
+                            .into_iter()
+                            .map(|handle| (loader, LivePlatform::new(loader, handle)))
+                            .collect(),
+                        Some(loader),
+                    )
+                }
+            })
+        })
+    }
+
+    /// `find` gives the platforms, and the loader if it lies below us. Racing threads each build
+    /// a world and one is kept: a lock here could deadlock with a driver's own.
+    #[cold]
+    pub fn learn(
+        find: impl FnOnce() -> (Vec<(&'static Dispatch, LivePlatform<'static>)>, Option<&'static Dispatch>),
+    ) -> Option<&'static Self> {
+        struct Learning;
+        impl Drop for Learning {
+            fn drop(&mut self) {
+                LEARNING.set(false);
+            }
+        }
+        if LEARNING.replace(true) {
+            return None;
+        }
+        let _learning = Learning;
+        let (found, loader) = find();
+        let policy = &PROCESS.settings.view;
+        let inputs: Vec<PlatformInput<'_>> = found
+            .iter()
+            .map(|(_, live)| PlatformInput {
+                answers: &live.platform,
+                devices: live.devices.iter().map(|device| device as &dyn Answers).collect(),
+                default: live.default,
+            })
+            .collect();
+        let arrangement = view::arrange(policy, &inputs, loader.is_none());
+        let mut world = Self::new(policy, &found, &arrangement.platforms, arrangement.shown);
+        world.resolve_null(policy, &found, loader);
+        let world = &*Box::leak(Box::new(world));
+        if WORLD.replace(None, world) {
+            let process = *PROCESS;
+            let forced_slow = cfg!(debug_assertions) && std::env::var_os("CLGUARD_PANIC_ON").is_some();
+            FAST_WORLD
+                .set((!process.reporter.traces && process.settings.guard && !forced_slow).then_some(world));
+            arrangement
+                .messages
+                .iter()
+                .for_each(|(severity, message)| process.reporter.message(*severity, message));
+            world.report_dropped(&found);
+            world.tally.inspect(|tally| tally.add_facts(&facts(&found, &arrangement.platforms)));
+        }
+        Self::current()
+    }
+
+    fn new(
+        policy: &Policy,
+        found: &[(&'static Dispatch, LivePlatform<'_>)],
+        views: &[PlatformView],
+        shown: Vec<usize>,
+    ) -> Self {
+        let (mut platforms, mut devices) = (Vec::new(), Vec::new());
+        for ((driver, live), view) in found.iter().zip(views) {
+            let first = devices.len();
+            let earlier: usize = views
+                .iter()
+                .filter(|other| other.number < view.number)
+                .map(|other| other.devices.len())
+                .sum();
+            for (d, (answers, device)) in live.devices.iter().zip(&view.devices).enumerate() {
+                let custom_device = answers.is_custom_device();
+                let real = &device.view.real;
+                let plan = |row: &Query, standing| {
+                    let duty = Duty {
+                        must_answer: real.requires(row),
+                        in_core: real.has_in_core(row),
+                        object_is_sound: row.function == Function::Device,
+                        custom_device,
+                    };
+                    Plan { standing, duty, treatment: treatment(&device.view, row, standing) }
+                };
+                devices.push(Device {
+                    handle: answers.handle,
+                    platform: platforms.len(),
+                    scope: Scope::new(
+                        format!("device#{}", earlier + d),
+                        levels(policy, &device.view, view.view.real.version),
+                        plan,
+                    ),
+                    kind: device.view.over(answers).int(CL_DEVICE_TYPE).unwrap_or(0),
+                    in_all: d < live.in_all,
+                    hidden: device.hidden.clone(),
+                    kernels: device.kernels.clone(),
+                    profile: policy
+                        .profile_answers()
+                        .filter(|_| device.carries_profile)
+                        .map(|profile| with_hardware(profile, answers, device)),
+                });
+            }
+            platforms.push(Platform {
+                handle: live.platform.handle,
+                driver,
+                scope: platform_scope(policy, view),
+                hidden: view.hidden.clone(),
+                devices: first..devices.len(),
+                shown: view.shown.iter().map(|d| first + d).collect(),
+                default: view.default.map(|d| first + d),
+                curated: view.curated,
+                explained: AtomicU64::new(0),
+            });
+        }
+        let alike: Vec<Option<usize>> = (0..ROW_COUNT)
+            .map(|row| {
+                let mut owners =
+                    platforms.iter().enumerate().filter(|(_, platform)| !platform.shown.is_empty());
+                let (index, first) = owners.clone().next()?;
+                let same = |plan: &Plan| {
+                    plan.is_plain() && plan.duty.must_answer == first.scope.plans[row].duty.must_answer
+                };
+                owners.all(|(_, platform)| same(&platform.scope.plans[row])).then_some(index)
+            })
+            .collect();
+        let quick = Quick::table(|row| alike[row.index()].is_some());
+        Self {
+            platforms,
+            devices,
+            shown,
+            null_platform: None,
+            redirects_null: false,
+            alike,
+            quick,
+            tally: PROCESS.reporter.tally.as_ref(),
+        }
+    }
+
+    /// The loader's own choice stands, unless we hide it or are asked for an order.
+    fn resolve_null(
+        &mut self,
+        policy: &Policy,
+        found: &[(&Dispatch, LivePlatform<'_>)],
+        loader: Option<&Dispatch>,
+    ) {
+        // SAFETY: a NULL platform is legal, and a loader resolves or refuses it.
+        let null = loader
+            .filter(|_| found.len() > 1)
+            .map(|loader| unsafe { Live::new(loader, Function::Platform, Handle::NULL) });
+        let is_null = |live: &Live<'_>| {
+            null.as_ref().is_some_and(|null| {
+                [CL_PLATFORM_NAME, CL_PLATFORM_VERSION]
+                    .iter()
+                    .all(|&query| null.answer(query) == live.answer(query))
+            })
+        };
+        let loaders_choice = found.iter().position(|(_, live)| is_null(&live.platform)).unwrap_or(0);
+        self.redirects_null = !found.is_empty() && (policy.orders() || !self.shown.contains(&loaders_choice));
+        self.null_platform = if self.redirects_null {
+            self.shown.first().copied()
+        } else {
+            (!found.is_empty()).then_some(loaders_choice)
+        };
+    }
+
+    /// The application will never ask a device that ANGLE drops, so say what is wrong with it now.
+    fn report_dropped(&self, found: &[(&Dispatch, LivePlatform<'_>)]) {
+        let lives = found.iter().flat_map(|(_, live)| &live.devices);
+        for (live, device) in lives
+            .zip(&self.devices)
+            .filter(|(_, device)| device.hidden.as_ref().is_some_and(|why| why.starts_with("clamp")))
+        {
+            for question in live.asked().into_iter().map(|name| live.question(name)) {
+                let Some(row) = question.query else { continue };
+                question.whole(|fetched| {
+                    let mut findings = Vec::new();
+                    answer::check(
+                        Some(row),
+                        &fetched.reply,
+                        device.scope.plans[row.index()].duty,
+                        &mut findings,
+                    );
+                    PROCESS.judge(
+                        &Site::new(row.function.name(), &device.scope.name, row.name),
+                        findings,
+                        fetched.reply.bytes,
+                    )
+                });
+            }
+        }
+    }
+
+    pub fn scopes(&self) -> impl Iterator<Item = &Scope> {
+        self.platforms
+            .iter()
+            .map(|platform| &platform.scope)
+            .chain(self.devices.iter().map(|device| &device.scope))
+    }
+
+    /// NULL stands for the default platform.
+    pub fn platform(&self, handle: Handle) -> Option<&Platform> {
+        match handle.is_null() {
+            true => self.platforms.get(self.null_platform?),
+            false => self.platforms.iter().find(|platform| platform.handle == handle),
+        }
+    }
+
+    #[inline(always)]
+    pub fn root_device(&self, handle: Handle) -> Option<&Device> {
+        self.devices.iter().find(|device| device.handle == handle)
+    }
+
+    /// The root device that `object` is, was split from, or belongs to.
+    ///
+    /// # Safety
+    /// `object` is NULL or a valid object of that kind, reached through `driver`.
+    pub unsafe fn device_of(&self, driver: &Dispatch, kind: Object, object: Handle) -> Option<&Device> {
+        const DEEPEST_PARTITION: usize = 16;
+        // SAFETY: the caller's contract; each parent is the driver's own answer.
+        unsafe {
+            let parent = |&device: &Handle| {
+                [CL_DEVICE_PARENT_DEVICE, CL_DEVICE_PARENT_DEVICE_EXT]
+                    .into_iter()
+                    .find_map(|name| driver.related(Function::Device, device, name))
+            };
+            let mut device = driver.device_of(kind, object)?;
+            for _ in 0..DEEPEST_PARTITION {
+                match self.root_device(device) {
+                    None => device = parent(&device)?,
+                    root => return root,
+                }
+            }
+            None
+        }
+    }
+
+    /// # Safety
+    /// As for [`World::device_of`].
+    pub unsafe fn platform_of(&self, driver: &Dispatch, kind: Object, object: Handle) -> Option<&Platform> {
+        if kind == Object::Platform {
+            return self.platform(object);
+        }
+        // SAFETY: the caller's contract.
+        unsafe { self.device_of(driver, kind, object) }.map(|device| &self.platforms[device.platform])
+    }
+
+    /// A platform whose plan for `row` holds for any object, which saves finding the object's own.
+    pub fn any_platform_for(&self, row: &Query) -> Option<&Platform> {
+        self.platforms.get(self.alike[row.index()]?)
+    }
+}
+
+fn levels(policy: &Policy, view: &View, platform: Option<Version>) -> Levels {
+    Levels {
+        real: view.real.clone(),
+        shown: view.shown.clone(),
+        wanted: view.wanted.clone(),
+        platform,
+        cap: policy.cap(),
+    }
+}
+
+fn treatment(view: &View, row: &Query, standing: Standing) -> Treatment {
+    match view.changes.get(&row.value).filter(|_| row.combine != Combine::Never) {
+        Some(answer) => Treatment::stored(row, answer),
+        None if view.refuses && standing != Standing::Legal => Treatment::Refuse,
+        None => Treatment::Pass,
+    }
+}
+
+/// A platform's scope also covers its contexts, queues and other objects: they follow its version.
+fn platform_scope(policy: &Policy, view: &PlatformView) -> Scope {
+    let real = &view.view.real;
+    let carrier = view.devices.iter().find(|device| device.carries_profile);
+    let profile = policy.profile_answers().filter(|_| carrier.is_some()).unwrap_or_default();
+    let largest_group = [CL_DEVICE_MAX_WORK_GROUP_SIZE, CL_KERNEL_WORK_GROUP_SIZE]
+        .iter()
+        .filter_map(|&query| profile.int(query))
+        .min();
+    let rewrite = |row: &Query| match row.value {
+        CL_KERNEL_WORK_GROUP_SIZE => largest_group.map(Rewrite::AtMost),
+        CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => match profile.int(row.value) {
+            Some(multiple) => Some(Rewrite::Become(multiple.min(largest_group.unwrap_or(multiple)))),
+            None => largest_group.map(Rewrite::AtMost),
+        },
+        CL_PROGRAM_SOURCE => policy.enforce.then_some(Rewrite::StripPrelude),
+        CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR | CL_DEVICES_FOR_GL_CONTEXT_KHR => {
+            view.curated.then_some(Rewrite::ShownDevices)
+        }
+        _ => None,
+    };
+    Scope::new(
+        format!("platform#{}", view.number),
+        levels(policy, &view.view, real.version),
+        |row, standing| {
+            let own = row.function == Function::Platform;
+            // We do not know which device an object is for, so all of them must owe the answer.
+            let all_owe = |owes: fn(&crate::spec::Level, &Query) -> bool| {
+                owes(real, row) && (own || view.devices.iter().all(|device| owes(&device.view.real, row)))
+            };
+            let duty = Duty {
+                must_answer: all_owe(crate::spec::Level::requires),
+                in_core: all_owe(crate::spec::Level::has_in_core),
+                object_is_sound: own,
+                custom_device: false,
+            };
+            let treatment = match (row.function, treatment(&view.view, row, standing)) {
+                // The loader's own answers are not the platform's to hide.
+                (Function::IcdLoader, _) => return Plan::UNKNOWN,
+                (_, Treatment::Pass) => rewrite(row).map_or(Treatment::Pass, Treatment::Rewrite),
+                (_, other) => other,
+            };
+            Plan { standing, duty, treatment }
+        },
+    )
+}
+
+fn with_hardware(profile: Snapshot, device: &Live<'_>, view: &DeviceView) -> (Snapshot, Snapshot) {
+    let limits = profile
+        .keys()
+        .filter_map(|&query| Query::find(Function::Device, query))
+        .filter(|row| row.combine == Combine::Minimum && view.view.real.permits(row));
+    let hardware = limits.filter_map(|row| Some((row.value, device.answer(row.value)?))).collect();
+    (profile, hardware)
+}
+
+/// Lines for the summary of `clguard run`.
+fn facts(found: &[(&Dispatch, LivePlatform<'_>)], views: &[PlatformView]) -> Vec<String> {
+    let mut facts = Vec::new();
+    for ((_, live), view) in found.iter().zip(views) {
+        let hidden = view.hidden.as_ref().map_or_else(String::new, |why| format!(", hidden by {why}"));
+        facts.push(format!(
+            "driver: {} ({}){hidden}",
+            live.platform.label(CL_PLATFORM_NAME),
+            live.platform.label(CL_PLATFORM_VERSION)
+        ));
+        let carriers = live.devices.iter().zip(&view.devices).filter(|(_, device)| device.carries_profile);
+        facts.extend(carriers.map(|(live, device)| {
+            format!(
+                "the profile is carried by device {} ({}); the others are hidden",
+                device.label,
+                live.label(CL_DEVICE_NAME)
+            )
+        }));
+    }
+    facts
+}

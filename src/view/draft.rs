@@ -1,0 +1,148 @@
+//! A view under construction: the driver's answers, with changes on top.
+
+use super::View;
+use crate::spec::table::*;
+use crate::spec::version::{OPENCL, V1_0};
+use crate::spec::{Answer, Answers, Level, NameVersion, Query, Snapshot, Value, Version};
+use std::collections::BTreeSet;
+
+pub struct Draft<'a> {
+    driver: &'a dyn Answers,
+    pub real: &'a Level,
+    pub changes: Snapshot,
+}
+
+/// The four queries that spell out a level.
+pub struct LevelQueries {
+    version: u32,
+    numeric_version: u32,
+    extensions: u32,
+    versioned_extensions: u32,
+}
+
+pub const PLATFORM_LEVEL: LevelQueries = LevelQueries {
+    version: CL_PLATFORM_VERSION,
+    numeric_version: CL_PLATFORM_NUMERIC_VERSION,
+    extensions: CL_PLATFORM_EXTENSIONS,
+    versioned_extensions: CL_PLATFORM_EXTENSIONS_WITH_VERSION,
+};
+
+pub const DEVICE_LEVEL: LevelQueries = LevelQueries {
+    version: CL_DEVICE_VERSION,
+    numeric_version: CL_DEVICE_NUMERIC_VERSION,
+    extensions: CL_DEVICE_EXTENSIONS,
+    versioned_extensions: CL_DEVICE_EXTENSIONS_WITH_VERSION,
+};
+
+impl Answers for Draft<'_> {
+    fn answer(&self, query: u32) -> Option<Answer> {
+        self.changes.get(&query).cloned().or_else(|| self.hardware(query))
+    }
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(driver: &'a dyn Answers, real: &'a Level) -> Self {
+        Self { driver, real, changes: Snapshot::new() }
+    }
+
+    /// The driver's own answer. It is never asked what its level lacks.
+    pub fn hardware(&self, query: u32) -> Option<Answer> {
+        Query::by_value(query).filter(|row| self.real.permits(row)).and_then(|_| self.driver.answer(query))
+    }
+
+    /// The hardware alone.
+    pub fn untouched(&self) -> Self {
+        Self::new(self.driver, self.real)
+    }
+
+    pub fn put(&mut self, query: u32, value: Value) {
+        self.changes.insert(query, Ok(value));
+    }
+
+    /// Rewrites an answer that exists. An error or an unknown answer stays so.
+    pub fn edit(&mut self, query: u32, edit: impl FnOnce(Value) -> Value) {
+        if let Some(value) = self.value(query) {
+            self.put(query, edit(value));
+        }
+    }
+
+    pub fn retain_named(&mut self, query: u32, keep: impl Fn(&NameVersion) -> bool) {
+        if let Some(entries) = self.named(query) {
+            self.put(query, Value::Named(entries.into_iter().filter(keep).collect()));
+        }
+    }
+
+    /// Replaces the number in a version string. The text after it stays.
+    pub fn write_version(&mut self, query: u32, prefix: &str, version: Version) {
+        if let Some((_, rest)) = self.bytes(query).as_deref().and_then(|text| Version::split(text, prefix)) {
+            self.put(query, Value::text([format!("{prefix}{version}").as_bytes(), rest].concat()));
+        }
+    }
+
+    /// Makes a numeric version agree with its string, where the application may ask for it.
+    pub fn write_numeric(&mut self, query: u32, version: Version, shown: &Level) {
+        if self.is_derivable(query, shown)
+            && self.int(query).is_none_or(|packed| Version::unpack(packed as u32) != version)
+        {
+            self.put(query, Value::Int(version.pack().into()));
+        }
+    }
+
+    /// A driver's refusal of a legal query is its own fault, and stays visible.
+    fn is_derivable(&self, query: u32, shown: &Level) -> bool {
+        Query::by_value(query).is_some_and(|row| shown.permits(row))
+            && !matches!(self.answer(query), Some(Err(_)))
+    }
+
+    /// Spells `shown` in every query that tells it. Both extension lists come from the one set.
+    pub fn write_level(&mut self, queries: &LevelQueries, shown: &Level) {
+        if let Some(version) = shown
+            .version
+            .filter(|_| shown.version != self.real.version || self.changes.contains_key(&queries.version))
+        {
+            self.write_version(queries.version, OPENCL, version);
+            self.write_numeric(queries.numeric_version, version, shown);
+        }
+        let listed = self.words(queries.extensions).unwrap_or_default();
+        let mut left: BTreeSet<&String> = shown.extensions.iter().collect();
+        let names: Vec<&str> = listed
+            .iter()
+            .chain(&shown.extensions)
+            .filter(|name| left.remove(name))
+            .map(String::as_str)
+            .collect();
+        if listed.iter().collect::<BTreeSet<_>>() != shown.extensions.iter().collect() {
+            self.put(queries.extensions, Value::text(names.join(" ")));
+        }
+        if !self.is_derivable(queries.versioned_extensions, shown) {
+            return;
+        }
+        let known = self.named(queries.versioned_extensions);
+        if known.is_none()
+            || shown.extensions != self.real.extensions
+            || self.changes.contains_key(&queries.versioned_extensions)
+        {
+            let version_of = |name: &str| {
+                known
+                    .iter()
+                    .flatten()
+                    .find(|entry| entry.name == name)
+                    .map_or(V1_0.pack(), |entry| entry.version)
+            };
+            let entries =
+                names.iter().map(|&name| NameVersion { name: name.into(), version: version_of(name) });
+            self.put(queries.versioned_extensions, Value::Named(entries.collect()));
+        }
+    }
+
+    /// Keeps only the changes that the application can see. `verbatim` answers always can be.
+    pub fn finish(mut self, shown: Level, wanted: Level, verbatim: Snapshot) -> View {
+        let mut changes = std::mem::take(&mut self.changes);
+        changes.retain(|&query, answer| {
+            Query::by_value(query).is_some_and(|row| shown.permits(row))
+                && self.hardware(query).as_ref() != Some(answer)
+        });
+        changes.extend(verbatim);
+        View { real: self.real.clone(), shown, wanted, changes, refuses: true }
+    }
+}

@@ -1,0 +1,64 @@
+//! What the application is shown, as a pure function of the settings and the drivers' answers.
+//! The live library, `list`, `info` and the audit all call [`arrange`].
+#![forbid(unsafe_code)]
+
+mod angle;
+mod device;
+mod draft;
+mod honest;
+pub mod kernels;
+mod overlay;
+mod platform;
+mod policy;
+mod rank;
+mod select;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
+
+pub use policy::{Clamp, Pattern, Policy, ProfileMode};
+#[cfg(feature = "cli")]
+pub use select::aspects;
+pub use select::{Arrangement, DeviceView, PlatformInput, PlatformView, Selector, arrange, aspect_names};
+
+use crate::spec::{Answer, Answers, Level, Query, Snapshot, Status};
+
+/// How one platform's or device's answers differ from the driver's.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct View {
+    pub real: Level,
+    pub shown: Level,
+    /// What would be shown if the hardware covered the profile.
+    pub wanted: Level,
+    /// The answers that replace the driver's.
+    pub changes: Snapshot,
+    /// Whether queries that `shown` lacks are refused.
+    pub refuses: bool,
+}
+
+impl View {
+    fn unchanged(real: Level) -> Self {
+        Self { shown: real.clone(), wanted: real.clone(), real, changes: Snapshot::new(), refuses: false }
+    }
+
+    pub fn over<'a>(&'a self, driver: &'a dyn Answers) -> Shown<'a> {
+        Shown { view: self, driver }
+    }
+}
+
+/// A driver's answers as the application gets them.
+pub struct Shown<'a> {
+    view: &'a View,
+    driver: &'a dyn Answers,
+}
+
+impl Answers for Shown<'_> {
+    fn answer(&self, query: u32) -> Option<Answer> {
+        let refused =
+            self.view.refuses && Query::by_value(query).is_some_and(|row| !self.view.shown.permits(row));
+        match self.view.changes.get(&query) {
+            Some(changed) => Some(changed.clone()),
+            None if refused => Some(Err(Status::INVALID_VALUE)),
+            None => self.driver.answer(query),
+        }
+    }
+}

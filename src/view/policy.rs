@@ -1,0 +1,112 @@
+//! The settings that shape the view.
+
+use super::{Selector, angle};
+use crate::profile::Profile;
+use crate::spec::version::V1_2;
+use crate::spec::{Snapshot, Version};
+
+pub type Pattern = wildmatch::WildMatch;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Clamp {
+    Angle,
+    Off,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ProfileMode {
+    #[default]
+    Restrict,
+    Exact,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    pub clamp: Option<Clamp>,
+    pub max_version: Option<Version>,
+    pub hide_extensions: Vec<Pattern>,
+    pub allow_extensions: Option<Vec<Pattern>>,
+    pub profile: Option<Profile>,
+    pub profile_mode: ProfileMode,
+    pub set: Snapshot,
+    pub enforce: bool,
+    pub devices: Vec<Selector>,
+    pub hide_devices: Vec<Selector>,
+    pub min_version: Option<Version>,
+    pub require: Vec<String>,
+    pub best_first: bool,
+    pub hide_empty_platforms: bool,
+}
+
+impl Policy {
+    pub fn has_profile(&self) -> bool {
+        self.profile.is_some() || !self.set.is_empty()
+    }
+
+    /// The profile's answers with those of `set` on top.
+    pub fn profile_answers(&self) -> Option<Snapshot> {
+        let base = self.profile.iter().flat_map(|profile| &profile.answers);
+        self.has_profile()
+            .then(|| base.chain(&self.set).map(|(&query, answer)| (query, answer.clone())).collect())
+    }
+
+    fn filters(&self) -> bool {
+        self.max_version.is_some() || !self.hide_extensions.is_empty() || self.allow_extensions.is_some()
+    }
+
+    /// Whether a version, extension or profile setting is given.
+    pub fn is_tailored(&self) -> bool {
+        self.filters() || self.has_profile()
+    }
+
+    pub fn is_angle(&self) -> bool {
+        self.clamp.map_or(!self.is_tailored(), |clamp| clamp == Clamp::Angle)
+    }
+
+    pub fn clamps(&self) -> bool {
+        self.is_angle() || self.is_tailored()
+    }
+
+    /// Whether an exact profile is the only clamp, so that nothing may touch its answers.
+    pub(super) fn is_verbatim(&self) -> bool {
+        self.profile_mode == ProfileMode::Exact && !self.is_angle() && !self.filters()
+    }
+
+    /// The highest version shown, whatever the device or profile.
+    pub fn cap(&self) -> Option<Version> {
+        self.max_version.into_iter().chain(self.is_angle().then_some(V1_2)).min()
+    }
+
+    pub fn allows(&self, extension: &str) -> bool {
+        let matched = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.matches(extension));
+        (!self.is_angle() || angle::EXTENSIONS.contains(&extension))
+            && !matched(&self.hide_extensions)
+            && self.allow_extensions.as_deref().is_none_or(matched)
+    }
+
+    pub fn orders(&self) -> bool {
+        self.best_first || !self.devices.is_empty()
+    }
+
+    /// The clamp in force, for the summary.
+    #[cfg(feature = "cli")]
+    pub fn describe(&self) -> String {
+        let joined =
+            |patterns: &[Pattern]| patterns.iter().map(Pattern::to_string).collect::<Vec<_>>().join(",");
+        let mode = if self.profile_mode == ProfileMode::Exact { "exact" } else { "restrict" };
+        let set: Vec<String> = self.set.keys().map(|&query| crate::spec::Query::name_of(query)).collect();
+        let parts = [
+            self.is_angle()
+                .then(|| format!("angle{}", if self.clamp.is_none() { " (the default)" } else { "" })),
+            self.max_version.map(|version| format!("max-version {version}")),
+            (!self.hide_extensions.is_empty())
+                .then(|| format!("hide-extensions {}", joined(&self.hide_extensions))),
+            self.allow_extensions.as_ref().map(|patterns| format!("allow-extensions {}", joined(patterns))),
+            self.profile.as_ref().map(|profile| format!("profile {} in {mode} mode", profile.label())),
+            (!set.is_empty()).then(|| format!("set {}", set.join(","))),
+            (!self.clamps()).then(|| "off".into()),
+            self.enforce.then(|| "enforce".into()),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}

@@ -12,6 +12,12 @@ pub enum Blame {
     Driver,
 }
 
+impl Blame {
+    pub fn name(self) -> &'static str {
+        if self == Self::Driver { "driver" } else { "application" }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -69,6 +75,10 @@ impl Finding {
     pub fn weakened_if(self, weak: bool) -> Self {
         let severity = if weak { self.severity.max(Severity::Warning) } else { self.severity };
         Self { severity, ..self }
+    }
+
+    pub fn about(self, queries: &[u32]) -> Self {
+        Self { queries: queries.into(), ..self }
     }
 
     pub fn rejected_with(self, rejection: Status) -> Self {

@@ -10,6 +10,11 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod attach;
+#[cfg(feature = "cli")]
+mod audit;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod driver;
 mod event;
 mod intercept;

@@ -102,7 +102,6 @@ macro_rules! with_entry_points {
                 9 V1_0 clCreateCommandQueue(context: Handle, device: Handle, flags: u64; error) -> Handle;
                 22 V1_0 clCreateSampler(context: Handle, normalized: u32, addressing: u32, filter: u32; error) -> Handle;
                 34 V1_0 clCreateKernel(program: Handle, name: *const c_char; error) -> Handle;
-                38 V1_0 clSetKernelArg(kernel: Handle, index: u32, size: usize, value: Pointer) -> Status;
                 47 V1_0 clFinish(queue: Handle) -> Status;
                 49 V1_0 clEnqueueWriteBuffer(queue: Handle, mem: Handle, blocking: u32, offset: usize, size: usize, host: Pointer, waits: u32, wait_list: Pointer, event: *mut Handle) -> Status;
             }
@@ -111,7 +110,8 @@ macro_rules! with_entry_points {
                 13 V1_0 clSetCommandQueueProperty; 17 V1_0 clRetainMemObject; 18 V1_0 clReleaseMemObject;
                 23 V1_0 clRetainSampler; 24 V1_0 clReleaseSampler; 28 V1_0 clRetainProgram;
                 29 V1_0 clReleaseProgram; 31 V1_0 clUnloadCompiler; 35 V1_0 clCreateKernelsInProgram;
-                36 V1_0 clRetainKernel; 37 V1_0 clReleaseKernel; 41 V1_0 clWaitForEvents;
+                36 V1_0 clRetainKernel; 37 V1_0 clReleaseKernel; 38 V1_0 clSetKernelArg;
+                41 V1_0 clWaitForEvents;
                 43 V1_0 clRetainEvent; 44 V1_0 clReleaseEvent; 46 V1_0 clFlush; 48 V1_0 clEnqueueReadBuffer;
                 50 V1_0 clEnqueueCopyBuffer; 51 V1_0 clEnqueueReadImage; 52 V1_0 clEnqueueWriteImage;
                 53 V1_0 clEnqueueCopyImage; 54 V1_0 clEnqueueCopyImageToBuffer;

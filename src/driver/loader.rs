@@ -41,6 +41,20 @@ impl Loader {
         }
     }
 
+    /// Where a linked application would find its loader. Opening one does not start it.
+    pub fn system_path() -> Option<PathBuf> {
+        // SAFETY: this runs only what linking to the loader would, and the address is not called.
+        let library =
+            std::mem::ManuallyDrop::new(unsafe { libloading::os::unix::Library::new(SONAME) }.ok()?);
+        // SAFETY: as above.
+        let function = unsafe { library.get::<super::Pointer>(c"clGetPlatformIDs") }.ok()?;
+        Some(Module::containing(function.into_raw())?.path)
+    }
+
+    pub fn system() -> Self {
+        Self::inspect(Self::system_path().as_deref())
+    }
+
     /// The loader that is calling us as an ICD.
     pub fn calling() -> Self {
         let own = Module::own();

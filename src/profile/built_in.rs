@@ -19,10 +19,6 @@ const ALSO_ABSENT: [u32; 6] = [
     CL_DEVICE_PARTITION_AFFINITY_DOMAIN,
 ];
 
-pub fn is_built_in(name: &str) -> bool {
-    canonical(name).is_some()
-}
-
 pub(super) fn by_name(name: &str) -> Option<Profile> {
     let name = canonical(name)?;
     let version = name.split('-').nth(1)?.parse().ok()?;

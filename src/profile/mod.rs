@@ -15,8 +15,8 @@ mod paste;
 mod source;
 
 pub use assignment::parse_assignment;
-pub use built_in::{BUILT_IN_NAMES, is_built_in};
 pub use diff::diff;
+pub use file::read_text;
 pub use intersect::intersect;
 pub use source::{Error, Source, read};
 
@@ -30,6 +30,13 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// Less the answers that describe a live object.
+    pub fn of(answers: impl Iterator<Item = (u32, crate::spec::Answer)>) -> Self {
+        Self {
+            answers: answers.filter(|(key, _)| Query::by_value(*key).is_some_and(keys::is_kept)).collect(),
+        }
+    }
+
     pub fn to_toml(&self) -> String {
         format::write(&self.answers)
     }

@@ -22,7 +22,7 @@ pub struct Source {
     /// The line's number in the file, from 1, and its text, safe to print.
     pub not_understood: Vec<(usize, String)>,
     /// For each device, its platform's index and its own within that platform.
-    pub(super) positions: Vec<(usize, usize)>,
+    pub positions: Vec<(usize, usize)>,
 }
 
 /// Reads a built-in profile, or else a file: a profile or a dump in any layout.
@@ -73,7 +73,8 @@ impl Source {
     }
 
     /// The first device that `device` selects: an index, `P:D`, a type, or part of a name.
-    pub fn choose(mut self, device: Option<&str>) -> Result<(Profile, Vec<String>), Error> {
+    /// `chooser` is what the user gives it with.
+    pub fn choose(mut self, device: Option<&str>, chooser: &str) -> Result<(Profile, Vec<String>), Error> {
         let wanted = device.unwrap_or_default().trim().to_lowercase();
         let all = 0..self.devices.len();
         let mut matching: Vec<usize> = all.clone().filter(|&index| self.selects(&wanted, index)).collect();
@@ -87,7 +88,7 @@ impl Source {
         };
         if !others.is_empty() {
             self.notices.push(format!(
-                "using device {}; the `profile-device` setting chooses another: {}",
+                "using device {}; `{chooser}` chooses another: {}",
                 self.list([chosen]),
                 self.list(others.iter().copied())
             ));

@@ -26,7 +26,7 @@ use tally::Tally;
 pub const TARGETS: [&str; 3] = ["clguard::call", "clguard::finding", "clguard::message"];
 
 /// Driver findings carry this many of the answer's bytes at most.
-const RAW_BYTES: usize = 256;
+pub const RAW_BYTES: usize = 256;
 
 #[derive(Clone, Debug)]
 pub struct Options {

@@ -69,10 +69,15 @@ pub struct FindingRecord<'a> {
 
 /// One line of JSON that is also safe to show on a terminal.
 pub fn json_line(value: &impl Serialize) -> String {
-    let mut line = serde_json::to_string(value).unwrap_or_default();
+    safe_json(serde_json::to_string(value).unwrap_or_default())
+}
+
+/// Escapes what JSON allows and a terminal would obey, and ends the line.
+pub fn safe_json(mut line: String) -> String {
     if !line.bytes().fold(true, |plain, byte| plain & (byte < 0x7F)) {
-        let escape =
-            |c: char| if is_unsafe_to_print(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+        let escape = |c: char| {
+            if is_unsafe_to_print(c) && c != '\n' { format!("\\u{:04x}", u32::from(c)) } else { c.into() }
+        };
         line = line.chars().map(escape).collect();
     }
     line.push('\n');

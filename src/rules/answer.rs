@@ -6,7 +6,7 @@ use crate::spec::query::*;
 use crate::spec::table::*;
 use crate::spec::types::{Element, POINTER};
 use crate::spec::version::{OPENCL, OPENCL_C};
-use crate::spec::{Function, Query, Status, Type, Version, read_int, text, until_nul};
+use crate::spec::{Function, Level, Query, Status, Type, Version, read_int, text, until_nul};
 
 /// What the driver's real version and extensions oblige it to.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,6 +18,14 @@ pub struct Duty {
     pub object_is_sound: bool,
     /// Custom devices are exempt from minimums.
     pub custom_device: bool,
+}
+
+impl Duty {
+    /// For a sound object of a driver at `level`.
+    pub fn of(level: &Level, query: &Query, custom_device: bool) -> Self {
+        let (must_answer, in_core) = (level.requires(query), level.has_in_core(query));
+        Self { must_answer, in_core, object_is_sound: true, custom_device }
+    }
 }
 
 /// Adds what is wrong with `reply`. Allocates only when something is.

@@ -20,6 +20,10 @@ macro_rules! rules {
     };
 }
 
+pub fn by_id(id: &str) -> Option<&'static Rule> {
+    ALL.iter().copied().find(|rule| rule.id.eq_ignore_ascii_case(id))
+}
+
 rules! {
     Application {
         BUFFER_TOO_SMALL "app-buffer-too-small" Error "4.1, 4.2"

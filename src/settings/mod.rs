@@ -5,7 +5,7 @@ mod sources;
 pub mod table;
 mod values;
 
-pub use sources::{Given, Origin, Sources, system_file};
+pub use sources::{Given, Origin, Sources, etc_folder, system_file};
 
 use crate::event::Severity;
 use crate::profile::{self, Profile};
@@ -86,5 +86,7 @@ pub fn resolve(sources: Sources) -> Resolved {
 
 fn load_profile(settings: &Settings) -> Result<Option<(Profile, Vec<String>)>, profile::Error> {
     let source = settings.profile_source.as_deref();
-    source.map(|source| profile::read(source)?.choose(settings.profile_device.as_deref())).transpose()
+    source
+        .map(|source| profile::read(source)?.choose(settings.profile_device.as_deref(), "profile-device"))
+        .transpose()
 }

@@ -47,11 +47,17 @@ pub struct Sources {
     pub system_file: Option<PathBuf>,
 }
 
-/// The config file of a library installed as `PREFIX/lib/clguard/libclguard.so`.
-pub fn system_file(library: &Path) -> Option<PathBuf> {
-    let prefix = library.parent().filter(|folder| folder.ends_with("lib/clguard"))?.parent()?.parent()?;
-    let root = if ["/usr", "/usr/local"].map(Path::new).contains(&prefix) { Path::new("/") } else { prefix };
-    Some(root.join("etc/clguard/config.toml"))
+/// The `etc` folder that goes with `library`: its own prefix's, if it is installed as
+/// `PREFIX/lib/clguard/libclguard.so`.
+pub fn etc_folder(library: &Path) -> PathBuf {
+    let prefix =
+        library.parent().filter(|folder| folder.ends_with("lib/clguard")).and(library.ancestors().nth(3));
+    let own = prefix.filter(|prefix| !["/usr", "/usr/local"].map(Path::new).contains(prefix));
+    own.unwrap_or(Path::new("/")).join("etc")
+}
+
+pub fn system_file(library: &Path) -> PathBuf {
+    etc_folder(library).join("clguard/config.toml")
 }
 
 type Messages = Vec<(Severity, String)>;

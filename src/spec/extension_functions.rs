@@ -49,6 +49,11 @@ const FUNCTIONS: &[(&str, &str)] = &[
     ("cl_khr_unified_svm", "clSVMAllocWithPropertiesKHR clSVMFreeWithPropertiesKHR clGetSVMPointerInfoKHR clGetSVMSuggestedTypeIndexKHR"),
 ];
 
+/// A function that every revision of `extension` has.
+pub fn first_function(extension: &str) -> Option<&'static str> {
+    FUNCTIONS.iter().find(|(name, _)| *name == extension)?.1.split(' ').next()
+}
+
 /// The extensions that provide `function`; none if it is not a registered one.
 pub fn providers(function: &str) -> impl Iterator<Item = &'static str> {
     FUNCTIONS

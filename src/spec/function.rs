@@ -64,7 +64,7 @@ impl Object {
 macro_rules! functions {
     ($($variant:ident $name:literal $object:ident,)*) => {
         #[repr(u8)]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
         pub enum Function { $($variant,)* }
 
         impl Function {
@@ -112,6 +112,11 @@ functions! {
 }
 
 impl Function {
+    /// Whether applications get it by address. Such a name ends in its vendor's capitals.
+    pub fn is_extension(self) -> bool {
+        self.name().ends_with(|c: char| c.is_ascii_uppercase())
+    }
+
     /// The function that this one's rows are filed under.
     #[inline]
     pub const fn filed_under(self) -> Self {

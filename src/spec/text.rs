@@ -51,6 +51,15 @@ pub fn flag_names(names: Names, value: u64) -> Vec<String> {
     set.map(|&(_, name)| name.to_owned()).chain((unnamed != 0).then(|| format!("0x{unnamed:x}"))).collect()
 }
 
+/// `1 error`, `2 errors`, `3 queries`.
+pub fn counted(count: u64, noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        _ if count == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{count} {stem}ies"),
+        None => format!("{count} {noun}s"),
+    }
+}
+
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().fold(String::new(), |mut out, byte| {
         let _ = write!(out, "{byte:02x}");
@@ -207,7 +216,7 @@ pub fn did_you_mean<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Ite
         .map(|candidate| {
             (strsim::damerau_levenshtein(&word, &candidate.as_ref().to_ascii_lowercase()), candidate)
         })
-        .filter(|(distance, _)| *distance <= (word.len() / 4).max(2))
+        .filter(|(distance, _)| *distance <= (word.len() / 4).max(if word.len() > 4 { 2 } else { 1 }))
         .min_by_key(|(distance, _)| *distance)
         .map_or_else(String::new, |(_, nearest)| format!(" Did you mean {}?", nearest.as_ref()))
 }

@@ -10,5 +10,7 @@ mod world;
 
 pub use panics::{quieten_panics, shield};
 pub use plan::{DriverAnswer, Plan, Quick, Rewrite, Scope, Stored, Treatment};
+#[cfg(feature = "cli")]
+pub use process::configure;
 pub use process::{PROCESS, is_enforced};
 pub use world::{Device, Platform, World};

@@ -15,7 +15,7 @@ pub struct Process {
 }
 
 lazy_static::lazy_static! {
-    pub static ref PROCESS: &'static Process = Process::start();
+    pub static ref PROCESS: &'static Process = if_ready().unwrap_or_else(Process::start);
 }
 
 static READY: Forever<Process> = Forever::empty();
@@ -30,29 +30,40 @@ pub fn is_enforced() -> bool {
     ENFORCED.load(Ordering::Relaxed)
 }
 
+/// Takes the place of the environment, for an audit of the view. Only a first call counts, and
+/// only before any hook is attached.
+#[cfg(feature = "cli")]
+pub fn configure(settings: Settings) {
+    if if_ready().is_none() {
+        Process::publish(settings, None);
+    }
+}
+
 impl Process {
     fn start() -> &'static Self {
-        os::watch_forks();
         // Our variables load code and write files.
         let variables: Vec<_> = if os::is_privileged() { Vec::new() } else { std::env::vars_os().collect() };
         let run_folder =
             variables.iter().find(|(name, _)| name == tally::VARIABLE).map(|(_, folder)| folder.clone());
         // Under `clguard run`, the command has read the files and passes on what is in force.
-        let system_file = os::own_path()
-            .filter(|_| run_folder.is_none())
-            .and_then(|library| settings::system_file(&library));
+        let system_file =
+            os::own_path().filter(|_| run_folder.is_none()).map(|library| settings::system_file(&library));
         let resolved = settings::resolve(Sources { variables, system_file, ..Sources::default() });
         let tally = run_folder.as_ref().and_then(|folder| Tally::open(folder.as_ref()).ok());
-        let reporter = Reporter::new(resolved.settings.log.clone(), tally);
-        for (severity, message) in resolved
-            .messages
-            .iter()
-            .filter(|(severity, _)| run_folder.is_none() || *severity == Severity::Error)
-        {
-            reporter.message(*severity, message);
+        let process = Self::publish(resolved.settings, tally);
+        for (severity, message) in resolved.messages {
+            if run_folder.is_none() || severity == Severity::Error {
+                process.reporter.message(severity, &message);
+            }
         }
-        ENFORCED.store(resolved.settings.view.enforce, Ordering::Relaxed);
-        let process = Box::leak(Box::new(Self { settings: resolved.settings, reporter }));
+        process
+    }
+
+    fn publish(settings: Settings, tally: Option<Tally>) -> &'static Self {
+        os::watch_forks();
+        let reporter = Reporter::new(settings.log.clone(), tally);
+        ENFORCED.store(settings.view.enforce, Ordering::Relaxed);
+        let process = Box::leak(Box::new(Self { settings, reporter }));
         READY.set(Some(process));
         os::at_exit(finish);
         process

@@ -164,12 +164,8 @@ impl World {
                 let custom_device = answers.is_custom_device();
                 let real = &device.view.real;
                 let plan = |row: &Query, standing| {
-                    let duty = Duty {
-                        must_answer: real.requires(row),
-                        in_core: real.has_in_core(row),
-                        object_is_sound: row.function == Function::Device,
-                        custom_device,
-                    };
+                    let object_is_sound = row.function == Function::Device;
+                    let duty = Duty { object_is_sound, ..Duty::of(real, row, custom_device) };
                     Plan { standing, duty, treatment: treatment(&device.view, row, standing) }
                 };
                 devices.push(Device {

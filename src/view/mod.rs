@@ -16,9 +16,9 @@ mod select;
 mod tests;
 
 pub use policy::{Clamp, Pattern, Policy, ProfileMode};
-#[cfg(feature = "cli")]
-pub use select::aspects;
 pub use select::{Arrangement, DeviceView, PlatformInput, PlatformView, Selector, arrange, aspect_names};
+#[cfg(feature = "cli")]
+pub use select::{aspects, type_names};
 
 use crate::spec::{Answer, Answers, Level, Query, Snapshot, Status};
 
@@ -42,6 +42,14 @@ impl View {
 
     pub fn over<'a>(&'a self, driver: &'a dyn Answers) -> Shown<'a> {
         Shown { view: self, driver }
+    }
+
+    /// Stored answers as the application gets them, less the queries that it is refused.
+    pub fn apply(&self, driver: &Snapshot) -> Snapshot {
+        let is_kept =
+            |query: u32| !self.refuses || Query::by_value(query).is_none_or(|row| self.shown.permits(row));
+        let kept = driver.iter().filter(|(query, _)| is_kept(**query));
+        kept.chain(&self.changes).map(|(&query, answer)| (query, answer.clone())).collect()
     }
 }
 

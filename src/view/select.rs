@@ -28,7 +28,7 @@ impl Selector {
         Self(text.to_lowercase())
     }
 
-    fn matches(&self, label: &str, platform: &dyn Answers, device: &dyn Answers) -> bool {
+    pub fn matches(&self, label: &str, platform: &dyn Answers, device: &dyn Answers) -> bool {
         let is_label =
             self.0.split_once(':').is_some_and(|(p, d)| p.parse::<u32>().and(d.parse::<u32>()).is_ok());
         match TYPE_NAMES.iter().find(|(name, _)| *name == self.0) {
@@ -39,6 +39,12 @@ impl Selector {
                 .any(|name| name.to_lowercase().contains(&self.0)),
         }
     }
+}
+
+/// A device's types, as selectors spell them.
+pub fn type_names(device: &dyn Answers) -> String {
+    let bits = device.int(CL_DEVICE_TYPE).unwrap_or(0);
+    TYPE_NAMES.iter().filter(|(_, bit)| bits & bit != 0).map(|entry| entry.0).collect::<Vec<_>>().join("+")
 }
 
 pub fn aspect_names() -> impl Iterator<Item = &'static str> {

@@ -1,3 +1,5 @@
+#[cfg(feature = "cli")]
+pub mod children;
 mod log_file;
 mod memory;
 mod modules;

@@ -131,14 +131,14 @@ fn json_whose_repeated_keys_were_merged_gives_no_short_list() {
 
 #[test]
 fn choosing_a_device() {
-    let choose = |wanted| parsed(&fixture("pocl-rusticl.raw.txt")).choose(wanted);
+    let choose = |wanted| parsed(&fixture("pocl-rusticl.raw.txt")).choose(wanted, "profile-device");
     let platform = |wanted| choose(wanted).unwrap().0.answers.label(CL_PLATFORM_NAME);
     for wanted in ["1", "1:0", " LLVMpipe ", "RUSTICL", "256"] {
         assert_eq!((platform(Some(wanted)), choose(Some(wanted)).unwrap().1), ("rusticl".into(), vec![]));
     }
     for wanted in [None, Some("CPU")] {
         assert_eq!(platform(wanted), "Portable Computing Language");
-        assert_has(&choose(wanted).unwrap().1[0], "`profile-device` setting chooses another: 1 = llvmpipe");
+        assert_has(&choose(wanted).unwrap().1[0], "`profile-device` chooses another: 1 = llvmpipe");
     }
     for wanted in ["2", "0:1", "gpu", "radeon"] {
         assert_has(&choose(Some(wanted)).unwrap_err().to_string(), "1 = llvmpipe");

@@ -48,7 +48,7 @@ fn an_empty_first_platform_keeps_its_number() {
                 Platform Name  A\nPlatform Vendor  a\nPlatform Name  B\nPlatform Vendor  b\n\
                 Platform Name  A\nNumber of devices  0\nPlatform Name  B\nNumber of devices  1\nDevice Name  X\n";
     let expected = profile("CL_PLATFORM_NAME = 'B'\nCL_PLATFORM_VENDOR = 'b'\nCL_DEVICE_NAME = 'X'");
-    assert_eq!(parsed(text).choose(Some("1:0")).unwrap().0, expected);
+    assert_eq!(parsed(text).choose(Some("1:0"), "").unwrap().0, expected);
 }
 
 #[test]
@@ -94,7 +94,7 @@ proptest! {
         }
         if let Ok(source) = source::parse(&text) {
             let (common, _) = intersect(&source.devices);
-            let (device, _) = source.choose(None).unwrap();
+            let (device, _) = source.choose(None, "").unwrap();
             diff(&device, &common);
             prop_assert_eq!(parsed(&device.to_toml()).devices, [device]);
         }

@@ -1,0 +1,85 @@
+//! Known findings, so that CI fails only on new ones. A baseline is JSON Lines, and the audit's
+//! own JSONL output is one too.
+
+use super::report::{Report, Section};
+use crate::event::Severity;
+use crate::report::render::json_line;
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+const FORMAT: u32 = 1;
+
+/// What makes two findings the same. Device names, driver versions and values are left out, as
+/// they differ between the machines and the builds that share a baseline.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Key {
+    pub platform: String,
+    pub rule: String,
+    pub severity: Severity,
+    pub function: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub query: String,
+    /// The other queries of a comparison, or the arguments of a call that is no query.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub case: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Line {
+    Baseline {
+        format: u32,
+    },
+    Finding(Key),
+    #[serde(other)]
+    Other,
+}
+
+pub fn read(path: &Path) -> Result<BTreeSet<Key>> {
+    let context = || format!("bad baseline `{}`", path.display());
+    let mut keys = BTreeSet::new();
+    for (index, line) in crate::profile::read_text(path).with_context(context)?.lines().enumerate() {
+        let line = line.trim();
+        if line.is_empty() || line.starts_with('#') {
+            continue;
+        }
+        let parsed = serde_json::from_str(line).with_context(|| {
+            format!("{}: line {} is not a record of `--write-baseline`", context(), index + 1)
+        });
+        match parsed? {
+            Line::Baseline { format } if format > FORMAT => {
+                bail!("{}: format {format} is from a newer clguard", context())
+            }
+            Line::Finding(key) => _ = keys.insert(key),
+            _ => {}
+        }
+    }
+    Ok(keys)
+}
+
+pub fn render(report: &Report) -> String {
+    let keys: BTreeSet<&Key> = report.entries().map(|(_, entry)| &entry.key).collect();
+    let findings = keys.into_iter().map(|key| Line::Finding(key.clone()));
+    [Line::Baseline { format: FORMAT }].into_iter().chain(findings).map(|line| json_line(&line)).collect()
+}
+
+/// Marks the known findings, and lists those that are gone. `was_sought` tells whether the audit
+/// could have found one; so must its platform have been there.
+pub fn compare(report: &mut Report, known: BTreeSet<Key>, was_sought: impl Fn(&Key) -> bool) {
+    let entries = report.sections.iter_mut().flat_map(|section| &mut section.entries);
+    entries.for_each(|entry| entry.known = known.contains(&entry.key));
+    let is_there =
+        |key: &Key| report.sections.iter().any(|section: &Section| section.platform == key.platform);
+    let occurs = |key: &Key| report.entries().any(|(_, entry)| entry.key == *key);
+    report.gone = known.into_iter().filter(|key| is_there(key) && was_sought(key) && !occurs(key)).collect();
+}
+
+impl std::fmt::Display for Key {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let arguments: Vec<&str> =
+            [&*self.query, &*self.case].into_iter().filter(|part| !part.is_empty()).collect();
+        write!(f, "{}[{}] {}({})", self.severity.name(), self.rule, self.function, arguments.join(", "))
+    }
+}

@@ -1,0 +1,248 @@
+//! One call into a driver, as data: the worker announces it, a report names it, and a reproducer
+//! spells it in C.
+
+use super::subject::Subject;
+use crate::event::{Finding, Severity};
+use crate::spec::context_properties::Property;
+use crate::spec::table::CL_PROGRAM_BINARIES;
+use crate::spec::{Function, Query, Status, names};
+use serde::{Deserialize, Serialize};
+
+/// A platform or device, by its position in its own driver's lists.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub platform: usize,
+    pub device: Option<usize>,
+}
+
+/// The last three arguments of an info call.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub size: usize,
+    pub buffer: bool,
+    pub size_ret: bool,
+}
+
+impl Offer {
+    pub const PROBE: Self = Self { size: 0, buffer: false, size_ret: true };
+
+    pub fn of(size: usize) -> Self {
+        Self { size, buffer: true, size_ret: true }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ask {
+    pub subject: Subject,
+    pub function: Function,
+    pub name: u32,
+    /// The argument's index, for `clGetKernelArgInfo`.
+    pub index: u32,
+    pub offer: Offer,
+}
+
+impl Ask {
+    pub fn new(subject: Subject, function: Function, name: u32) -> Self {
+        Self { subject, function, name, index: 0, offer: Offer::PROBE }
+    }
+
+    pub fn row(self) -> Option<&'static Query> {
+        Query::find(self.function, self.name)
+    }
+
+    pub fn offering(self, offer: Offer) -> Self {
+        Self { offer, ..self }
+    }
+}
+
+/// `clGetDeviceIDs`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Enumeration {
+    pub kind: u64,
+    pub capacity: u32,
+    pub list: bool,
+    pub count: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Members {
+    /// Each entry is the device, or else NULL.
+    Listed(Vec<bool>),
+    OfType(u64),
+}
+
+/// `clCreateContext` or `clCreateContextFromType`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Creation {
+    /// A value of `None` is the platform. No entry at all is a NULL list.
+    pub properties: Vec<(usize, Option<usize>)>,
+    pub members: Members,
+    pub user_data: bool,
+    pub errcode: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Call {
+    Load,
+    /// Finding a platform's functions and devices.
+    List,
+    Make(Subject),
+    Query(Ask),
+    /// `CL_PROGRAM_BINARIES` with room for each binary, or with NULL entries.
+    Binaries {
+        subject: Subject,
+        null_entries: bool,
+    },
+    Devices(Enumeration),
+    Context(Creation),
+    EntryPoint(String),
+}
+
+pub fn type_name(kind: u64) -> String {
+    let named = names::DEVICE_TYPES.iter().find(|entry| entry.0 == kind).map(|entry| entry.1);
+    let all = (kind == cl_sys::CL_DEVICE_TYPE_ALL).then_some("CL_DEVICE_TYPE_ALL");
+    named.or(all).map_or_else(|| kind.to_string(), String::from)
+}
+
+pub fn or_null(given: bool, name: &str) -> &str {
+    if given { name } else { "NULL" }
+}
+
+impl Call {
+    pub fn function(&self) -> &str {
+        match self {
+            Self::Load => "clIcdGetPlatformIDsKHR",
+            Self::List | Self::Devices(_) => "clGetDeviceIDs",
+            Self::Make(subject) => subject.creator(),
+            Self::Query(ask) => ask.function.name(),
+            Self::Binaries { .. } => Function::Program.name(),
+            Self::Context(Creation { members: Members::Listed(_), .. }) => "clCreateContext",
+            Self::Context(_) => "clCreateContextFromType",
+            Self::EntryPoint(name) => name,
+        }
+    }
+
+    pub fn query(&self) -> Option<u32> {
+        match self {
+            Self::Query(ask) => Some(ask.name),
+            Self::Binaries { .. } => Some(CL_PROGRAM_BINARIES),
+            _ => None,
+        }
+    }
+
+    pub fn subject(&self) -> Subject {
+        match self {
+            Self::Make(subject) | Self::Binaries { subject, .. } | Self::Query(Ask { subject, .. }) => {
+                *subject
+            }
+            Self::Context(Creation { members: Members::Listed(_), .. }) => Subject::Device,
+            _ => Subject::Platform,
+        }
+    }
+
+    /// Whether it may start a driver or run a compiler, which takes far longer than a query.
+    pub fn is_slow(&self) -> bool {
+        use Subject::*;
+        let fetches_binaries =
+            matches!(self.query(), Some(CL_PROGRAM_BINARIES | crate::spec::table::CL_PROGRAM_BINARY_SIZES));
+        fetches_binaries || matches!(self, Self::Load | Self::Make(BuiltProgram | SharedProgram | Kernel))
+    }
+
+    /// The arguments, much as C would spell them.
+    pub fn arguments(&self) -> String {
+        match self {
+            Self::Load | Self::EntryPoint(_) => String::new(),
+            Self::List => "platform".into(),
+            Self::Make(subject) => format!("to make the {}", subject.name()),
+            Self::Query(Ask { subject, function, name, index, offer }) => {
+                let index =
+                    if *function == Function::KernelArg { format!("{index}, ") } else { String::new() };
+                let (buffer, size_ret) = (or_null(offer.buffer, "buffer"), or_null(offer.size_ret, "&size"));
+                format!(
+                    "{}, {index}{}, {}, {buffer}, {size_ret}",
+                    subject.name(),
+                    Query::name_of(*name),
+                    offer.size
+                )
+            }
+            Self::Binaries { subject, null_entries } => {
+                format!("{}, CL_PROGRAM_BINARIES, {{{}}}", subject.name(), or_null(!null_entries, "binary"))
+            }
+            Self::Devices(Enumeration { kind, capacity, list, count }) => {
+                format!(
+                    "platform, {}, {capacity}, {}, {}",
+                    type_name(*kind),
+                    or_null(*list, "list"),
+                    or_null(*count, "&count")
+                )
+            }
+            Self::Context(Creation { properties, members, user_data, errcode }) => {
+                let pair = |&(name, value): &(usize, Option<usize>)| {
+                    let value = value.map_or_else(|| "platform".into(), |value| (value as isize).to_string());
+                    format!("{}, {value}, ", Property::name_of(name))
+                };
+                let list = format!("{{{}0}}", properties.iter().map(pair).collect::<String>());
+                let members = match members {
+                    Members::OfType(kind) => type_name(*kind),
+                    Members::Listed(devices) => {
+                        let names: Vec<&str> = devices.iter().map(|&real| or_null(real, "device")).collect();
+                        format!("{}, {{{}}}", names.len(), names.join(", "))
+                    }
+                };
+                let (user_data, errcode) = (or_null(*user_data, "user_data"), or_null(*errcode, "&status"));
+                format!("{}, {members}, NULL, {user_data}, {errcode}", or_null(!properties.is_empty(), &list))
+            }
+        }
+    }
+}
+
+impl std::fmt::Display for Call {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}({})", self.function(), self.arguments())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub place: Place,
+    pub call: Call,
+}
+
+/// A call and what came of it. For an enumeration, the size is the count.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Observed {
+    pub call: Call,
+    pub status: Status,
+    pub size: Option<usize>,
+    pub bytes: Option<Vec<u8>>,
+    pub overrun: usize,
+}
+
+impl Observed {
+    pub fn new(call: Call, status: Status, size: Option<usize>) -> Self {
+        Self { call, status, size, bytes: None, overrun: 0 }
+    }
+}
+
+/// A finding, with what a reproducer needs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Fault {
+    pub step: Step,
+    pub rule: String,
+    pub severity: Severity,
+    pub message: String,
+    /// Other queries that the rule compares.
+    pub related: Vec<u32>,
+    /// The calls that show it, the step's own first. None for a crash or a hang.
+    pub evidence: Vec<Observed>,
+    /// A C condition on the first reply, `r0`, where the rule alone does not imply one.
+    pub condition: Option<String>,
+}
+
+impl Fault {
+    pub fn new(step: Step, finding: Finding, evidence: Vec<Observed>) -> Self {
+        let Finding { rule, severity, message, queries, .. } = finding;
+        let related = queries.into_iter().skip(1).collect();
+        Self { step, rule: rule.id.into(), severity, message, related, evidence, condition: None }
+    }
+}

@@ -1,0 +1,196 @@
+//! `clguard audit`: every query of every object, tried in every way, in a child process.
+//!
+//! A survey first fetches each platform's and device's answers. The rules about values read
+//! those, and the plan of the sweep follows from them.
+
+pub mod baseline;
+pub mod call;
+mod cases;
+mod expected;
+mod objects;
+mod plan;
+mod queries;
+pub mod report;
+pub mod repro;
+pub mod subject;
+pub mod supervisor;
+pub mod survey;
+pub mod worker;
+
+use crate::event::Finding;
+use crate::profile::Profile;
+use crate::rules::device;
+use crate::spec::types::Element;
+use crate::spec::{Answers, Function, Level, Query, Snapshot, Status};
+use crate::view::{PlatformView, Policy};
+use call::{Ask, Call, Fault, Observed, Offer, Place, Step};
+use indicatif::ProgressBar;
+use plan::Target;
+use report::Section;
+use subject::Subject;
+use supervisor::Isolation;
+use survey::{Driver, Machine, Surveyed};
+use worker::{Event, Task};
+
+pub struct Sweep<'a> {
+    pub isolation: Isolation,
+    /// Chooses the devices, and gives the view where it clamps.
+    pub policy: &'a Policy,
+    /// The variables that give a library the same clamp.
+    pub clamp_variables: Vec<(String, String)>,
+    pub only: Vec<u32>,
+    pub progress: ProgressBar,
+}
+
+impl Sweep<'_> {
+    /// `views` are those of [`Machine::arrange`]. Also returns why a driver's sweep stopped early.
+    pub fn run(&self, machine: &Machine, views: &[PlatformView]) -> (Vec<Section>, Vec<String>) {
+        let mut views = views.iter();
+        let work = machine.drivers.iter().map(|driver| {
+            let shown = driver.platforms.iter().zip(&mut views).filter(|(_, view)| view.hidden.is_none());
+            (driver, shown.collect::<Vec<_>>())
+        });
+        let results =
+            self.isolation.each(work.collect(), |(driver, platforms)| self.audit_driver(driver, &platforms));
+        self.progress.finish_and_clear();
+        let (sections, failures): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+        let mut sections: Vec<Section> = sections.into_iter().flatten().collect();
+        sections.sort_by_key(|section| section.order);
+        (sections, failures.into_iter().flatten().collect())
+    }
+
+    fn audit_driver(
+        &self,
+        driver: &Driver,
+        platforms: &[(&Surveyed, &PlatformView)],
+    ) -> (Vec<Section>, Option<String>) {
+        let targets: Vec<Target> = platforms.iter().map(|(platform, view)| target(platform, view)).collect();
+        let library = driver.library.as_ref().unwrap_or(&driver.entry.library);
+        let mut sections: Vec<Section> = targets
+            .iter()
+            .zip(platforms)
+            .flat_map(|(target, (_, view))| sections(target, view.number, Some(library)))
+            .collect();
+        let mut faults = driver.faults.clone();
+        faults.extend(targets.iter().flat_map(judge_values));
+        self.progress
+            .inc_length(targets.iter().map(|target| plan::units(target, &self.only).len() as u64).sum());
+
+        // The worker sees one platform, so its number there is 0.
+        let carrier = platforms
+            .iter()
+            .find_map(|(_, view)| view.devices.iter().position(|device| device.carries_profile));
+        let selection = carrier.map(|device| ("CLGUARD_DEVICES".to_owned(), format!("0:{device}")));
+        let view =
+            self.policy.clamps().then(|| self.clamp_variables.iter().cloned().chain(selection).collect());
+        let task = Task::Sweep { targets, only: self.only.clone(), view };
+        let result = (!platforms.is_empty()).then(|| {
+            self.isolation.run(&driver.entry, task, &driver.faults, &mut |event| match event {
+                Event::Begin(step) => sections
+                    .iter_mut()
+                    .filter(|section| section.place == step.place)
+                    .for_each(|section| section.calls += 1),
+                Event::Fault(fault) => faults.push(fault),
+                Event::UnitDone => self.progress.inc(1),
+                _ => {}
+            })
+        });
+        for fault in faults {
+            match sections.iter_mut().find(|section| section.place == fault.step.place) {
+                Some(section) => section.add(fault),
+                None if matches!(fault.step.call, Call::Load | Call::List) => {
+                    sections.push(Section::of_broken_driver(library, fault))
+                }
+                None => {}
+            }
+        }
+        (sections, result.and_then(Result::err).map(|error| format!("{}: {error:#}", library.display())))
+    }
+}
+
+/// The value rules, for devices that are only a dump.
+pub fn audit_dump(devices: &[Profile], positions: &[(usize, usize)]) -> Vec<Section> {
+    let numbered: Vec<_> = positions.iter().zip(devices).collect();
+    let mut all = Vec::new();
+    for group in numbered.chunk_by(|a, b| a.0.0 == b.0.0) {
+        let devices: Vec<Option<Snapshot>> =
+            group.iter().map(|(_, device)| Some(device.answers.clone())).collect();
+        let target = Target { index: group[0].0.0, answers: group[0].1.answers.clone(), devices };
+        let mut sections = sections(&target, target.index, None);
+        let stored = |device: Option<usize>, answers: &Snapshot, function: Function, level: Level| {
+            let findings = device::check_stored(answers, function, &level);
+            findings.into_iter().filter_map(|finding| fault(&target, device, finding)).collect::<Vec<_>>()
+        };
+        let mut faults =
+            stored(None, &target.answers, Function::Platform, Level::of_platform(&target.answers));
+        for (index, (_, device)) in group.iter().enumerate() {
+            faults.extend(stored(
+                Some(index),
+                &device.answers,
+                Function::Device,
+                Level::of_device(&device.answers),
+            ));
+        }
+        for fault in faults.into_iter().chain(judge_values(&target)) {
+            sections[fault.step.place.device.map_or(0, |device| device + 1)].add(fault);
+        }
+        all.extend(sections);
+    }
+    all
+}
+
+fn target(platform: &Surveyed, view: &PlatformView) -> Target {
+    let devices = platform.devices.iter().zip(&view.devices);
+    Target {
+        index: platform.index,
+        answers: view.view.apply(&platform.answers),
+        devices: devices
+            .map(|(answers, device)| device.hidden.is_none().then(|| device.view.apply(answers)))
+            .collect(),
+    }
+}
+
+/// One for the platform, then one for each device.
+fn sections(target: &Target, number: usize, library: Option<&std::path::PathBuf>) -> Vec<Section> {
+    let devices =
+        target.devices.iter().enumerate().filter_map(|(index, answers)| Some((index, answers.as_ref()?)));
+    let section = |device| Section::new(number, target.index, &target.answers, device, library);
+    [None].into_iter().chain(devices.map(Some)).map(section).collect()
+}
+
+fn judge_values(target: &Target) -> Vec<Fault> {
+    let devices: Vec<&dyn Answers> =
+        target.devices.iter().flatten().map(|device| device as &dyn Answers).collect();
+    // What all devices have in common cannot be told from some of them.
+    let all = if devices.len() == target.devices.len() { &devices[..] } else { &[] };
+    let mut findings: Vec<_> =
+        device::check_platform(&target.answers, all).into_iter().map(|finding| (None, finding)).collect();
+    for (index, answers) in target.devices.iter().enumerate() {
+        let own = answers.iter().flat_map(|answers| device::check_device(&target.answers, answers));
+        findings.extend(own.map(|finding| (Some(index), finding)));
+    }
+    findings.into_iter().filter_map(|(device, finding)| fault(target, device, finding)).collect()
+}
+
+/// A finding about stored answers, with the calls that would fetch them again.
+fn fault(target: &Target, device: Option<usize>, finding: Finding) -> Option<Fault> {
+    let observed = |&query: &u32| {
+        let row = Query::by_value(query)?;
+        let (subject, answers) = match row.function {
+            Function::Platform => (Subject::Platform, &target.answers),
+            _ => (Subject::Device, target.devices.get(device.unwrap_or(0))?.as_ref()?),
+        };
+        let bytes = answers.get(&query)?.as_ref().map(|value| value.encode(row.ty)).map_err(|status| *status);
+        let size = bytes.as_ref().ok().map(Vec::len);
+        // A string's own size may count more NULs than are stored.
+        let room = size.unwrap_or(0) + if row.ty.element == Element::Char { 1024 } else { 0 };
+        let call = Call::Query(Ask::new(subject, row.function, query).offering(Offer::of(room)));
+        Some(Observed {
+            bytes: bytes.clone().ok(),
+            ..Observed::new(call, bytes.err().unwrap_or(Status::SUCCESS), size)
+        })
+    };
+    let evidence: Vec<Observed> = finding.queries.iter().filter_map(observed).collect();
+    let step = Step { place: Place { platform: target.index, device }, call: evidence.first()?.call.clone() };
+    Some(Fault::new(step, finding, evidence))
+}

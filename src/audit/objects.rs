@@ -1,0 +1,304 @@
+//! One platform of a loaded driver, and the objects that are made on it when first needed.
+//! They are never released: the worker ends instead.
+
+use super::call::{Ask, Call, Observed, Place};
+use super::subject::{ARG_INFO_OPTION, SOURCE, Subject};
+use super::worker::Steps;
+use crate::driver::vendors::Vendor;
+use crate::driver::{Arguments, Dispatch, Handle, LivePlatform, Pointer, Question, SLOTS};
+use crate::event::Reply;
+use crate::rules::catalog::OBJECT_UNAVAILABLE;
+use crate::spec::context_properties::PLATFORM;
+use crate::spec::{Function, Status};
+use cl_sys::*;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ffi::CString;
+use std::mem::transmute;
+use std::ptr::{null, null_mut};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+pub struct Platform<'a> {
+    pub steps: &'a Steps<'a>,
+    pub index: usize,
+    pub handle: Handle,
+    pub dispatch: Dispatch,
+    pub devices: Vec<Handle>,
+    pub default: Option<usize>,
+}
+
+impl<'a> Platform<'a> {
+    /// `None` if the driver has no such platform, or has crashed on listing it.
+    pub fn open(steps: &'a Steps<'a>, vendor: &Vendor, index: usize) -> Option<Self> {
+        let handle = *vendor.platforms.get(index)?;
+        steps.attempt(Place { platform: index, device: None }, Call::List, || {
+            let dispatch = Dispatch::empty();
+            vendor.copy_functions(handle, &dispatch);
+            // SAFETY: the platform is this vendor's, and those are its functions.
+            let LivePlatform { devices, default, .. } = unsafe { LivePlatform::new(&dispatch, handle) };
+            let devices = devices.iter().map(|device| device.handle).collect();
+            Self { steps, index, handle, dispatch, devices, default }
+        })
+    }
+
+    /// From now on, calls go through the library's own layer, as an application's would.
+    pub fn attach_view(&self) {
+        static LISTED: AtomicUsize = AtomicUsize::new(0);
+        unsafe extern "system" fn list_platform(capacity: u32, list: *mut Handle, count: *mut u32) -> Status {
+            let only = [Handle::from_address(LISTED.load(Relaxed))];
+            // SAFETY: the layer passes outputs as for `clGetPlatformIDs`.
+            unsafe { crate::intercept::serve_platforms(None, &only, capacity, list, count) }.0
+        }
+        LISTED.store(self.handle.address(), Relaxed);
+        let mut below: Vec<Pointer> = (0..SLOTS).map(|slot| self.dispatch.get(slot)).collect();
+        below[0] = list_platform as Pointer;
+        // SAFETY: the driver stays loaded, and each hook has its slot's signature.
+        unsafe {
+            let hooks = crate::attach::layer::attach(&below);
+            for slot in (0..SLOTS).filter(|&slot| !hooks.get(slot).is_null()) {
+                self.dispatch.set(slot, hooks.get(slot));
+            }
+        }
+    }
+
+    /// An extension function; NULL if the driver has none.
+    pub fn address(&self, name: &str) -> Pointer {
+        // SAFETY: the platform is this driver's, and the name ends in NUL.
+        CString::new(name).map_or(null_mut(), |name| unsafe {
+            self.dispatch.clGetExtensionFunctionAddressForPlatform(self.handle, name.as_ptr())
+        })
+    }
+}
+
+/// The objects of one device, or of a platform alone.
+pub struct Objects<'a> {
+    pub platform: &'a Platform<'a>,
+    pub place: Place,
+    keeps_arg_info: bool,
+    made: RefCell<BTreeMap<Subject, Option<Handle>>>,
+}
+
+impl<'a> Objects<'a> {
+    pub fn new(platform: &'a Platform<'a>, device: Option<usize>, keeps_arg_info: bool) -> Self {
+        let handle = device.and_then(|device| platform.devices.get(device).copied());
+        let made =
+            RefCell::new([(Subject::Platform, Some(platform.handle)), (Subject::Device, handle)].into());
+        Self { platform, place: Place { platform: platform.index, device }, keeps_arg_info, made }
+    }
+
+    pub fn get(&self, subject: Subject) -> Option<Handle> {
+        if let Some(&known) = self.made.borrow().get(&subject) {
+            return known;
+        }
+        let needs: Option<Vec<Handle>> = subject.needs().iter().map(|&need| self.get(need)).collect();
+        let result = needs.and_then(|needs| self.attempt(Call::Make(subject), || self.make(subject, &needs)));
+        if let Some(Err(status)) = result {
+            let finding = OBJECT_UNAVAILABLE
+                .found(format!("returned {status}, so the {} is not audited", subject.name()));
+            self.platform.steps.report(
+                self.place,
+                finding,
+                vec![Observed::new(Call::Make(subject), status, None)],
+            );
+        }
+        let handle = result.and_then(Result::ok);
+        self.made.borrow_mut().insert(subject, handle);
+        handle
+    }
+
+    pub fn attempt<R>(&self, call: Call, work: impl FnOnce() -> R) -> Option<R> {
+        self.platform.steps.attempt(self.place, call, work)
+    }
+
+    /// `None` if the object or the function is not to be had.
+    pub fn question(&self, ask: Ask) -> Option<Question> {
+        static ONE: usize = 1;
+        let (mut object, dispatch) = (self.get(ask.subject)?, &self.platform.dispatch);
+        let arguments = match ask.function {
+            Function::ProgramBuild | Function::KernelWorkGroup => {
+                Arguments::Device(self.get(Subject::Device)?)
+            }
+            Function::KernelArg => Arguments::Index(ask.index),
+            Function::KernelSubGroup | Function::KernelSubGroupKhr => Arguments::SubGroup {
+                device: self.get(Subject::Device)?,
+                input_size: size_of::<usize>(),
+                input: (&raw const ONE).cast_mut().cast(),
+            },
+            Function::MemAllocIntel => {
+                let allocation = std::mem::replace(&mut object, self.get(Subject::Context)?);
+                Arguments::Pointer(std::ptr::with_exposed_provenance_mut(allocation.address()))
+            }
+            _ => Arguments::None,
+        };
+        let entry = if ask.function.is_extension() {
+            self.platform.address(ask.function.name())
+        } else {
+            dispatch.info_entry(ask.function)
+        };
+        // SAFETY: the entry is that of the function, and the objects live until the worker ends.
+        (!entry.is_null()).then(|| unsafe { Question::new(entry, ask.function, object, arguments, ask.name) })
+    }
+
+    /// Makes the call as `ask` describes it. `None` if it cannot or must not be made.
+    pub fn ask<R>(&self, ask: Ask, then: impl FnOnce(&Reply<'_>, Observed) -> R) -> Option<R> {
+        let question = self.question(ask)?;
+        let finish = |reply: &Reply<'_>| {
+            let seen = Observed::new(Call::Query(ask), reply.status, reply.size);
+            then(reply, Observed { bytes: reply.bytes.map(Vec::from), overrun: reply.overrun, ..seen })
+        };
+        self.attempt(Call::Query(ask), || match (ask.offer.buffer, ask.offer.size_ret) {
+            (true, size_ret) => question.attempt(ask.offer.size, size_ret, |fetched| finish(&fetched.reply)),
+            (false, true) => Some(finish(&question.probe(ask.offer.size))),
+            (false, false) => {
+                // SAFETY: there is nothing to write to.
+                let status = unsafe { question.ask(ask.offer.size, null_mut(), null_mut()) };
+                Some(finish(&Reply { size_asked: false, ..Reply::new(status, None, None) }))
+            }
+        })?
+    }
+
+    /// `needs` are the handles of the subject's needs, in their order.
+    fn make(&self, subject: Subject, needs: &[Handle]) -> Result<Handle, Status> {
+        const FORMAT: &[u32; 2] = &[CL_RGBA, CL_UNORM_INT8];
+        let Platform { dispatch: cl, devices, .. } = self.platform;
+        let (from, device) = (
+            needs.first().copied().unwrap_or(Handle::NULL),
+            self.get(Subject::Device).unwrap_or(Handle::NULL),
+        );
+        let mut status = Status::SUCCESS;
+        let error = &raw mut status;
+        // SAFETY: each call has the arguments that the specification asks for, and what they point
+        // to outlives it. The host memory is leaked, as the buffer keeps it.
+        let made = unsafe {
+            let queue = |flags: u64| {
+                cl.clCreateCommandQueueWithProperties(
+                    from,
+                    device,
+                    [CL_QUEUE_PROPERTIES.into(), flags, 0].as_ptr(),
+                    error,
+                )
+            };
+            let image = |image_type, image_height, image_array_size| {
+                let shape = cl_image_desc {
+                    image_type,
+                    image_width: 16,
+                    image_height,
+                    image_array_size,
+                    ..std::mem::zeroed()
+                };
+                cl.clCreateImage(from, CL_MEM_READ_ONLY, FORMAT, &shape, null_mut(), error)
+            };
+            let program =
+                || cl.clCreateProgramWithSource(from, 1, &SOURCE.as_ptr().cast(), &SOURCE.len(), error);
+            macro_rules! by_address {
+                ($($argument:expr => $ty:ty),*) => {{
+                    type Create = unsafe extern "system" fn($($ty,)* *mut Status) -> Handle;
+                    let create = transmute::<Pointer, Option<Create>>(self.platform.address(subject.creator()));
+                    create.ok_or(Status::INVALID_OPERATION)?($($argument,)* error)
+                }};
+            }
+            match subject {
+                Subject::Platform | Subject::Device => Handle::NULL,
+                Subject::SubDevice => {
+                    let (equally, mut parts) =
+                        ([CL_DEVICE_PARTITION_EQUALLY as usize, 1, 0], vec![Handle::NULL; 4096]);
+                    *error =
+                        cl.clCreateSubDevices(device, equally.as_ptr(), 4096, parts.as_mut_ptr(), null_mut());
+                    parts[0]
+                }
+                Subject::Context => cl.clCreateContext(null(), 1, &device, None, null_mut(), error),
+                Subject::ContextWithProperties => cl.clCreateContext(
+                    [PLATFORM, self.platform.handle.address(), 0].as_ptr(),
+                    1,
+                    &device,
+                    None,
+                    null_mut(),
+                    error,
+                ),
+                Subject::SharedContext => cl.clCreateContext(
+                    null(),
+                    devices.len() as u32,
+                    devices.as_ptr(),
+                    None,
+                    null_mut(),
+                    error,
+                ),
+                Subject::Queue => cl.clCreateCommandQueue(from, device, CL_QUEUE_PROFILING_ENABLE, error),
+                Subject::QueueWithProperties => queue(CL_QUEUE_PROFILING_ENABLE),
+                Subject::DeviceQueue => queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE),
+                Subject::Buffer => cl.clCreateBuffer(from, CL_MEM_READ_WRITE, 65536, null_mut(), error),
+                Subject::SubBuffer => cl.clCreateSubBuffer(
+                    from,
+                    0,
+                    CL_BUFFER_CREATE_TYPE_REGION,
+                    [32768_usize, 1024].as_mut_ptr().cast(),
+                    error,
+                ),
+                Subject::HostMemory => {
+                    Handle::from_address(vec![0_u128; 256].leak().as_mut_ptr().expose_provenance())
+                }
+                Subject::HostBuffer => {
+                    let host = std::ptr::with_exposed_provenance_mut(needs[1].address());
+                    cl.clCreateBuffer(from, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, 4096, host, error)
+                }
+                Subject::Image1d => image(CL_MEM_OBJECT_IMAGE1D, 0, 0),
+                Subject::Image2d => {
+                    cl.clCreateImage2D(from, CL_MEM_READ_ONLY, FORMAT, 16, 8, 0, null_mut(), error)
+                }
+                Subject::Image3d => {
+                    cl.clCreateImage3D(from, CL_MEM_READ_ONLY, FORMAT, 16, 8, 4, 0, 0, null_mut(), error)
+                }
+                Subject::ImageArray => image(CL_MEM_OBJECT_IMAGE2D_ARRAY, 8, 2),
+                Subject::Pipe => cl.clCreatePipe(from, 0, 4, 16, null_mut(), error),
+                Subject::Sampler => {
+                    cl.clCreateSampler(from, CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_LINEAR, error)
+                }
+                Subject::SamplerWithProperties => cl.clCreateSamplerWithProperties(
+                    from,
+                    [CL_SAMPLER_NORMALIZED_COORDS.into(), 0, 0].as_ptr(),
+                    error,
+                ),
+                Subject::UnbuiltProgram => program(),
+                Subject::BuiltProgram | Subject::SharedProgram => {
+                    let options = CString::new(if self.keeps_arg_info { ARG_INFO_OPTION } else { "" })
+                        .unwrap_or_default();
+                    let program = program();
+                    if !program.is_null() {
+                        *error =
+                            cl.clBuildProgram(program, 0, null(), options.as_ptr(), null_mut(), null_mut());
+                    }
+                    program
+                }
+                Subject::Kernel => cl.clCreateKernel(from, c"probe".as_ptr(), error),
+                Subject::Event => {
+                    let (mut event, mut data) = (Handle::NULL, 0_i32);
+                    *error = cl.clEnqueueWriteBuffer(
+                        from,
+                        needs[1],
+                        CL_TRUE,
+                        0,
+                        4,
+                        (&raw mut data).cast(),
+                        0,
+                        null_mut(),
+                        &mut event,
+                    );
+                    cl.clFinish(from);
+                    event
+                }
+                Subject::UserEvent => cl.clCreateUserEvent(from, error),
+                Subject::CommandBuffer => {
+                    by_address!(1 => u32, &from => *const Handle, null_mut() => Pointer)
+                }
+                Subject::Semaphore => {
+                    let binary = [crate::spec::table::CL_SEMAPHORE_TYPE_KHR.into(), 1, 0];
+                    by_address!(from => Handle, binary.as_ptr() => *const u64)
+                }
+                Subject::Allocation => {
+                    by_address!(from => Handle, null_mut() => Pointer, 64 => usize, 0 => u32)
+                }
+            }
+        };
+        if status.is_ok() && !made.is_null() { Ok(made) } else { Err(status) }
+    }
+}

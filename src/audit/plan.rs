@@ -1,0 +1,215 @@
+//! What to try on a platform. The list follows from the survey alone, so a worker that starts
+//! after a crash can go on by position.
+
+use super::call::{Ask, Creation, Enumeration, Members};
+use super::expected::{Expected, Wanted, expected};
+use super::subject::Subject;
+use crate::rules::answer::Duty;
+use crate::spec::context_properties::{INTEROP_USER_SYNC, PLATFORM};
+use crate::spec::table::*;
+use crate::spec::version::*;
+use crate::spec::{Answers, Function, Level, Query, Snapshot, Status};
+use cl_sys::{
+    CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_DEFAULT,
+    CL_DEVICE_TYPE_GPU,
+};
+use serde::{Deserialize, Serialize};
+
+/// No function has this query, and no context this property.
+const UNKNOWN_NAME: u32 = 0x7FF0;
+
+/// A platform to audit, with its answers as they are to be judged.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Target {
+    pub index: usize,
+    pub answers: Snapshot,
+    /// `None` for a device that is left out.
+    pub devices: Vec<Option<Snapshot>>,
+}
+
+/// The status that a call must give, and whether another is only a warning.
+pub type Verdict = (Status, bool);
+
+pub enum Test {
+    EntryPoints(Level),
+    Query(Ask, Duty, Option<Expected>),
+    /// A query that the level lacks.
+    Unlisted(Ask),
+    /// With the count that it must give, where that is certain, and the number of usable devices.
+    Devices(Enumeration, Verdict, Option<u32>, usize),
+    Context(Creation, Verdict),
+}
+
+pub struct Unit {
+    pub device: Option<usize>,
+    pub test: Test,
+}
+
+/// `only` narrows the plan to those queries, unless it is empty.
+pub fn units(target: &Target, only: &[u32]) -> Vec<Unit> {
+    let devices: Vec<&Snapshot> = target.devices.iter().flatten().collect();
+    let is_whole = devices.len() == target.devices.len();
+    let levels: Vec<Level> = devices.iter().map(|device| Level::of_device(*device)).collect();
+    let own = Level::of_platform(&target.answers);
+    let joined = own.joined(&levels);
+    let mut tests = vec![Test::EntryPoints(joined.clone())];
+    tests.extend(queries(Subject::Platform, Function::Platform, &target.answers, &joined, 0));
+    if is_whole {
+        tests.extend(enumerations(&devices, &own));
+    }
+    let mut units: Vec<Unit> = tests.into_iter().map(|test| Unit { device: None, test }).collect();
+    for (index, device) in target.devices.iter().enumerate() {
+        let siblings = if is_whole { devices.len() } else { 1 };
+        let tests = device.iter().flat_map(|device| device_tests(device, siblings));
+        units.extend(tests.map(|test| Unit { device: Some(index), test }));
+    }
+    units.retain(|unit| match unit.test {
+        Test::Query(ask, ..) | Test::Unlisted(ask) => only.is_empty() || only.contains(&ask.name),
+        _ => only.is_empty(),
+    });
+    units
+}
+
+fn failing(ask: Ask, status: Status) -> Test {
+    Test::Query(ask, Duty::default(), Some(Wanted::Fails(status).into()))
+}
+
+fn queries(
+    subject: Subject,
+    function: Function,
+    answers: &Snapshot,
+    level: &Level,
+    siblings: usize,
+) -> Vec<Test> {
+    let is_root = matches!(subject, Subject::Platform | Subject::Device);
+    let function = if function == Function::KernelSubGroup && level.below(V2_1) {
+        Function::KernelSubGroupKhr
+    } else {
+        function
+    };
+    let test = |row: &'static Query| {
+        let ask = Ask::new(subject, function, row.value);
+        if !level.requires(row) {
+            return (is_root && !level.permits(row)).then_some(Test::Unlisted(ask));
+        }
+        let expected = expected(subject, row, answers, level, siblings);
+        let must_answer = !matches!(expected, Some(Expected { wanted: Wanted::Unspecified, .. }));
+        Some(Test::Query(
+            ask,
+            Duty { must_answer, ..Duty::of(level, row, answers.is_custom_device()) },
+            expected,
+        ))
+    };
+    let mut tests: Vec<Test> = Query::of(function).filter_map(test).collect();
+    // Without sub-groups, two errors apply and either may win.
+    if Subject::for_function(function) == Some(subject)
+        && !tests.is_empty()
+        && function != Function::KernelSubGroup
+    {
+        tests.push(failing(Ask::new(subject, function, UNKNOWN_NAME), Status::INVALID_VALUE));
+    }
+    tests
+}
+
+fn device_tests(device: &Snapshot, siblings: usize) -> Vec<Test> {
+    let level = Level::of_device(device);
+    let exists = |subject: &Subject| subject.exists_on(device, &level, siblings);
+    let mut tests = Vec::new();
+    for subject in Subject::ALL.iter().copied().filter(exists) {
+        tests.extend(
+            subject
+                .functions()
+                .iter()
+                .flat_map(|&function| queries(subject, function, device, &level, siblings)),
+        );
+    }
+    tests.push(failing(
+        Ask::new(Subject::Buffer, Function::Image, CL_IMAGE_WIDTH),
+        Status::INVALID_MEM_OBJECT,
+    ));
+    if level.at_least(V2_0) {
+        tests.push(failing(
+            Ask::new(Subject::Buffer, Function::Pipe, CL_PIPE_PACKET_SIZE),
+            Status::INVALID_MEM_OBJECT,
+        ));
+    }
+    if level.at_least(V1_2) && exists(&Subject::Kernel) {
+        let past_the_last = Ask {
+            index: 2,
+            ..Ask::new(Subject::Kernel, Function::KernelArg, CL_KERNEL_ARG_ADDRESS_QUALIFIER)
+        };
+        tests.push(failing(past_the_last, Status(cl_sys::CL_INVALID_ARG_INDEX)));
+    }
+    if device.has(CL_DEVICE_AVAILABLE) {
+        let (one, success) = (Members::Listed(vec![true]), (Status::SUCCESS, false));
+        tests.extend(creations(&one, &level));
+        tests.push(Test::Context(Creation { properties: Vec::new(), ..plain(one) }, success));
+        tests.push(Test::Context(plain(Members::Listed(vec![true, true])), success));
+        tests.push(Test::Context(plain(Members::Listed(vec![true, false])), (Status::INVALID_DEVICE, false)));
+    }
+    tests
+}
+
+fn plain(members: Members) -> Creation {
+    Creation { properties: vec![(PLATFORM, None)], members, user_data: false, errcode: true }
+}
+
+/// The cases that both functions share. Those that a loader answers never reach a driver.
+fn creations(members: &Members, level: &Level) -> Vec<Test> {
+    let plain = plain(members.clone());
+    let with = |property| Creation { properties: vec![(PLATFORM, None), property], ..plain.clone() };
+    let bad_property = if level.below(V1_1) { Status::INVALID_VALUE } else { Status::INVALID_PROPERTY };
+    let mut cases = vec![
+        (plain.clone(), (Status::SUCCESS, false)),
+        (Creation { errcode: false, ..plain.clone() }, (Status::SUCCESS, false)),
+        (Creation { user_data: true, ..plain.clone() }, (Status::INVALID_VALUE, false)),
+        (with((UNKNOWN_NAME as usize, Some(1))), (bad_property, false)),
+        (with((PLATFORM, None)), (bad_property, false)),
+    ];
+    if level.at_least(V1_2) {
+        cases.push((with((INTEROP_USER_SYNC, Some(0))), (Status::SUCCESS, false)));
+        cases.push((with((INTEROP_USER_SYNC, Some(usize::MAX))), (bad_property, true)));
+    }
+    cases.into_iter().map(|(creation, verdict)| Test::Context(creation, verdict)).collect()
+}
+
+fn enumerations(devices: &[&Snapshot], level: &Level) -> Vec<Test> {
+    let usable = devices.iter().filter(|device| !device.is_custom_device()).count();
+    let counting = |kind| Enumeration { kind, capacity: 0, list: false, count: true };
+    let found = |any: bool| (if any { Status::SUCCESS } else { Status::DEVICE_NOT_FOUND }, false);
+    let mut cases = vec![
+        (counting(CL_DEVICE_TYPE_DEFAULT), found(usable > 0), None),
+        // The specification does not say which types are invalid; the CTS tries 0.
+        (counting(0), (Status::INVALID_DEVICE_TYPE, true), None),
+    ];
+    let mut tests = Vec::new();
+    let is_available = devices.iter().all(|device| device.has(CL_DEVICE_AVAILABLE));
+    for kind in [CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ACCELERATOR] {
+        let count = devices
+            .iter()
+            .filter(|device| device.int(CL_DEVICE_TYPE).is_some_and(|bits| bits & kind != 0))
+            .count();
+        cases.push((counting(kind), found(count > 0), Some(count as u32)));
+        tests.extend(is_available.then(|| Test::Context(plain(Members::OfType(kind)), found(count > 0))));
+    }
+    if usable > 0 {
+        let (all, invalid) = (counting(CL_DEVICE_TYPE_ALL), (Status::INVALID_VALUE, false));
+        cases.extend([
+            (
+                Enumeration { capacity: 1, list: true, ..all },
+                found(true),
+                (usable == devices.len()).then_some(usable as u32),
+            ),
+            (Enumeration { capacity: 1, list: true, count: false, ..all }, found(true), None),
+            (Enumeration { list: true, ..all }, invalid, None),
+            (Enumeration { count: false, ..all }, invalid, None),
+        ]);
+    }
+    if usable > 0 && is_available {
+        tests.extend(creations(&Members::OfType(CL_DEVICE_TYPE_ALL), level));
+        tests.push(Test::Context(plain(Members::OfType(CL_DEVICE_TYPE_DEFAULT)), found(true)));
+        tests.push(Test::Context(plain(Members::OfType(0)), (Status::INVALID_DEVICE_TYPE, true)));
+    }
+    tests.extend(cases.into_iter().map(|(call, verdict, count)| Test::Devices(call, verdict, count, usable)));
+    tests
+}

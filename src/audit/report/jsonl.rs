@@ -1,0 +1,107 @@
+//! One object a line. A finding has the fields of the live log's, and its device's.
+
+use super::{Entry, Report, Section, Totals};
+use crate::audit::baseline::Key;
+use crate::audit::subject::Subject;
+use crate::event::{Blame, Severity};
+use crate::report::render::json_line;
+use serde::Serialize;
+
+#[derive(Serialize)]
+struct Origin<'a> {
+    /// `P` or `P:D`.
+    label: String,
+    device: &'a str,
+    version: &'a str,
+    driver_version: &'a str,
+    library: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Line<'a> {
+    Finding {
+        pid: u32,
+        #[serde(flatten)]
+        key: &'a Key,
+        blame: Blame,
+        object: String,
+        message: &'a str,
+        call: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        bytes: Option<String>,
+        help: &'a str,
+        known: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        repro: Option<String>,
+        #[serde(flatten)]
+        origin: Origin<'a>,
+    },
+    Totals {
+        platform: &'a str,
+        #[serde(flatten)]
+        origin: Origin<'a>,
+        #[serde(flatten)]
+        totals: Totals,
+    },
+    Gone(&'a Key),
+    Message {
+        severity: Severity,
+        message: String,
+    },
+    Summary {
+        subject: &'a str,
+        #[serde(flatten)]
+        totals: Totals,
+    },
+}
+
+fn origin(section: &Section) -> Origin<'_> {
+    let Section { device, version, driver_version, .. } = section;
+    let library = section.library.as_ref().map(|path| path.display().to_string());
+    Origin { label: section.label(), device, version, driver_version, library }
+}
+
+fn finding<'a>(report: &Report, section: &'a Section, entry: &'a Entry) -> Line<'a> {
+    let earlier =
+        report.sections.iter().filter(|other| other.order.1.is_some() && other.order < section.order);
+    Line::Finding {
+        pid: std::process::id(),
+        key: &entry.key,
+        blame: entry.rule.blame,
+        object: match entry.fault.step.call.subject() {
+            Subject::Platform => {
+                format!("platform#{}", section.label().split(':').next().unwrap_or_default())
+            }
+            Subject::Device => format!("device#{}", earlier.count()),
+            other => other.name().into(),
+        },
+        message: &entry.fault.message,
+        call: entry.fault.step.call.to_string(),
+        bytes: entry.bytes(),
+        help: entry.rule.fix,
+        known: entry.known,
+        repro: entry.repro.as_ref().map(|path| path.display().to_string()),
+        origin: origin(section),
+    }
+}
+
+pub fn render(report: &Report) -> String {
+    let mut lines = Vec::new();
+    for section in &report.sections {
+        lines.extend(section.entries.iter().map(|entry| finding(report, section, entry)));
+        lines.push(Line::Totals {
+            platform: &section.platform,
+            origin: origin(section),
+            totals: Totals::of([section]),
+        });
+    }
+    lines.extend(report.gone.iter().map(Line::Gone));
+    let failure = |cause: &String| Line::Message {
+        severity: Severity::Warning,
+        message: format!("not audited: {cause}"),
+    };
+    lines.extend(report.failures.iter().map(failure));
+    lines.push(Line::Summary { subject: &report.subject, totals: Totals::of(&report.sections) });
+    lines.iter().map(json_line).collect()
+}

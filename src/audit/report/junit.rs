@@ -1,0 +1,43 @@
+//! A suite for each platform and device, and a case for each finding. Only new errors fail.
+
+use super::{Entry, Report, Section, Totals};
+use crate::spec::text::escaped;
+use quick_junit::{NonSuccessKind, SerializeError, TestCase, TestCaseStatus, TestSuite};
+
+pub fn render(report: &Report) -> Result<String, SerializeError> {
+    let mut junit = quick_junit::Report::new("clguard audit");
+    junit.add_test_suites(report.sections.iter().map(suite));
+    let failures = report.failures.iter().map(|cause| format!("not audited: {cause}"));
+    let remarks: Vec<String> =
+        failures.chain(report.gone.iter().map(|key| format!("no longer occurs: {key}"))).collect();
+    if !remarks.is_empty() {
+        let mut suite = TestSuite::new("remarks");
+        suite.add_test_cases(
+            remarks.iter().map(|remark| TestCase::new(escaped(remark), TestCaseStatus::skipped())),
+        );
+        junit.add_test_suite(suite);
+    }
+    junit.to_string()
+}
+
+fn suite(section: &Section) -> TestSuite {
+    let mut suite = TestSuite::new(escaped(&format!("{}: {}", section.heading(), section.identity())));
+    let mut sweep = TestCase::new("audited", TestCaseStatus::success());
+    sweep.set_system_out(Totals::of([section]).to_string());
+    for mut case in section.entries.iter().map(case).chain([sweep]) {
+        case.set_classname(section.heading());
+        suite.add_test_case(case);
+    }
+    suite
+}
+
+fn case(entry: &Entry) -> TestCase {
+    let mut status = match entry.is_new_error() {
+        true => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        false => TestCaseStatus::skipped(),
+    };
+    let bytes = entry.bytes().map_or_else(String::new, |hex| format!("bytes: {hex}\n"));
+    status.set_type(entry.rule.id).set_message(escaped(&entry.fault.message));
+    status.set_description(format!("{}\n{bytes}help: {}", entry.fault.step.call, entry.rule.fix));
+    TestCase::new(entry.key.to_string(), status)
+}

@@ -1,0 +1,220 @@
+//! The result of an audit, and its four renderings.
+
+mod jsonl;
+mod junit;
+mod markdown;
+mod text;
+
+use super::baseline::Key;
+use super::call::{Call, Fault, Place};
+use crate::event::{Rule, Severity};
+use crate::rules::catalog;
+use crate::spec::table::*;
+use crate::spec::text::{counted, hex};
+use crate::spec::{Answers, Query, Snapshot};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Jsonl,
+    Junit,
+    Markdown,
+}
+
+pub struct Entry {
+    pub key: Key,
+    pub rule: &'static Rule,
+    pub fault: Fault,
+    /// It is in the baseline.
+    pub known: bool,
+    pub repro: Option<PathBuf>,
+}
+
+/// One platform or one device.
+#[derive(Default)]
+pub struct Section {
+    pub place: Place,
+    /// The P and the D of `P:D`.
+    pub order: (usize, Option<usize>),
+    pub platform: String,
+    /// The device's name; empty for a platform.
+    pub device: String,
+    pub version: String,
+    pub driver_version: String,
+    /// `None` for a dump.
+    pub library: Option<PathBuf>,
+    pub calls: usize,
+    /// Whether programs are built with their argument info.
+    pub keeps_arg_info: bool,
+    pub entries: Vec<Entry>,
+}
+
+pub struct Report {
+    /// What was judged: the drivers, a view or a dump.
+    pub subject: String,
+    pub sections: Vec<Section>,
+    /// Vendors that could not be audited.
+    pub failures: Vec<String>,
+    /// In the baseline, and not found any more.
+    pub gone: Vec<Key>,
+}
+
+impl Entry {
+    /// The start of the driver's answer, in hex.
+    fn bytes(&self) -> Option<String> {
+        let bytes = self.fault.evidence.first()?.bytes.as_deref().filter(|bytes| !bytes.is_empty())?;
+        Some(hex(&bytes[..bytes.len().min(crate::report::RAW_BYTES)]))
+    }
+
+    pub fn is_new_error(&self) -> bool {
+        self.key.severity == Severity::Error && !self.known
+    }
+}
+
+impl Section {
+    pub(super) fn new(
+        number: usize,
+        index: usize,
+        platform: &Snapshot,
+        device: Option<(usize, &Snapshot)>,
+        library: Option<&PathBuf>,
+    ) -> Self {
+        let (position, answers) = device.unzip();
+        let of_device = |query: u32| answers.map(|answers| answers.label(query));
+        Self {
+            place: Place { platform: index, device: position },
+            order: (number, position),
+            platform: platform.label(CL_PLATFORM_NAME),
+            device: of_device(CL_DEVICE_NAME).unwrap_or_default(),
+            version: of_device(CL_DEVICE_VERSION).unwrap_or_else(|| platform.label(CL_PLATFORM_VERSION)),
+            driver_version: of_device(CL_DRIVER_VERSION).unwrap_or_default(),
+            library: library.cloned(),
+            keeps_arg_info: answers.and_then(|answers| answers.version(CL_DEVICE_VERSION))
+                >= Some(crate::spec::version::V1_2),
+            ..Self::default()
+        }
+    }
+
+    /// For a driver that died before it named a platform.
+    pub(super) fn of_broken_driver(library: &Path, fault: Fault) -> Self {
+        let platform = library.file_name().unwrap_or_default().display().to_string();
+        let mut section =
+            Self { order: (usize::MAX, None), platform, library: Some(library.into()), ..Self::default() };
+        section.add(fault);
+        section
+    }
+
+    /// One fault shows in many variants and objects: the first of the highest severity stands for all.
+    pub(super) fn add(&mut self, fault: Fault) {
+        let Some(rule) = catalog::by_id(&fault.rule) else { return };
+        let call = &fault.step.call;
+        let case = match call {
+            Call::Query(_) => {
+                fault.related.iter().map(|&query| Query::name_of(query)).collect::<Vec<_>>().join(", ")
+            }
+            Call::Binaries { null_entries, .. } => if *null_entries { "NULL entries" } else { "" }.into(),
+            _ => call.arguments(),
+        };
+        let key = Key {
+            platform: self.platform.clone(),
+            rule: fault.rule.clone(),
+            severity: fault.severity,
+            function: call.function().into(),
+            query: call.query().map(Query::name_of).unwrap_or_default(),
+            case,
+        };
+        let is_same = |other: &Key| *other == Key { severity: other.severity, ..key.clone() };
+        if self.entries.iter().all(|entry| !is_same(&entry.key) || entry.key.severity > key.severity) {
+            self.entries.retain(|entry| !is_same(&entry.key));
+            let position = self
+                .entries
+                .partition_point(|entry| (entry.key.severity, entry.rule.id) <= (key.severity, rule.id));
+            self.entries.insert(position, Entry { key, rule, fault, known: false, repro: None });
+        }
+    }
+
+    /// Its `P` or `P:D`.
+    fn label(&self) -> String {
+        match self.order {
+            (usize::MAX, _) => String::new(),
+            (platform, None) => platform.to_string(),
+            (platform, Some(device)) => format!("{platform}:{device}"),
+        }
+    }
+
+    fn heading(&self) -> String {
+        match self.order {
+            (usize::MAX, _) => "driver".into(),
+            (_, None) => format!("platform {}", self.label()),
+            _ => format!("device {}", self.label()),
+        }
+    }
+
+    /// Its names, versions and library.
+    pub fn identity(&self) -> String {
+        let name = if self.order.1.is_some() { &self.device } else { &self.platform };
+        let driver = (!self.driver_version.is_empty()).then(|| format!("driver {}", self.driver_version));
+        let library =
+            self.library.as_ref().filter(|_| self.order.1.is_none()).map(|path| path.display().to_string());
+        let parts = [Some(name.clone()), Some(self.version.clone()), driver, library].into_iter().flatten();
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ")
+    }
+}
+
+#[derive(Clone, Copy, Default, serde::Serialize)]
+struct Totals {
+    calls: usize,
+    errors: usize,
+    warnings: usize,
+    notes: usize,
+    /// In the baseline, and not counted above.
+    known: usize,
+}
+
+impl Totals {
+    fn of<'a>(sections: impl IntoIterator<Item = &'a Section>) -> Self {
+        let mut totals = Self::default();
+        for section in sections {
+            totals.calls += section.calls;
+            for entry in &section.entries {
+                *match entry.key.severity {
+                    _ if entry.known => &mut totals.known,
+                    Severity::Error => &mut totals.errors,
+                    Severity::Warning => &mut totals.warnings,
+                    Severity::Note => &mut totals.notes,
+                } += 1;
+            }
+        }
+        totals
+    }
+}
+
+impl std::fmt::Display for Totals {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let counts = [(self.errors, "error"), (self.warnings, "warning"), (self.notes, "note")];
+        let mut parts: Vec<String> = counts.map(|(count, noun)| counted(count as u64, noun)).into();
+        parts.extend((self.known > 0).then(|| format!("{} known", self.known)));
+        let calls = if self.calls > 0 {
+            format!(" in {}", counted(self.calls as u64, "call"))
+        } else {
+            String::new()
+        };
+        write!(f, "{}{calls}", parts.join(", "))
+    }
+}
+
+impl Report {
+    pub fn entries(&self) -> impl Iterator<Item = (&Section, &Entry)> {
+        self.sections.iter().flat_map(|section| section.entries.iter().map(move |entry| (section, entry)))
+    }
+
+    pub fn render(&self, format: Format) -> anyhow::Result<String> {
+        Ok(match format {
+            Format::Text => text::render(self),
+            Format::Jsonl => jsonl::render(self),
+            Format::Junit => junit::render(self)?,
+            Format::Markdown => markdown::render(self),
+        })
+    }
+}

@@ -1,0 +1,60 @@
+//! For a terminal: by device, then by severity and rule.
+
+use super::{Entry, Report, Totals};
+use crate::event::Severity;
+use crate::rules::catalog::UNLISTED_ANSWER;
+use crate::spec::text::escaped;
+use anstyle::{AnsiColor, Style};
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const BYTES_SHOWN: usize = 64;
+
+pub fn render(report: &Report) -> String {
+    let mut out = format!("clguard audit of {}\n", escaped(&report.subject));
+    for section in &report.sections {
+        out += &format!("\n{BOLD}{}: {}{BOLD:#}\n", section.heading(), escaped(&section.identity()));
+        let new: Vec<&Entry> = section.entries.iter().filter(|entry| !entry.known).collect();
+        out.extend(
+            new.chunk_by(|a, b| (a.rule.id, a.key.severity) == (b.rule.id, b.key.severity)).map(group),
+        );
+        out += &format!("  {}: {}\n", section.heading(), Totals::of([section]));
+    }
+    out.push('\n');
+    out.extend(
+        report.gone.iter().map(|key| escaped(&format!("no longer occurs: {key} on {}", key.platform)) + "\n"),
+    );
+    out.extend(report.failures.iter().map(|failure| format!("not audited: {}\n", escaped(failure))));
+    out + &format!("{BOLD}in all: {}{BOLD:#}\n", Totals::of(&report.sections))
+}
+
+fn group(entries: &[&Entry]) -> String {
+    let Entry { key, rule, .. } = entries[0];
+    let colour = match key.severity {
+        Severity::Error => AnsiColor::Red,
+        Severity::Warning => AnsiColor::Yellow,
+        Severity::Note => AnsiColor::Cyan,
+    };
+    let style = colour.on_default().bold();
+    let mut out =
+        format!("  {style}{}[{}]{style:#} {DIM}help: {}{DIM:#}\n", key.severity.name(), rule.id, rule.fix);
+    // Its message is the same each time, and a driver may have dozens.
+    if *rule == &UNLISTED_ANSWER {
+        let queries: Vec<&str> = entries.iter().map(|entry| entry.key.query.as_str()).collect();
+        return out + &format!("    {}\n", queries.join(", "));
+    }
+    for entry in entries {
+        out += &format!("    {}\n      {}\n", entry.fault.step.call, escaped(&entry.fault.message));
+        out.extend(entry.bytes().map(|hex| {
+            let (shown, rest) = hex.split_at(hex.len().min(BYTES_SHOWN));
+            format!("      {DIM}bytes: {shown}{}{DIM:#}\n", if rest.is_empty() { "" } else { "..." })
+        }));
+        out.extend(
+            entry
+                .repro
+                .iter()
+                .map(|path| format!("      reproducer: {}\n", escaped(&path.display().to_string()))),
+        );
+    }
+    out
+}

@@ -1,0 +1,143 @@
+//! Runs a job in child processes: a crash or a hang becomes a finding, and a new child goes on.
+
+use super::call::{Call, Fault, Step};
+use super::worker::{self, Event, Job, Task};
+use crate::driver::vendors::Entry;
+use crate::os::children;
+use crate::rules::catalog::{CRASH, HANG};
+use crate::spec::text;
+use anyhow::{Context, Result, bail};
+use std::cell::RefCell;
+use std::io::{BufRead, BufReader, Read, Seek, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+/// The hidden command that runs [`serve`].
+pub const WORKER_COMMAND: &str = "__worker";
+/// Loading a driver and building a kernel get this many timeouts.
+const SLOW_CALL_FACTOR: u32 = 10;
+const MOST_RESTARTS: usize = 5000;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Isolation {
+    pub timeout: Duration,
+    pub in_process: bool,
+}
+
+impl Default for Isolation {
+    fn default() -> Self {
+        Self { timeout: Duration::from_secs(10), in_process: false }
+    }
+}
+
+/// A worker's whole life: the job comes on stdin, and events go to stdout.
+pub fn serve() -> Result<()> {
+    let channel = children::become_worker()?;
+    let job: Job = serde_json::from_reader(std::io::stdin().lock())?;
+    worker::work(&job, &|event| {
+        let line = serde_json::to_string(&event).unwrap_or_default() + "\n";
+        if (&channel).write_all(line.as_bytes()).is_err() {
+            children::exit_at_once(2);
+        }
+    });
+    children::exit_at_once(0)
+}
+
+impl Isolation {
+    /// `known` are earlier crashes and hangs of this driver, which are not repeated.
+    pub fn run(
+        self,
+        entry: &Entry,
+        task: Task,
+        known: &[Fault],
+        receive: &mut dyn FnMut(Event),
+    ) -> Result<()> {
+        let steps = |rule: &str| {
+            known.iter().filter(|fault| fault.rule == rule).map(|fault| fault.step.clone()).collect()
+        };
+        let mut job =
+            Job { entry: entry.clone(), task, resume_at: 0, crashed: steps(CRASH.id), hung: steps(HANG.id) };
+        if self.in_process {
+            let receive = RefCell::new(receive);
+            worker::work(&job, &|event| receive.borrow_mut()(event));
+            return Ok(());
+        }
+        for _ in 0..MOST_RESTARTS {
+            if self.run_worker(&mut job, receive)? {
+                return Ok(());
+            }
+        }
+        bail!("gave up after {MOST_RESTARTS} crashes")
+    }
+
+    /// Whether the worker finished the job.
+    fn run_worker(self, job: &mut Job, receive: &mut dyn FnMut(Event)) -> Result<bool> {
+        let (mut input, mut printed) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        input.write_all(&serde_json::to_vec(job)?)?;
+        input.rewind()?;
+        let mut child = Command::new(std::env::current_exe()?)
+            .arg(WORKER_COMMAND)
+            .stdin(input)
+            .stdout(Stdio::piped())
+            .stderr(printed.try_clone()?)
+            .spawn()
+            .context("cannot start a worker process")?;
+        let events = events_of(&mut child);
+        let mut current: Option<Step> = None;
+        let (timed_out, patience) = loop {
+            let is_slow = current.as_ref().is_none_or(|step| step.call.is_slow());
+            let patience = self.timeout * if is_slow { SLOW_CALL_FACTOR } else { 1 };
+            match events.recv_timeout(patience) {
+                Ok(Event::Finished) => return Ok(child.wait().map(|_| true)?),
+                Ok(event) => {
+                    match &event {
+                        Event::Begin(step) => current = Some(step.clone()),
+                        Event::UnitDone => job.resume_at += 1,
+                        _ => {}
+                    }
+                    receive(event);
+                }
+                // A process that the driver forked may hold the pipe of a dead worker open.
+                Err(error) => {
+                    break (error == RecvTimeoutError::Timeout && child.try_wait()?.is_none(), patience);
+                }
+            }
+        };
+        // A worker that has closed its pipe is already on its way out, and keeps its own status.
+        child.kill()?;
+        let end = children::describe_end(child.wait()?);
+        let said = last_line(&mut printed)
+            .map_or_else(String::new, |line| format!("; its last words were \"{line}\""));
+        let Some(step) = current else { bail!("a worker process {end} before it loaded the driver{said}") };
+        let (finding, skipped) = match timed_out {
+            true => {
+                (HANG.found(format!("did not return within {} s", patience.as_secs_f32())), &mut job.hung)
+            }
+            false => (CRASH.found(format!("the process {end}{said}")), &mut job.crashed),
+        };
+        // Only the texts of 1.1 to 2.1 say that a NULL entry skips its device.
+        let weak = matches!(step.call, Call::Binaries { null_entries: true, .. });
+        skipped.push(step.clone());
+        receive(Event::Fault(Fault::new(step, finding.weakened_if(weak), Vec::new())));
+        Ok(false)
+    }
+}
+
+fn events_of(child: &mut Child) -> mpsc::Receiver<Event> {
+    let (sender, receiver) = mpsc::channel();
+    let lines = child.stdout.take().map(|pipe| BufReader::new(pipe).lines());
+    std::thread::spawn(move || {
+        let mut events = lines.into_iter().flatten().map_while(|line| serde_json::from_str(&line.ok()?).ok());
+        events.try_for_each(|event| sender.send(event).map_err(drop))
+    });
+    receiver
+}
+
+/// A failed assertion, as a rule.
+fn last_line(printed: &mut std::fs::File) -> Option<String> {
+    let mut tail = Vec::new();
+    printed.seek(std::io::SeekFrom::Start(printed.metadata().ok()?.len().saturating_sub(400))).ok()?;
+    printed.read_to_end(&mut tail).ok()?;
+    text::unicode(&tail).trim().lines().last().map(String::from)
+}

@@ -1,0 +1,158 @@
+//! The side that holds a driver. It announces each call before making it, so that its supervisor
+//! can name the one that never returned.
+
+use super::call::{Ask, Call, Fault, Observed, Offer, Place, Step};
+use super::objects::{Objects, Platform};
+use super::plan::{self, Target, Test};
+use super::survey::{self, Surveyed};
+use super::{cases, queries};
+use crate::driver::vendors::{Entry, Vendor};
+use crate::event::Finding;
+use crate::settings::{self, Sources};
+use crate::spec::Level;
+use crate::spec::version::V1_2;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Task {
+    Survey,
+    Sweep {
+        targets: Vec<Target>,
+        only: Vec<u32>,
+        /// The `CLGUARD_*` variables of the view to judge; `None` for the raw driver.
+        view: Option<Vec<(String, String)>>,
+    },
+    /// Without a size, the driver's own is probed first.
+    Query {
+        place: Place,
+        ask: Ask,
+        size: Option<usize>,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    pub entry: Entry,
+    pub task: Task,
+    /// How many units earlier workers finished.
+    pub resume_at: usize,
+    pub crashed: Vec<Step>,
+    pub hung: Vec<Step>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Event {
+    Begin(Step),
+    Loaded(PathBuf),
+    /// Why the library is no driver.
+    Unusable(String),
+    Platform(Surveyed),
+    Fault(Fault),
+    Reply(Observed),
+    UnitDone,
+    Finished,
+}
+
+pub struct Steps<'a> {
+    job: &'a Job,
+    pub send: &'a dyn Fn(Event),
+}
+
+impl Steps<'_> {
+    /// `None` for a call that has crashed before, or any variant of a query that has hung.
+    pub fn attempt<R>(&self, place: Place, call: Call, work: impl FnOnce() -> R) -> Option<R> {
+        let step = Step { place, call };
+        let is_like = |hung: &Step| {
+            *hung == step || (hung.call.query().is_some() && hung.call.query() == step.call.query())
+        };
+        if self.job.crashed.contains(&step) || self.job.hung.iter().any(is_like) {
+            return None;
+        }
+        (self.send)(Event::Begin(step));
+        Some(work())
+    }
+
+    /// The first of `evidence` is the call at fault.
+    pub fn report(&self, place: Place, finding: Finding, evidence: Vec<Observed>) {
+        let step = Step { place, call: evidence[0].call.clone() };
+        self.send_fault(Fault::new(step, finding, evidence));
+    }
+
+    pub fn send_fault(&self, fault: Fault) {
+        (self.send)(Event::Fault(fault));
+    }
+}
+
+pub fn work(job: &Job, send: &dyn Fn(Event)) {
+    let steps = Steps { job, send };
+    match steps.attempt(Place::default(), Call::Load, || Vendor::load(&job.entry)) {
+        None | Some(Ok(None)) => {}
+        Some(Err(cause)) => send(Event::Unusable(cause)),
+        Some(Ok(Some(vendor))) => {
+            send(Event::Loaded(vendor.path.clone()));
+            match &job.task {
+                Task::Survey => survey::ask_vendor(&steps, &vendor),
+                Task::Sweep { targets, only, view } => sweep(&steps, &vendor, targets, only, view.as_deref()),
+                Task::Query { place, ask, size } => _ = query(&steps, &vendor, *place, *ask, *size),
+            }
+        }
+    }
+    send(Event::Finished);
+}
+
+fn sweep(
+    steps: &Steps<'_>,
+    vendor: &Vendor,
+    targets: &[Target],
+    only: &[u32],
+    view: Option<&[(String, String)]>,
+) {
+    if let Some(variables) = view {
+        let variables = variables.iter().map(|(name, value)| (name.into(), value.into())).collect();
+        crate::state::configure(settings::resolve(Sources { variables, ..Sources::default() }).settings);
+    }
+    let mut position = 0;
+    for target in targets {
+        let units = plan::units(target, only);
+        let left = &units[steps.job.resume_at.saturating_sub(position).min(units.len())..];
+        position += units.len();
+        let platform = (!left.is_empty()).then(|| Platform::open(steps, vendor, target.index)).flatten();
+        platform.iter().filter(|_| view.is_some()).for_each(Platform::attach_view);
+        for group in left.chunk_by(|a, b| a.device == b.device) {
+            let answers = group[0].device.and_then(|device| target.devices[device].as_ref());
+            let keeps_arg_info = answers.is_some_and(|answers| Level::of_device(answers).at_least(V1_2));
+            let objects =
+                platform.as_ref().map(|platform| Objects::new(platform, group[0].device, keeps_arg_info));
+            for unit in group {
+                objects.as_ref().map(|objects| run(objects, &unit.test));
+                (steps.send)(Event::UnitDone);
+            }
+        }
+    }
+}
+
+fn run(objects: &Objects<'_>, test: &Test) -> Option<()> {
+    match test {
+        Test::EntryPoints(level) => {
+            cases::test_entry_points(objects, level);
+            Some(())
+        }
+        Test::Query(ask, duty, expected) => queries::test(objects, *ask, *duty, expected.as_ref()),
+        Test::Unlisted(ask) => queries::test_unlisted(objects, *ask),
+        Test::Devices(case, verdict, count, usable) => {
+            cases::test_enumeration(objects, *case, *verdict, *count, *usable)
+        }
+        Test::Context(case, verdict) => cases::test_creation(objects, case, *verdict),
+    }
+}
+
+fn query(steps: &Steps<'_>, vendor: &Vendor, place: Place, ask: Ask, size: Option<usize>) -> Option<()> {
+    let platform = Platform::open(steps, vendor, place.platform)?;
+    let objects = Objects::new(&platform, place.device, ask.function == crate::spec::Function::KernelArg);
+    let probed =
+        || objects.ask(ask.offering(Offer::PROBE), |_, seen| seen.size.filter(|_| seen.status.is_ok()))?;
+    let size = size.or_else(probed).or_else(|| ask.row()?.ty.fixed_size()).unwrap_or(1024);
+    (steps.send)(Event::Reply(objects.ask(ask.offering(Offer { size, ..ask.offer }), |_, seen| seen)?));
+    Some(())
+}

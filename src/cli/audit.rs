@@ -1,0 +1,192 @@
+//! `clguard audit`.
+
+use super::machine::{Devices, WHAT_TO_INSTALL};
+use super::settings::{self, Flags};
+use super::{output, query};
+use crate::audit::baseline::{self, Key};
+use crate::audit::report::{Format, Report};
+use crate::audit::supervisor::Isolation;
+use crate::audit::{self, Sweep, repro};
+use crate::event::Severity;
+use crate::report::Mute;
+use crate::rules::catalog;
+use crate::settings::Resolved;
+use crate::spec::Query;
+use crate::spec::text::did_you_mean;
+use crate::view::Clamp;
+use anyhow::{Result, anyhow, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A clinfo dump or a profile, to judge by the value rules with no driver
+    #[arg(conflicts_with_all = ["repro", "in_process"])]
+    dump: Option<PathBuf>,
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: Format,
+    /// Write the report to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Report only these rules (`*` is allowed), and try only these queries
+    #[arg(long, value_name = "RULE|QUERY", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Write a standalone C program for each finding into this folder
+    #[arg(long, value_name = "DIR")]
+    repro: Option<PathBuf>,
+    /// Known findings: fail only on new ones, and report those that no longer occur
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Store this audit's findings as a baseline, and count them as known
+    #[arg(long, value_name = "FILE")]
+    write_baseline: Option<PathBuf>,
+    #[command(flatten)]
+    isolation: IsolationFlags,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(clap::Args)]
+pub struct IsolationFlags {
+    /// How long one call may take (default 10). Loading a driver and building a kernel get ten times as long
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// Load the driver into this process, so that a debugger stops inside it. A crash then ends the command
+    #[arg(long)]
+    in_process: bool,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim().parse::<f64>().ok().filter(|seconds| (0.001..=86400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("it takes a number of seconds from 0.001 to 86400")
+}
+
+impl From<IsolationFlags> for Isolation {
+    fn from(flags: IsolationFlags) -> Self {
+        Self { timeout: flags.timeout.unwrap_or(Self::default().timeout), in_process: flags.in_process }
+    }
+}
+
+/// What `--only` and `mute` leave.
+struct Filter {
+    rules: Vec<Mute>,
+    queries: Vec<u32>,
+    mutes: Vec<Mute>,
+}
+
+impl Filter {
+    fn new(only: &[String], mutes: Vec<Mute>) -> Result<Self> {
+        let mut filter = Self { rules: Vec::new(), queries: Vec::new(), mutes };
+        let ids = || catalog::ALL.iter().map(|rule| rule.id);
+        for item in only.iter().map(|item| item.trim()) {
+            let rule = Mute::new(item, "*");
+            match query::parse_name(item) {
+                Ok(query) => filter.queries.push(query),
+                Err(_) if ids().any(|id| rule.matches(id, "")) => filter.rules.push(rule),
+                Err(error) if item.to_uppercase().starts_with("CL_") => {
+                    return Err(error.context("bad value for --only"));
+                }
+                Err(_) => {
+                    return Err(anyhow!(
+                        "bad value for --only: `{item}` is no rule id or query name.{}",
+                        did_you_mean(item, ids())
+                    ));
+                }
+            }
+        }
+        Ok(filter)
+    }
+
+    fn admits(&self, key: &Key) -> bool {
+        let matches =
+            |patterns: &[Mute]| patterns.iter().any(|pattern| pattern.matches(&key.rule, &key.query));
+        let names = |query: &u32| {
+            key.case.split(", ").chain([&*key.query]).any(|name| name == Query::name_of(*query))
+        };
+        (self.rules.is_empty() || matches(&self.rules))
+            && (self.queries.is_empty() || self.queries.iter().any(names))
+            && !matches(&self.mutes)
+    }
+}
+
+pub fn main(args: Args) -> Result<u8> {
+    let mut resolved = args.flags.resolve()?;
+    resolved.settings.view.clamp.get_or_insert(Clamp::Off);
+    let filter = Filter::new(&args.only, resolved.settings.log.mute.clone())?;
+    let mut known = args.baseline.as_deref().map(baseline::read).transpose()?.unwrap_or_default();
+    let mut report = match &args.dump {
+        Some(dump) => audit_dump(dump, &resolved)?,
+        None => audit_drivers(&resolved, args.isolation.into(), filter.queries.clone())?,
+    };
+    report.sections.iter_mut().for_each(|section| section.entries.retain(|entry| filter.admits(&entry.key)));
+    if let Some(path) = &args.write_baseline {
+        output::write_whole(path, baseline::render(&report).as_bytes())?;
+        known.extend(report.entries().map(|(_, entry)| entry.key.clone()));
+    }
+    baseline::compare(&mut report, known, |key| filter.admits(key));
+    if let Some(folder) = &args.repro {
+        repro::write_all(&mut report, folder)?;
+    }
+    output::print_or_write(args.output.as_deref(), &report.render(args.format)?)?;
+    // A system has vendor files for hardware that it lacks; a driver that was named must load.
+    let is_incomplete = !report.failures.is_empty() && !resolved.settings.vendors.is_empty();
+    Ok(if report.entries().any(|(_, entry)| entry.is_new_error()) { 1 } else { 2 * u8::from(is_incomplete) })
+}
+
+fn audit_dump(path: &Path, resolved: &Resolved) -> Result<Report> {
+    ensure!(!resolved.settings.view.clamps(), "a dump is judged as it is; leave out the clamp settings");
+    let source = crate::profile::read(path)?;
+    source.notices.iter().for_each(|notice| output::tell(Severity::Note, notice));
+    let sections = audit::audit_dump(&source.devices, &source.positions);
+    Ok(Report {
+        subject: format!("the dump {}", path.display()),
+        sections,
+        failures: Vec::new(),
+        gone: Vec::new(),
+    })
+}
+
+fn audit_drivers(resolved: &Resolved, isolation: Isolation, only: Vec<u32>) -> Result<Report> {
+    const CLAMP: [&str; 8] = [
+        "CLAMP",
+        "MAX_VERSION",
+        "HIDE_EXTENSIONS",
+        "ALLOW_EXTENSIONS",
+        "PROFILE",
+        "PROFILE_MODE",
+        "SET",
+        "REPAIR",
+    ];
+    let (policy, folder) = (&resolved.settings.view, settings::private_folder()?);
+    let devices = Devices::survey(&resolved.settings, isolation);
+    devices.tell_messages();
+    let variables = settings::variables(resolved, folder.path())?.into_iter();
+    let clamp =
+        variables.filter(|(name, _)| CLAMP.iter().any(|key| name.strip_prefix("CLGUARD_") == Some(key)));
+    let clamp_variables = clamp
+        .map(|(name, value)| (name, value.display().to_string()))
+        .chain([("CLGUARD_LOG".into(), "off".into())])
+        .collect();
+    let progress =
+        ProgressBar::new(0).with_style(ProgressStyle::with_template("auditing {wide_bar} {pos}/{len}")?);
+    let sweep = Sweep { isolation, policy, clamp_variables, only, progress };
+    let (sections, stopped) = sweep.run(&devices.machine, &devices.arrangement.platforms);
+    let failures: Vec<String> = devices.machine.failures().into_iter().chain(stopped).collect();
+    if sections.is_empty() {
+        failures
+            .iter()
+            .for_each(|failure| output::tell(Severity::Warning, &format!("not audited: {failure}")));
+        ensure!(
+            devices.arrangement.platforms.is_empty(),
+            "the settings hide every platform; `clguard list` tells why"
+        );
+        return Err(anyhow!(WHAT_TO_INSTALL));
+    }
+    let subject = if policy.clamps() {
+        format!("the view under {}", policy.describe())
+    } else {
+        "the raw drivers".into()
+    };
+    Ok(Report { subject, sections, failures, gone: Vec::new() })
+}

@@ -1,0 +1,155 @@
+//! `clguard list`.
+
+use super::machine::{Devices, Platform};
+use super::output;
+use super::settings::Flags;
+use crate::audit::supervisor::Isolation;
+use crate::spec::table::*;
+use crate::spec::text::escaped;
+use crate::spec::{Answers, Snapshot};
+use crate::view::{self, View};
+use anyhow::Result;
+use serde::Serialize;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+/// What platforms and devices have in common.
+#[derive(Serialize)]
+struct Common {
+    /// `P` or `P:D`.
+    id: String,
+    name: String,
+    shown_name: String,
+    version: Option<String>,
+    shown_version: Option<String>,
+    hidden: bool,
+    reason: Option<String>,
+}
+
+#[derive(Serialize)]
+struct DeviceEntry {
+    #[serde(flatten)]
+    common: Common,
+    #[serde(rename = "type")]
+    kind: String,
+    shown_type: String,
+    rank: usize,
+    aspects: Vec<&'static str>,
+    shown_aspects: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+struct PlatformEntry {
+    #[serde(flatten)]
+    common: Common,
+    library: String,
+    devices: Vec<DeviceEntry>,
+}
+
+pub fn main(args: Args) -> Result<u8> {
+    let settings = args.flags.resolve()?.settings;
+    let devices = Devices::find(&settings, Isolation::default())?;
+    devices.tell_messages();
+    let (clamp, order) = (settings.view.describe(), devices.shown());
+    if args.json {
+        let platforms: Vec<PlatformEntry> = devices.platforms().into_iter().map(entry).collect();
+        output::print_json(&serde_json::json!({ "clamp": clamp, "platforms": platforms, "order": order }))?;
+    } else {
+        let order = if order.is_empty() { "no device".into() } else { order.join(", ") };
+        output::print(&format!(
+            "{}\nclamp: {}\nan application sees: {order}\n",
+            tree(&devices),
+            escaped(&clamp)
+        ))?;
+    }
+    Ok(0)
+}
+
+fn common(id: String, name: u32, real: &Snapshot, view: &View, reason: &Option<String>) -> Common {
+    Common {
+        id,
+        name: real.label(name),
+        shown_name: view.over(real).label(name),
+        version: view.real.version.map(|version| version.to_string()),
+        shown_version: view.shown.version.map(|version| version.to_string()),
+        hidden: reason.is_some(),
+        reason: reason.clone(),
+    }
+}
+
+fn entry(platform: Platform<'_>) -> PlatformEntry {
+    let Platform { driver, real, view } = platform;
+    let devices = platform.devices().map(|(real, device)| DeviceEntry {
+        common: common(device.label.clone(), CL_DEVICE_NAME, real, &device.view, &device.hidden),
+        kind: view::type_names(real),
+        shown_type: view::type_names(&device.view.over(real)),
+        rank: device.rank,
+        aspects: view::aspects(real),
+        shown_aspects: view::aspects(&device.view.over(real)),
+    });
+    PlatformEntry {
+        common: common(view.number.to_string(), CL_PLATFORM_NAME, &real.answers, &view.view, &view.hidden),
+        library: driver.library.as_ref().map(|path| path.display().to_string()).unwrap_or_default(),
+        devices: devices.collect(),
+    }
+}
+
+fn both(real: &str, shown: &str) -> String {
+    if real == shown { real.into() } else { format!("{real} (shown as {shown})") }
+}
+
+impl Common {
+    fn title(&self) -> String {
+        let hidden = self.reason.as_ref().map_or_else(String::new, |reason| format!("  [hidden: {reason}]"));
+        format!("{}  {}{hidden}", self.id, both(&self.name, &self.shown_name))
+    }
+
+    fn versions(&self) -> String {
+        let [real, shown] = [&self.version, &self.shown_version]
+            .map(|version| version.as_deref().unwrap_or("of no known version"));
+        format!("OpenCL {}", both(real, if self.hidden { real } else { shown }))
+    }
+}
+
+pub fn tree(devices: &Devices) -> String {
+    let mut lines = Vec::new();
+    for platform in devices.platforms().into_iter().map(entry) {
+        let stem = if platform.devices.is_empty() { "   no device, " } else { "│  " };
+        lines.extend([
+            platform.common.title(),
+            format!("{stem}{}, {}", platform.common.versions(), platform.library),
+        ]);
+        for (index, device) in platform.devices.iter().enumerate() {
+            let (branch, stem) =
+                if index + 1 == platform.devices.len() { ("└─", "  ") } else { ("├─", "│ ") };
+            let lost: Vec<&str> = device
+                .aspects
+                .iter()
+                .copied()
+                .filter(|aspect| !device.shown_aspects.contains(aspect))
+                .collect();
+            lines.extend([
+                format!("{branch} {}", device.common.title()),
+                format!(
+                    "{stem}      {}, {}, rank {}",
+                    both(&device.kind, &device.shown_type),
+                    device.common.versions(),
+                    device.rank
+                ),
+                format!("{stem}      aspects: {}", device.aspects.join(" ")),
+            ]);
+            lines.extend(
+                (!lost.is_empty() && !device.common.hidden)
+                    .then(|| format!("{stem}      not shown: {}", lost.join(" "))),
+            );
+        }
+    }
+    lines.iter().map(|line| escaped(line) + "\n").collect()
+}

@@ -1,0 +1,151 @@
+//! `clguard profile`.
+
+use super::machine::Devices;
+use super::output;
+use super::settings::Flags;
+use crate::audit::supervisor::Isolation;
+use crate::event::Severity;
+use crate::profile::{self, Profile};
+use crate::view::Clamp;
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Write a live device's profile: the driver's own answers, or the view if a clamp setting is given
+    Capture {
+        /// A selector: P:D, a type or part of a name. The default is the first device shown
+        device: Option<String>,
+        #[command(flatten)]
+        destination: Destination,
+        #[command(flatten)]
+        flags: Flags,
+    },
+    /// Turn clinfo's output (default, --raw, --json or the AMD SDK's) into a profile
+    Import {
+        /// The dump; `-` is standard input
+        dump: PathBuf,
+        /// Which device of the dump: its index, P:D, type or part of its name. The default is the first
+        #[arg(long, visible_alias = "profile-device")]
+        device: Option<String>,
+        /// List the lines that were not understood
+        #[arg(short, long, visible_alias = "show-unknown")]
+        verbose: bool,
+        #[command(flatten)]
+        destination: Destination,
+    },
+    /// Show what differs between two profiles or dumps, limits and extensions first
+    Diff {
+        a: PathBuf,
+        b: PathBuf,
+        /// Which device of A, if it has several
+        #[arg(long, value_name = "DEVICE")]
+        device_a: Option<String>,
+        /// Which device of B, if it has several
+        #[arg(long, value_name = "DEVICE")]
+        device_b: Option<String>,
+        /// Exit with 1 if they differ
+        #[arg(long)]
+        exit_code: bool,
+    },
+    /// Write the weakest common device of a fleet
+    Intersect {
+        /// Profiles or dumps; one device of each
+        #[arg(required = true)]
+        profiles: Vec<PathBuf>,
+        /// Which device of each dump, such as `gpu`. The default is the first
+        #[arg(long)]
+        device: Option<String>,
+        #[command(flatten)]
+        destination: Destination,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Destination {
+    /// Write the profile to this file, whole or not at all. The default is standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Keep UUIDs and bus addresses, which identify one machine
+    #[arg(long, alias = "uuid")]
+    uuids: bool,
+}
+
+impl Destination {
+    fn write(&self, profile: Profile) -> Result<u8> {
+        let profile = if self.uuids { profile } else { profile.without_private() };
+        output::print_or_write(self.output.as_deref(), &profile.to_toml()).map(|()| 0)
+    }
+}
+
+pub fn main(command: Command) -> Result<u8> {
+    match command {
+        Command::Capture { device, destination, flags } => {
+            destination.write(capture(device.as_deref(), &flags)?)
+        }
+        Command::Import { dump, device, verbose, destination } => {
+            destination.write(read(&dump, device.as_deref(), "--device", verbose)?)
+        }
+        Command::Diff { a, b, device_a, device_b, exit_code } => {
+            let (a, b) = (
+                read(&a, device_a.as_deref(), "--device-a", false)?,
+                read(&b, device_b.as_deref(), "--device-b", false)?,
+            );
+            let differences = profile::diff(&a, &b);
+            output::print(if differences.is_empty() { "no differences\n" } else { &differences })?;
+            Ok((exit_code && !differences.is_empty()).into())
+        }
+        Command::Intersect { profiles, device, destination } => {
+            let members: Result<Vec<Profile>> =
+                profiles.iter().map(|path| read(path, device.as_deref(), "--device", false)).collect();
+            let (common, notices) = profile::intersect(&members?);
+            notices.iter().for_each(|notice| output::tell(Severity::Note, notice));
+            destination.write(common)
+        }
+    }
+}
+
+/// `chooser` is the flag that picks another device.
+fn read(path: &Path, device: Option<&str>, chooser: &str, verbose: bool) -> Result<Profile> {
+    let mut source = profile::read(if path == Path::new("-") { Path::new("/dev/stdin") } else { path })?;
+    let not_understood = std::mem::take(&mut source.not_understood);
+    let (profile, notices) = source.choose(device, chooser).with_context(|| path.display().to_string())?;
+    notices.iter().for_each(|notice| output::tell(Severity::Note, &format!("{}: {notice}", path.display())));
+    if !verbose && !not_understood.is_empty() {
+        output::tell(
+            Severity::Note,
+            "`clguard profile import --verbose` lists the lines that were not understood",
+        );
+    }
+    for (number, line) in not_understood.iter().filter(|_| verbose) {
+        output::to_stderr(&format!("  line {number}: {line}\n"));
+    }
+    Ok(profile)
+}
+
+fn capture(wanted: Option<&str>, flags: &Flags) -> Result<Profile> {
+    let mut settings = flags.resolve()?.settings;
+    settings.view.clamp.get_or_insert(Clamp::Off);
+    let devices = Devices::find(&settings, Isolation::default())?;
+    devices.tell_messages();
+    let shown = devices.shown();
+    let (platform, device) = devices
+        .select(wanted.or(shown.first().copied()).context("no device is shown; `clguard list` tells why")?)?
+        [0];
+    ensure!(!platform.real.devices.is_empty(), "platform {} has no device", platform.view.number);
+    let (real, view) =
+        (&platform.real.devices[device.unwrap_or(0)], &platform.view.devices[device.unwrap_or(0)]);
+    let profile = Profile::of(
+        platform.view.view.apply(&platform.real.answers).into_iter().chain(view.view.apply(real)),
+    );
+    if wanted.is_none() && shown.len() > 1 {
+        let message = format!(
+            "using device {} = {}; to choose another, name one of {}",
+            view.label,
+            profile.label(),
+            shown[1..].join(", ")
+        );
+        output::tell(Severity::Note, &message);
+    }
+    Ok(profile)
+}

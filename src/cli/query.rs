@@ -1,0 +1,108 @@
+//! `clguard query`.
+
+use super::audit::IsolationFlags;
+use super::machine::Devices;
+use super::output;
+use super::settings::Flags;
+use crate::audit::call::{Ask, Observed, Offer, Place};
+use crate::audit::subject::Subject;
+use crate::audit::worker::{Event, Task};
+use crate::driver::ANSWER_LIMIT;
+use crate::spec::table::{CL_PROGRAM_BINARIES, ROWS};
+use crate::spec::text::{self, escaped};
+use crate::spec::{Function, Query, Value};
+use anyhow::{Context, Result, ensure};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The device, as in `clguard list`; or P alone for a platform
+    #[arg(value_name = "P:D")]
+    device: String,
+    /// The query's name, or its value in hex. For another kind of object, a plain one is made
+    #[arg(value_name = "NAME|0xHEX")]
+    name: String,
+    /// The buffer's size. The default is what the driver's size probe says
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
+    /// Pass NULL as param_value_size_ret
+    #[arg(long)]
+    null_size_ret: bool,
+    /// Pass NULL as param_value: the size probe
+    #[arg(long)]
+    null_value: bool,
+    #[command(flatten)]
+    isolation: IsolationFlags,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+/// A query by name, or by its value in hex.
+pub fn parse_name(name: &str) -> Result<u32> {
+    let in_hex =
+        name.trim().to_lowercase().strip_prefix("0x").and_then(|digits| u32::from_str_radix(digits, 16).ok());
+    in_hex.or(Query::by_name(name.trim()).map(|row| row.value)).with_context(|| {
+        format!(
+            "`{name}` is neither a query's name nor a value such as 0x102B.{}",
+            text::did_you_mean(name, ROWS.iter().map(|row| row.name))
+        )
+    })
+}
+
+pub fn main(args: Args) -> Result<u8> {
+    let (name, isolation) = (parse_name(&args.name)?, args.isolation.into());
+    ensure!(args.size <= Some(ANSWER_LIMIT), "--size is over the limit of {ANSWER_LIMIT} bytes");
+    ensure!(
+        name != CL_PROGRAM_BINARIES || args.null_value,
+        "CL_PROGRAM_BINARIES reads its buffer; try `clguard audit --only CL_PROGRAM_BINARIES`"
+    );
+    let devices = Devices::find(&args.flags.resolve()?.settings, isolation)?;
+    let (platform, device) = devices.select(&args.device)?[0];
+    let unknown = if device.is_some() { Function::Device } else { Function::Platform };
+    let function =
+        Query::by_name(args.name.trim()).or(Query::by_value(name)).map_or(unknown, |row| row.function);
+    let subject = Subject::for_function(function)
+        .with_context(|| format!("clguard makes no object for {}", function.name()))?;
+    ensure!(
+        device.is_some() || subject == Subject::Platform,
+        "{} needs a device: give P:D",
+        Query::name_of(name)
+    );
+
+    let offer = Offer { size: 0, buffer: !args.null_value, size_ret: !args.null_size_ret };
+    let ask = Ask::new(subject, function, name).offering(offer);
+    let task = Task::Query {
+        place: Place { platform: platform.real.index, device },
+        ask,
+        size: args.size.or(args.null_value.then_some(0)),
+    };
+    let (mut out, mut answered) = (String::new(), false);
+    isolation.run(&platform.driver.entry, task, &[], &mut |event| match event {
+        Event::Reply(seen) => (out, answered) = (out.clone() + &describe(&seen, ask), true),
+        Event::Fault(fault) => {
+            out += &format!("{}\n  {}: {}\n", fault.step.call, fault.rule, escaped(&fault.message))
+        }
+        _ => {}
+    })?;
+    ensure!(!out.is_empty(), "the driver has no {}", function.name());
+    output::print(&out)?;
+    Ok((!answered).into())
+}
+
+fn describe(seen: &Observed, ask: Ask) -> String {
+    let size = seen.size.map_or_else(
+        || if ask.offer.size_ret { "not written" } else { "not asked for" }.into(),
+        |size| size.to_string(),
+    );
+    let mut out = format!("{}\n  status: {} ({})\n  size:   {size}\n", seen.call, seen.status, seen.status.0);
+    if let Some(bytes) = &seen.bytes {
+        out += &format!("  bytes:  {}\n", text::hex(bytes));
+        out.extend(ask.row().map(|row| {
+            format!("  value:  {}\n", escaped(&text::render(row.ty, &Value::decode(row.ty, bytes))))
+        }));
+    }
+    out.extend(
+        (seen.overrun > 0)
+            .then(|| format!("  the driver wrote at least {} bytes past the buffer\n", seen.overrun)),
+    );
+    out
+}

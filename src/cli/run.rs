@@ -1,0 +1,50 @@
+//! `clguard run`.
+
+use super::launch::{Launch, Mode};
+use super::output;
+use super::settings::Flags;
+use super::summary::Summary;
+use crate::event::Severity;
+use crate::os::children;
+use anyhow::Result;
+use std::ffi::OsString;
+use std::process::Command;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How to attach the library
+    #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
+    mode: Mode,
+    /// Exit with N if the application succeeds and it or a descendant had a finding of severity error
+    #[arg(long, value_name = "N")]
+    error_exitcode: Option<u8>,
+    /// The application and its arguments
+    #[arg(required = true, trailing_var_arg = true, value_name = "APP")]
+    application: Vec<OsString>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+pub fn main(args: Args) -> Result<u8> {
+    let resolved = args.flags.resolve()?;
+    let mut command = Command::new(&args.application[0]);
+    let launch = Launch::prepare(command.args(&args.application[1..]), args.mode, &args.flags, &resolved)?;
+    let status = match children::run_relaying_signals(&mut command) {
+        Ok(status) => status,
+        Err(error) => {
+            output::tell(
+                Severity::Error,
+                &format!("cannot run `{}`: {error}", args.application[0].display()),
+            );
+            // As a shell would.
+            return Ok(if error.kind() == std::io::ErrorKind::NotFound { 127 } else { 126 });
+        }
+    };
+    let summary = Summary::new(&launch.tally, &resolved.settings, args.mode, status);
+    output::to_stderr(&summary.render(&resolved.settings.log));
+    drop(launch);
+    if !status.success() {
+        children::exit_like(status);
+    }
+    Ok(args.error_exitcode.filter(|_| summary.errors > 0).unwrap_or(0))
+}

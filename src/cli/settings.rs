@@ -1,0 +1,141 @@
+//! The settings as flags, and as the variables that pass them on to a library.
+
+use super::{library, output};
+use crate::event::Severity;
+use crate::settings::table::{Kind, SETTINGS, Setting};
+use crate::settings::{self, Given, Origin, Resolved, Sources};
+use anyhow::{Result, bail};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+const HEADING: &str = "Settings (also CLGUARD_* variables, and keys of the config file)";
+
+pub struct Flags {
+    given: Vec<Given>,
+    config: Option<PathBuf>,
+    pub library: Option<PathBuf>,
+}
+
+impl clap::Args for Flags {
+    fn augment_args(command: Command) -> Command {
+        let flag = |name: &'static str, help: &'static str| {
+            Arg::new(name).long(name).help(help).help_heading(HEADING)
+        };
+        let path = |name, help| flag(name, help).value_name("FILE").value_parser(value_parser!(PathBuf));
+        let setting = |setting: &Setting| {
+            let arg = flag(setting.key, setting.help).value_name(setting.values).action(ArgAction::Append);
+            if setting.kind == Kind::Switch { arg.num_args(0..=1).default_missing_value("on") } else { arg }
+        };
+        command
+            .arg(path("config", "A TOML file of settings. The variable is CLGUARD_CONFIG."))
+            .arg(path("library", "The libclguard.so to use. The variable is CLGUARD_LIBRARY."))
+            .arg(flag("trace", "Short for `--log info`: log every call.").action(ArgAction::SetTrue))
+            .args(SETTINGS.iter().map(setting))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for Flags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = |setting: &'static Setting| {
+            let mut values: Vec<&str> =
+                matches.get_many::<String>(setting.key).into_iter().flatten().map(String::as_str).collect();
+            if values.is_empty() && setting.key == "log" && matches.get_flag("trace") {
+                values.push("info");
+            }
+            // A repeated list grows; of anything else, the last one counts.
+            let last = values.last()?.to_string();
+            let value = if matches!(setting.kind, Kind::List | Kind::Paths) {
+                values.join(setting.kind.separator())
+            } else {
+                last
+            };
+            Some(Given { setting, value, origin: Origin::Flag })
+        };
+        let from_variable =
+            || std::env::var_os("CLGUARD_LIBRARY").filter(|path| !path.is_empty()).map(PathBuf::from);
+        Ok(Self {
+            given: SETTINGS.iter().filter_map(given).collect(),
+            config: matches.get_one("config").cloned(),
+            library: matches.get_one("library").cloned().or_else(from_variable),
+        })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
+
+impl Flags {
+    pub fn system_file(&self) -> PathBuf {
+        settings::system_file(&self.library.clone().or_else(library::installed).unwrap_or_default())
+    }
+
+    /// Leaves bad settings out, and says so in its messages.
+    pub fn resolve_leniently(&self) -> Resolved {
+        settings::resolve(Sources {
+            flags: self.given.clone(),
+            variables: std::env::vars_os().collect(),
+            config: self.config.clone(),
+            system_file: Some(self.system_file()),
+        })
+    }
+
+    pub fn resolve(&self) -> Result<Resolved> {
+        let mut resolved = self.resolve_leniently();
+        let last_error = resolved.messages.iter().rposition(|(severity, _)| *severity == Severity::Error);
+        let error = last_error.map(|index| resolved.messages.remove(index).1);
+        resolved.messages.drain(..).for_each(|(severity, message)| output::tell(severity, &message));
+        if let Some(error) = error {
+            bail!(error);
+        }
+        Ok(resolved)
+    }
+}
+
+/// The settings in force, valid from any working directory. The profile is copied into `folder`:
+/// it may have come from a pipe, and should not be parsed again by every process.
+pub fn variables(resolved: &Resolved, folder: &Path) -> Result<Vec<(String, OsString)>> {
+    let settings = &resolved.settings;
+    let mut variables = Vec::new();
+    for Given { setting, value, .. } in &resolved.given {
+        let value = match (setting.key, &settings.log.file, &settings.view.profile) {
+            ("profile-device", ..) | ("profile", _, None) => continue,
+            ("profile", _, Some(profile)) => {
+                write_private(&folder.join("profile.toml"), profile.to_toml().as_bytes())?.into()
+            }
+            ("log-file", Some(file), _) => file.into(),
+            ("vendors", ..) => std::env::join_paths(&settings.vendors)?,
+            _ => value.into(),
+        };
+        variables.push((setting.variable(), value));
+    }
+    Ok(variables)
+}
+
+/// A new folder that only the user can enter, with a name that nobody can predict.
+pub fn private_folder() -> Result<tempfile::TempDir> {
+    use anyhow::Context;
+    let permissions = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+    let mut builder = tempfile::Builder::new();
+    builder
+        .prefix("clguard-")
+        .rand_bytes(16)
+        .permissions(permissions)
+        .tempdir()
+        .context("cannot make a temporary folder; set TMPDIR")
+}
+
+pub fn write_private<'a>(path: &'a Path, bytes: &[u8]) -> Result<&'a Path> {
+    use anyhow::Context;
+    use std::io::Write;
+    use std::os::unix::fs::OpenOptionsExt;
+    let file = std::fs::OpenOptions::new().write(true).create_new(true).mode(0o600).open(path);
+    file.and_then(|mut file| file.write_all(bytes))
+        .with_context(|| format!("cannot write `{}`", path.display()))?;
+    Ok(path)
+}

@@ -1,0 +1,78 @@
+//! The command's child processes: the application, and the workers that hold a driver.
+
+use signal_hook::consts::*;
+use signal_hook::iterator::{SignalsInfo, exfiltrator::WithOrigin};
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, ExitStatus};
+
+/// Runs `command` to its end, and passes it the signals that other processes send us. Those from
+/// the terminal reach it by themselves.
+pub fn run_relaying_signals(command: &mut Command) -> io::Result<ExitStatus> {
+    // A handler would undo `nohup` for the child.
+    let is_ignored = |signal: i32| {
+        // SAFETY: this only reads the disposition, into plain data.
+        unsafe {
+            let mut current: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut current);
+            current.sa_sigaction == libc::SIG_IGN
+        }
+    };
+    let relayed = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM];
+    let watched = relayed.into_iter().filter(|&signal| !is_ignored(signal)).chain([SIGCHLD]);
+    let mut signals = SignalsInfo::<WithOrigin>::new(watched)?;
+    let mut child = command.spawn()?;
+    loop {
+        if let Some(status) = child.try_wait()? {
+            return Ok(status);
+        }
+        for origin in signals.wait().filter(|origin| origin.signal != SIGCHLD) {
+            if origin.process.is_some() || origin.signal == SIGHUP {
+                // SAFETY: the child is not reaped yet, so the id is still its own.
+                unsafe { libc::kill(child.id() as libc::pid_t, origin.signal) };
+            }
+        }
+    }
+}
+
+/// Ends this process as the child ended, so that a shell or a harness sees the same status.
+pub fn exit_like(status: ExitStatus) -> ! {
+    if let Some(signal) = status.signal() {
+        forbid_core_files();
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
+    std::process::exit(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1))
+}
+
+/// As in "the process was killed by SIGSEGV".
+pub fn describe_end(status: ExitStatus) -> String {
+    match (status.code(), status.signal().and_then(signal_hook::low_level::signal_name)) {
+        (_, Some(name)) => format!("was killed by {name}"),
+        (Some(code), _) => format!("exited with status {code}"),
+        _ => format!("ended with {status}"),
+    }
+}
+
+fn forbid_core_files() {
+    // SAFETY: a plain system call with a valid limit.
+    unsafe { libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 }) };
+}
+
+/// Prepares a worker to crash, and returns its stdout. What the driver prints goes to stderr.
+pub fn become_worker() -> io::Result<File> {
+    forbid_core_files();
+    let channel = io::stdout().as_fd().try_clone_to_owned()?;
+    // SAFETY: plain system calls on this process's own descriptors and state.
+    unsafe {
+        libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO);
+        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+    }
+    Ok(channel.into())
+}
+
+/// Skips the exit handlers of a driver whose objects we never released.
+pub fn exit_at_once(code: u8) -> ! {
+    signal_hook::low_level::exit(code.into())
+}

@@ -1,0 +1,187 @@
+//! Answers that must agree with each other, and values that have a fixed range.
+
+use super::Judged;
+use crate::rules::catalog::{INCONSISTENT, OUT_OF_RANGE};
+use crate::spec::extensions::{EMBEDDED_INT64, FP64, ICD};
+use crate::spec::table::*;
+use crate::spec::version::*;
+use crate::spec::{Answers, Level, Query, Version};
+
+impl Judged<'_> {
+    /// Two answers that cannot both be right.
+    fn clash(&mut self, first: u32, second: u32, weak: bool, why: &str) {
+        let message = format!("{}, but {}: {why}", self.says(first), self.says(second));
+        self.report(&INCONSISTENT, &[first, second], weak, message);
+    }
+
+    fn check_numeric(&mut self, numeric: u32, string: u32) {
+        let packed = self.int(numeric).map(|packed| Version::unpack(packed as u32));
+        if packed.zip(self.version(string)).is_some_and(|(packed, spelt)| packed != spelt) {
+            self.clash(numeric, string, false, "they must name one version");
+        }
+    }
+}
+
+pub fn check_platform(platform: &mut Judged<'_>, devices: &[&dyn Answers]) {
+    platform.check_numeric(CL_PLATFORM_NUMERIC_VERSION, CL_PLATFORM_VERSION);
+    let is_known = |device: &&dyn Answers| device.value(CL_DEVICE_EXTENSIONS).is_some();
+    if platform.value(CL_PLATFORM_EXTENSIONS).is_none() || !devices.iter().all(is_known) {
+        return;
+    }
+    let levels: Vec<Level> = devices.iter().map(|device| Level::of_device(*device)).collect();
+    let Some(first) = levels.first() else { return };
+    let on_all = |name: &str| levels.iter().all(|level| level.lists(name));
+    let unlisted = first.extensions.iter().filter(|name| on_all(name) && !platform.level.lists(name)).count();
+    // The specification has asked for each direction at different times, and few drivers keep both.
+    if unlisted > 0 {
+        let message =
+            format!("CL_PLATFORM_EXTENSIONS leaves out {unlisted} names that every CL_DEVICE_EXTENSIONS has");
+        platform.report(&INCONSISTENT, &[CL_PLATFORM_EXTENSIONS, CL_DEVICE_EXTENSIONS], true, message);
+    }
+    let is_for_devices = |name: &&str| name.starts_with("cl_khr_") && !name.starts_with(ICD);
+    let listed = platform.level.extensions.iter().map(String::as_str);
+    let lacking: Vec<&str> = listed.filter(is_for_devices).filter(|name| !on_all(name)).collect();
+    if !lacking.is_empty() {
+        let message =
+            format!("CL_PLATFORM_EXTENSIONS has {}, which a CL_DEVICE_EXTENSIONS lacks", lacking.join(", "));
+        platform.report(&INCONSISTENT, &[CL_DEVICE_EXTENSIONS, CL_PLATFORM_EXTENSIONS], true, message);
+    }
+}
+
+pub fn check_device(device: &mut Judged<'_>, version: Version, platform: &dyn Answers) {
+    check_against_platform(device, platform);
+    device.check_numeric(CL_DEVICE_NUMERIC_VERSION, CL_DEVICE_VERSION);
+    device.check_numeric(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, CL_DEVICE_OPENCL_C_VERSION);
+    if device.has(CL_DEVICE_COMPILER_AVAILABLE) && !device.is_custom_device() {
+        check_languages(device, version);
+    }
+    check_ranges(device, version);
+    check_pairs(device);
+}
+
+fn check_against_platform(device: &mut Judged<'_>, platform: &dyn Answers) {
+    for query in [CL_DEVICE_VERSION, CL_DEVICE_OPENCL_C_VERSION] {
+        let versions = device.version(query).zip(platform.version(CL_PLATFORM_VERSION));
+        if let Some((_, highest)) = versions.filter(|(own, highest)| own > highest) {
+            let message = format!("{}, but CL_PLATFORM_VERSION is only {highest}", device.says(query));
+            device.error(&INCONSISTENT, &[query, CL_PLATFORM_VERSION], message);
+        }
+    }
+    if platform.label(CL_PLATFORM_PROFILE) == "EMBEDDED_PROFILE"
+        && device.label(CL_DEVICE_PROFILE) == "FULL_PROFILE"
+    {
+        let message = "CL_DEVICE_PROFILE is FULL_PROFILE, but CL_PLATFORM_PROFILE is EMBEDDED_PROFILE".into();
+        device.error(&INCONSISTENT, &[CL_DEVICE_PROFILE, CL_PLATFORM_PROFILE], message);
+    }
+}
+
+fn check_languages(device: &mut Judged<'_>, version: Version) {
+    let (single, all) = (CL_DEVICE_OPENCL_C_VERSION, CL_DEVICE_OPENCL_C_ALL_VERSIONS);
+    let least = if version.major == 2 { V2_0 } else { version.min(V1_2) };
+    let spelt = device.version(single);
+    if spelt.is_some_and(|spelt| spelt < least) || device.bytes(single).is_some_and(|text| text.is_empty()) {
+        device.clash(single, CL_DEVICE_VERSION, false, &format!("that needs OpenCL C {least}"));
+    }
+    let Some(entries) = device.named(all) else { return };
+    let needed = [V1_0, V1_1, V1_2, V3_0, V3_1].into_iter().filter(|&c| c <= version).chain(spelt);
+    let is_listed = |c: &Version| {
+        entries.iter().any(|entry| entry.name == "OpenCL C" && Version::unpack(entry.version) == *c)
+    };
+    let mut missing: Vec<String> = needed.filter(|c| !is_listed(c)).map(|c| c.to_string()).collect();
+    missing.dedup();
+    if !missing.is_empty() {
+        device.clash(all, single, false, &format!("the list needs OpenCL C {}", missing.join(", ")));
+    }
+}
+
+fn check_ranges(device: &mut Judged<'_>, version: Version) {
+    let custom = device.is_custom_device();
+    type Test<'a> = &'a dyn Fn(u64) -> bool;
+    let power_of_two: Test<'_> = &|value| value == 0 || value.is_power_of_two();
+    // (the query, whether a breach is only a warning, the test, what it asks for)
+    let ranges: [(u32, bool, Test<'_>, &str); 8] = [
+        (CL_DEVICE_TYPE, false, &|bits| bits & !cl_sys::CL_DEVICE_TYPE_DEFAULT != 0, "name a type"),
+        (CL_DEVICE_TYPE, true, &|bits| bits.count_ones() <= 1, "be a single type, and not DEFAULT"),
+        (CL_DEVICE_VENDOR_ID, true, &|id| id != 0 || version == V1_0, "be a PCI or Khronos vendor id"),
+        (CL_DEVICE_ADDRESS_BITS, false, &|bits| custom || bits == 32 || bits == 64, "be 32 or 64"),
+        (CL_DEVICE_LOCAL_MEM_TYPE, false, &|kind| custom || kind != 0, "be CL_LOCAL or CL_GLOBAL"),
+        (CL_DEVICE_PROFILING_TIMER_RESOLUTION, true, &|ns| ns != 0, "be a resolution in nanoseconds"),
+        (CL_DEVICE_IMAGE_PITCH_ALIGNMENT, false, power_of_two, "be a power of 2"),
+        (CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, false, power_of_two, "be a power of 2"),
+    ];
+    for (query, weak, test, wanted) in ranges {
+        if device.int(query).is_some_and(|value| !test(value)) {
+            device.report(&OUT_OF_RANGE, &[query], weak, format!("{}; it must {wanted}", device.says(query)));
+        }
+    }
+    // (a bit, the bit that it needs)
+    const ATOMICS: &[(u64, u64)] = &[(1 << 2, 1 << 1), (1 << 1, 1), (1 << 6, 1 << 5), (1 << 5, 1 << 4)];
+    for (query, steps) in [
+        (CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, ATOMICS),
+        (CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, ATOMICS),
+        (CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, &[(1 << 1, 1)]),
+    ] {
+        let bits = device.int(query).unwrap_or(0);
+        let broken = steps.iter().find(|(bit, needed)| bits & bit != 0 && bits & needed == 0);
+        if let Some((row, (bit, needed))) = Query::by_value(query).zip(broken) {
+            let name = |bit: u64| crate::spec::text::render(row.ty, &crate::spec::Value::Int(bit));
+            device.error(
+                &INCONSISTENT,
+                &[query],
+                format!("{} has {} without {}", row.name, name(*bit), name(*needed)),
+            );
+        }
+    }
+}
+
+fn check_pairs(device: &mut Judged<'_>) {
+    let sizes = device.ints(CL_DEVICE_MAX_WORK_ITEM_SIZES).map(|sizes| sizes.len() as u64);
+    if sizes
+        .zip(device.int(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS))
+        .is_some_and(|(sizes, dimensions)| sizes != dimensions)
+    {
+        device.clash(
+            CL_DEVICE_MAX_WORK_ITEM_SIZES,
+            CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS,
+            false,
+            "each dimension has one size",
+        );
+    }
+    type Test = fn(u64, u64) -> bool;
+    let pairs: [(u32, u32, Test, &str); 3] = [
+        (
+            CL_DEVICE_LINKER_AVAILABLE,
+            CL_DEVICE_COMPILER_AVAILABLE,
+            |linker, compiler| linker != 0 || compiler == 0,
+            "a compiler needs a linker",
+        ),
+        (
+            CL_DEVICE_PARTITION_MAX_SUB_DEVICES,
+            CL_DEVICE_MAX_COMPUTE_UNITS,
+            |parts, units| parts <= units,
+            "each sub-device needs a unit",
+        ),
+        (
+            CL_DEVICE_NODE_MASK,
+            CL_DEVICE_LUID_VALID,
+            |mask, valid| valid == 0 || mask.count_ones() == 1,
+            "the mask has exactly one bit",
+        ),
+    ];
+    for (first, second, test, why) in pairs {
+        if device.int(first).zip(device.int(second)).is_some_and(|(a, b)| !test(a, b)) {
+            device.clash(first, second, false, why);
+        }
+    }
+    if device.is_embedded_device() && device.level.lists(FP64) && !device.level.lists(EMBEDDED_INT64) {
+        let message = format!(
+            "CL_DEVICE_EXTENSIONS has {FP64} without {EMBEDDED_INT64}, and CL_DEVICE_PROFILE is embedded"
+        );
+        device.error(&INCONSISTENT, &[CL_DEVICE_EXTENSIONS, CL_DEVICE_PROFILE], message);
+    }
+    let (import, export) =
+        (CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR, CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR);
+    if [import, export].iter().all(|&query| device.ints(query).is_some_and(|types| types.is_empty())) {
+        device.clash(import, export, true, "cl_khr_external_semaphore needs a handle type");
+    }
+}

@@ -1,0 +1,133 @@
+//! An optional feature is present by all of its queries, extensions and macros, or by none.
+
+use super::Judged;
+use crate::rules::catalog::FEATURE_MISMATCH;
+use crate::spec::extensions::{FP16, FP64, IMAGE_WRITES_3D};
+use crate::spec::features::{FEATURES, Feature};
+use crate::spec::table::*;
+use crate::spec::version::*;
+use crate::spec::{Answers, Value, Version};
+
+const MACROS: u32 = CL_DEVICE_OPENCL_C_FEATURES;
+
+pub fn check(device: &mut Judged<'_>, version: Version) {
+    for feature in FEATURES {
+        // Without cl_khr_fp16, or cl_khr_fp64 before 1.2, the query itself does not exist.
+        let unlisted = feature.tied
+            && device.value(CL_DEVICE_EXTENSIONS).is_some()
+            && !device.level.lists(feature.extensions[0]);
+        match feature.reported(device) {
+            Some(true) => check_present(device, feature, unlisted),
+            Some(false) => check_absent(device, feature, version),
+            None if unlisted => check_zeroed(device, feature, false, CL_DEVICE_EXTENSIONS),
+            None => {}
+        }
+    }
+    check_other_macros(device);
+}
+
+fn has_macro(device: &Judged<'_>, name: &str) -> Option<bool> {
+    let entries = device.named(MACROS).filter(|_| device.has(CL_DEVICE_COMPILER_AVAILABLE))?;
+    Some(entries.iter().any(|entry| entry.name == name))
+}
+
+fn check_present(device: &mut Judged<'_>, feature: &Feature, unlisted: bool) {
+    let has = format!("{}, so it has {}", device.says(feature.query), feature.name);
+    if unlisted {
+        let extension = feature.extensions[0];
+        let message = format!("{has}; CL_DEVICE_EXTENSIONS lacks {extension}");
+        device.report(&FEATURE_MISMATCH, &[feature.query, CL_DEVICE_EXTENSIONS], extension != FP64, message);
+    }
+    if let Some(name) = feature.c_macro.filter(|name| has_macro(device, name) == Some(false)) {
+        device.error(
+            &FEATURE_MISMATCH,
+            &[feature.query, MACROS],
+            format!("{has}; CL_DEVICE_OPENCL_C_FEATURES lacks {name}"),
+        );
+    }
+    // Needs within one query are a rule of consistency.
+    for needed in feature.needs.iter().filter_map(|name| Feature::by_name(name)) {
+        if needed.query != feature.query && needed.reported(device) == Some(false) {
+            let message = format!("{has}; that needs {}, but {}", needed.name, device.says(needed.query));
+            device.error(&FEATURE_MISMATCH, &[feature.query, needed.query], message);
+        }
+    }
+    // Both vector widths, or the other alignment. Only the CTS asks for the widths.
+    for &query in feature.zeroed.iter().take(2).filter(|_| feature.tied) {
+        if device.int(query) == Some(0) {
+            let weak = [FP16, FP64].contains(&feature.extensions[0]);
+            device.report(
+                &FEATURE_MISMATCH,
+                &[query, feature.query],
+                weak,
+                format!("{has}; {}", device.says(query)),
+            );
+        }
+    }
+}
+
+fn check_absent(device: &mut Judged<'_>, feature: &Feature, version: Version) {
+    let lacks = format!("{}, so it lacks {}", device.says(feature.query), feature.name);
+    // The 1.x texts say nothing of image limits without images; 2.x has no optional features to zero.
+    if feature.tied || version >= V3_0 {
+        check_zeroed(device, feature, feature.name == "images", feature.query);
+    }
+    let is_its = |name: &&String| {
+        feature.extensions.iter().any(|own| *name == own || (own.ends_with('_') && name.starts_with(own)))
+    };
+    let listed: Vec<String> = device.level.extensions.iter().filter(is_its).cloned().collect();
+    if !listed.is_empty() {
+        let certain =
+            listed.iter().any(|name| name == feature.extensions[0]) && (feature.tied || version >= V3_0);
+        let message = format!("{lacks}; CL_DEVICE_EXTENSIONS lists {}", listed.join(", "));
+        device.report(&FEATURE_MISMATCH, &[feature.query, CL_DEVICE_EXTENSIONS], !certain, message);
+    }
+    if let Some(name) = feature.c_macro.filter(|name| has_macro(device, name) == Some(true)) {
+        let message = format!("{lacks}; CL_DEVICE_OPENCL_C_FEATURES has {name}");
+        device.report(&FEATURE_MISMATCH, &[MACROS, feature.query], true, message);
+    }
+}
+
+/// `witness` is the query that shows the feature to be absent.
+fn check_zeroed(device: &mut Judged<'_>, feature: &Feature, weak: bool, witness: u32) {
+    for &query in feature.zeroed {
+        let is_set = match device.value(query) {
+            Some(Value::Int(value)) => value != 0,
+            Some(Value::Named(entries)) => !entries.is_empty(),
+            _ => false,
+        };
+        if is_set {
+            let (says, witness_name) = (device.says(query), crate::spec::Query::name_of(witness));
+            let message = format!(
+                "{says}; it must be 0 or empty, as {witness_name} says that there is no {}",
+                feature.name
+            );
+            device.report(&FEATURE_MISMATCH, &[query, witness], weak, message);
+        }
+    }
+}
+
+fn check_other_macros(device: &mut Judged<'_>) {
+    let bit = |query: u32, bit: u64| (query, device.int(query).is_some_and(|bits| bits & bit != 0));
+    let (dot_product, clock) =
+        (CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES, CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR);
+    let implied = [
+        ("__opencl_c_3d_image_writes", (CL_DEVICE_EXTENSIONS, device.level.lists(IMAGE_WRITES_3D))),
+        ("__opencl_c_int64", (CL_DEVICE_PROFILE, device.label(CL_DEVICE_PROFILE) == "FULL_PROFILE")),
+        ("__opencl_c_int64", bit(CL_DEVICE_ADDRESS_BITS, 64)),
+        ("__opencl_c_integer_dot_product_input_4x8bit_packed", bit(dot_product, 1)),
+        ("__opencl_c_integer_dot_product_input_4x8bit", bit(dot_product, 2)),
+        ("__opencl_c_kernel_clock_scope_device", bit(clock, 1)),
+        ("__opencl_c_kernel_clock_scope_work_group", bit(clock, 2)),
+        ("__opencl_c_kernel_clock_scope_sub_group", bit(clock, 4)),
+    ];
+    for (name, (query, applies)) in implied {
+        if applies && has_macro(device, name) == Some(false) {
+            let message = format!(
+                "CL_DEVICE_OPENCL_C_FEATURES lacks {name}, which {} implies",
+                crate::spec::Query::name_of(query)
+            );
+            device.error(&FEATURE_MISMATCH, &[MACROS, query], message);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The rules about what a platform and its devices answer, taken together. They need no driver,
+//! so a dump and a view are judged by them too. An unknown answer breaks no rule.
+
+mod consistency;
+mod features;
+mod lists;
+mod minimums;
+
+use super::answer::{self, Duty};
+use crate::event::{Finding, Reply, Rule};
+use crate::spec::query::PRIVATE;
+use crate::spec::{Answer, Answers, Function, Level, Query, Snapshot, Version, text};
+
+/// A platform or device under judgement. Only the queries that its level has can be read.
+struct Judged<'a> {
+    answers: &'a dyn Answers,
+    level: Level,
+    findings: Vec<Finding>,
+}
+
+impl Answers for Judged<'_> {
+    fn answer(&self, query: u32) -> Option<Answer> {
+        Query::by_value(query).filter(|row| self.level.requires(row)).and_then(|_| self.answers.answer(query))
+    }
+}
+
+impl Judged<'_> {
+    fn error(&mut self, rule: &'static Rule, queries: &[u32], message: String) {
+        self.report(rule, queries, false, message);
+    }
+
+    /// `weak` where the specification is unclear, has changed, or only the CTS asks for it.
+    fn report(&mut self, rule: &'static Rule, queries: &[u32], weak: bool, message: String) {
+        self.findings.push(rule.found(message).about(queries).weakened_if(weak));
+    }
+
+    /// `CL_NAME is VALUE`, for a message.
+    fn says(&self, query: u32) -> String {
+        let value = Query::by_value(query).zip(self.value(query)).map(|(row, value)| match row.ty.style() {
+            Some(_) => text::render(row.ty, &value),
+            None => format!("\"{}\"", text::render(row.ty, &value)),
+        });
+        format!("{} is {}", Query::name_of(query), value.unwrap_or_default())
+    }
+}
+
+pub fn check_platform(platform: &dyn Answers, devices: &[&dyn Answers]) -> Vec<Finding> {
+    let mut judged = Judged { answers: platform, level: Level::of_platform(platform), findings: Vec::new() };
+    lists::check_platform(&mut judged);
+    consistency::check_platform(&mut judged, devices);
+    judged.findings
+}
+
+pub fn check_device(platform: &dyn Answers, device: &dyn Answers) -> Vec<Finding> {
+    let mut judged = Judged { answers: device, level: Level::of_device(device), findings: Vec::new() };
+    lists::check_device(&mut judged);
+    let version: Option<Version> = judged.level.version;
+    if let Some(version) = version {
+        consistency::check_device(&mut judged, version, platform);
+        if !device.is_custom_device() {
+            minimums::check(&mut judged, version);
+            features::check(&mut judged, version);
+        }
+    }
+    judged.findings
+}
+
+/// The rules of single answers, for those that were stored and cannot be asked again.
+pub fn check_stored(answers: &Snapshot, function: Function, level: &Level) -> Vec<Finding> {
+    let mut all = Vec::new();
+    // Dumps mask identifiers.
+    for row in Query::of(function).filter(|row| !row.is(PRIVATE)) {
+        let Some(answer) = answers.get(&row.value) else { continue };
+        let bytes = answer.as_ref().map(|value| value.encode(row.ty));
+        let reply = match &bytes {
+            Ok(bytes) => Reply {
+                bytes: Some(bytes),
+                ..Reply::new(crate::spec::Status::SUCCESS, Some(bytes.len()), Some(bytes.len()))
+            },
+            Err(status) => Reply::new(**status, None, None),
+        };
+        let mut findings = Vec::new();
+        answer::check(Some(row), &reply, Duty::of(level, row, answers.is_custom_device()), &mut findings);
+        all.extend(findings.into_iter().map(|finding| finding.about(&[row.value])));
+    }
+    all
+}

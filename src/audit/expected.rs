@@ -34,12 +34,6 @@ pub struct Expected {
     pub weak: bool,
 }
 
-impl From<Wanted> for Expected {
-    fn from(wanted: Wanted) -> Self {
-        Self { wanted, weak: false }
-    }
-}
-
 fn numbers<const N: usize>(values: [u64; N]) -> Wanted {
     Wanted::Words(values.map(Word::Number).into())
 }
@@ -106,7 +100,8 @@ pub fn expected(
         (CL_QUEUE_SIZE, Queue | QueueWithProperties) => {
             return weak_if(level.below(V3_0), Wanted::Fails(Status::INVALID_COMMAND_QUEUE));
         }
-        (CL_QUEUE_DEVICE_DEFAULT, _) if !has("device-enqueue") => zero,
+        (CL_QUEUE_DEVICE_DEFAULT, _) if has("device-enqueue") => Wanted::Unspecified,
+        (CL_QUEUE_DEVICE_DEFAULT, _) => zero,
 
         (CL_MEM_TYPE, _) => number(match subject {
             Image1d => cl::CL_MEM_OBJECT_IMAGE1D,

@@ -70,8 +70,8 @@ pub fn units(target: &Target, only: &[u32]) -> Vec<Unit> {
     units
 }
 
-fn failing(ask: Ask, status: Status) -> Test {
-    Test::Query(ask, Duty::default(), Some(Wanted::Fails(status).into()))
+fn failing(ask: Ask, (status, weak): Verdict) -> Test {
+    Test::Query(ask, Duty::default(), Some(Expected { wanted: Wanted::Fails(status), weak }))
 }
 
 fn queries(
@@ -93,12 +93,11 @@ fn queries(
             return (is_root && !level.permits(row)).then_some(Test::Unlisted(ask));
         }
         let expected = expected(subject, row, answers, level, siblings);
-        let must_answer = !matches!(expected, Some(Expected { wanted: Wanted::Unspecified, .. }));
-        Some(Test::Query(
-            ask,
-            Duty { must_answer, ..Duty::of(level, row, answers.is_custom_device()) },
-            expected,
-        ))
+        let duty = match expected {
+            Some(Expected { wanted: Wanted::Unspecified, .. }) => Duty::default(),
+            _ => Duty::of(level, row, answers.is_custom_device()),
+        };
+        Some(Test::Query(ask, duty, expected))
     };
     let mut tests: Vec<Test> = Query::of(function).filter_map(test).collect();
     // Without sub-groups, two errors apply and either may win.
@@ -106,7 +105,7 @@ fn queries(
         && !tests.is_empty()
         && function != Function::KernelSubGroup
     {
-        tests.push(failing(Ask::new(subject, function, UNKNOWN_NAME), Status::INVALID_VALUE));
+        tests.push(failing(Ask::new(subject, function, UNKNOWN_NAME), (Status::INVALID_VALUE, false)));
     }
     tests
 }
@@ -123,22 +122,20 @@ fn device_tests(device: &Snapshot, siblings: usize) -> Vec<Test> {
                 .flat_map(|&function| queries(subject, function, device, &level, siblings)),
         );
     }
-    tests.push(failing(
-        Ask::new(Subject::Buffer, Function::Image, CL_IMAGE_WIDTH),
-        Status::INVALID_MEM_OBJECT,
-    ));
+    // Of invalid objects a driver must detect only NULL, but appendix H settles it where there are no pipes.
+    let wrong_kind = |function, name, weak| {
+        failing(Ask::new(Subject::Buffer, function, name), (Status::INVALID_MEM_OBJECT, weak))
+    };
+    tests.push(wrong_kind(Function::Image, CL_IMAGE_WIDTH, true));
     if level.at_least(V2_0) {
-        tests.push(failing(
-            Ask::new(Subject::Buffer, Function::Pipe, CL_PIPE_PACKET_SIZE),
-            Status::INVALID_MEM_OBJECT,
-        ));
+        tests.push(wrong_kind(Function::Pipe, CL_PIPE_PACKET_SIZE, exists(&Subject::Pipe)));
     }
     if level.at_least(V1_2) && exists(&Subject::Kernel) {
         let past_the_last = Ask {
             index: 2,
             ..Ask::new(Subject::Kernel, Function::KernelArg, CL_KERNEL_ARG_ADDRESS_QUALIFIER)
         };
-        tests.push(failing(past_the_last, Status(cl_sys::CL_INVALID_ARG_INDEX)));
+        tests.push(failing(past_the_last, (Status(cl_sys::CL_INVALID_ARG_INDEX), false)));
     }
     if device.has(CL_DEVICE_AVAILABLE) {
         let (one, success) = (Members::Listed(vec![true]), (Status::SUCCESS, false));

@@ -111,7 +111,7 @@ impl Trial<'_> {
 
     fn test_variants(&self, answer: &Observed, larger: Option<Observed>, probe: Option<&Observed>) {
         let Call::Query(Ask { offer, .. }) = answer.call else { return };
-        let size = answer.size.unwrap_or(offer.size).min(offer.size);
+        let size = answer.size.or(self.row.ty.fixed_size()).unwrap_or(0).min(offer.size);
         for again in [self.make_unjudged(offer), larger].into_iter().flatten() {
             self.check_stable(answer, again);
         }
@@ -167,8 +167,10 @@ impl Trial<'_> {
         let style = ty.style().unwrap_or(Style::Plain);
         // (whether it holds, how a message says it, how C says that it does not)
         let (holds, wanted, condition) = match &expected.wanted {
-            // A wrong size has its own finding.
-            _ if !answer::size_fits(self.row, size) => return,
+            // These have findings of their own.
+            _ if !answer::size_fits(self.row, size) || !words.iter().all(|&word| style.admits(word)) => {
+                return;
+            }
             Wanted::Fails(_) | Wanted::Unspecified => return,
             Wanted::Nothing => (
                 words.is_empty() || words == [0],

@@ -6,7 +6,7 @@ use super::subject::{ARG_INFO_OPTION, SOURCE, Subject};
 use crate::driver::EntryPoint;
 use crate::rules::catalog::*;
 use crate::spec::types::{Element, Style};
-use crate::spec::{Function, Query};
+use crate::spec::{Function, Query, read_int};
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -233,6 +233,18 @@ fn condition(entry: &Entry) -> String {
         );
         parts.join(" && ")
     };
+    let row = entry.fault.step.call.query().and_then(Query::by_value);
+    let value = entry.fault.evidence.first().and_then(|seen| seen.bytes.as_deref()).map(read_int);
+    let is_admitted =
+        row.and_then(|row| row.ty.style()).zip(value).is_none_or(|(style, value)| style.admits(value));
+    // Garbage differs from run to run.
+    if let Some(Style::Closed(names)) =
+        row.and_then(|row| row.ty.style()).filter(|_| is_any(&[&OUT_OF_RANGE]) && !is_admitted)
+    {
+        return names.iter().fold("r0.status == CL_SUCCESS".into(), |all, (value, _)| {
+            format!("{all} && *(cl_uint *)r0.bytes != {value}u")
+        });
+    }
     match &entry.fault.condition {
         Some(condition) => format!("r0.status == CL_SUCCESS && {condition}"),
         // The program has survived the call.

@@ -11,7 +11,7 @@ use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// The hidden command that runs [`serve`].
 pub const WORKER_COMMAND: &str = "__worker";
@@ -104,7 +104,11 @@ impl Isolation {
                 }
             }
         };
-        // A worker that has closed its pipe is already on its way out, and keeps its own status.
+        // A worker that has closed its pipe is on its way out, and must keep its own status.
+        let closed = Instant::now();
+        while !timed_out && child.try_wait()?.is_none() && closed.elapsed() < patience {
+            std::thread::sleep(Duration::from_millis(1));
+        }
         child.kill()?;
         let end = children::describe_end(child.wait()?);
         let said = last_line(&mut printed)

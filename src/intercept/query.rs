@@ -62,7 +62,7 @@ pub fn run(world: Option<&'static World>, question: &Question, buffer: Buffer, s
         return run.log(rejection, None, None, None);
     }
     match (&run.plan.treatment, question.query) {
-        (Treatment::Refuse, _) => run.log(Status::INVALID_VALUE, None, None, None),
+        (Treatment::Refuse(status), _) => run.log(*status, None, None, None),
         (Treatment::Stored(stored), Some(row)) if subject.is_sub_device && row.is(PER_SUB_DEVICE) => {
             match &stored.answer {
                 Ok(parents) => run.rewrite(row, &Rewrite::StricterThan(parents.clone())),

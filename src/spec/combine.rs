@@ -2,7 +2,17 @@
 
 use super::query::Combine;
 use super::table::*;
-use super::{NameVersion, Query, Value};
+use super::{NameVersion, Query, Value, Version};
+
+type Spelling = fn(&NameVersion) -> String;
+
+/// Besides extensions, the lists that come plain and versioned, and how the plain one spells an entry.
+pub const LIST_PAIRS: [(u32, u32, Spelling); 2] = [
+    (CL_DEVICE_BUILT_IN_KERNELS, CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, |entry| entry.name.clone()),
+    (CL_DEVICE_IL_VERSION, CL_DEVICE_ILS_WITH_VERSION, |entry| {
+        format!("{}_{}", entry.name, Version::unpack(entry.version))
+    }),
+];
 
 /// What both `own` and `other` can honour. `own` stands where the row only describes a device,
 /// or where the values cannot be compared.

@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub enum Treatment {
     Pass,
-    Refuse,
+    Refuse(Status),
     Stored(Box<Stored>),
     /// The answer depends on the object, so the driver's is fetched and edited.
     Rewrite(Rewrite),

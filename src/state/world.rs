@@ -10,7 +10,7 @@ use crate::rules::answer::{self, Duty};
 use crate::rules::call::{Levels, Standing};
 use crate::spec::query::{Combine, ROW_COUNT};
 use crate::spec::table::*;
-use crate::spec::{Answers, Function, Object, Query, Snapshot, Version};
+use crate::spec::{Answers, Function, Object, Query, Snapshot, Status, Value, Version};
 use crate::view::{self, DeviceView, PlatformInput, PlatformView, Policy, View, kernels};
 use std::cell::Cell;
 use std::ops::Range;
@@ -349,7 +349,7 @@ fn levels(policy: &Policy, view: &View, platform: Option<Version>) -> Levels {
 fn treatment(view: &View, row: &Query, standing: Standing) -> Treatment {
     match view.changes.get(&row.value).filter(|_| row.combine != Combine::Never) {
         Some(answer) => Treatment::stored(row, answer),
-        None if view.refuses && standing != Standing::Legal => Treatment::Refuse,
+        None if view.refuses && standing != Standing::Legal => Treatment::Refuse(Status::INVALID_VALUE),
         None => Treatment::Pass,
     }
 }
@@ -363,6 +363,9 @@ fn platform_scope(policy: &Policy, view: &PlatformView) -> Scope {
         .iter()
         .filter_map(|&query| profile.int(query))
         .min();
+    let is_zeroed = |query: u32| {
+        carrier.is_some_and(|device| device.view.changes.get(&query) == Some(&Ok(Value::Int(0))))
+    };
     let rewrite = |row: &Query| match row.value {
         CL_KERNEL_WORK_GROUP_SIZE => largest_group.map(Rewrite::AtMost),
         CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => match profile.int(row.value) {
@@ -393,6 +396,12 @@ fn platform_scope(policy: &Policy, view: &PlatformView) -> Scope {
             let treatment = match (row.function, treatment(&view.view, row, standing)) {
                 // The loader's own answers are not the platform's to hide.
                 (Function::IcdLoader, _) => return Plan::UNKNOWN,
+                (Function::KernelSubGroup, Treatment::Pass) if is_zeroed(CL_DEVICE_MAX_NUM_SUB_GROUPS) => {
+                    Treatment::Refuse(Status::INVALID_OPERATION)
+                }
+                (Function::Pipe, Treatment::Pass) if is_zeroed(CL_DEVICE_PIPE_SUPPORT) => {
+                    Treatment::Refuse(Status::INVALID_MEM_OBJECT)
+                }
                 (_, Treatment::Pass) => rewrite(row).map_or(Treatment::Pass, Treatment::Rewrite),
                 (_, other) => other,
             };

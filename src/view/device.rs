@@ -66,6 +66,7 @@ pub fn clamp(
     };
     if !policy.is_verbatim() {
         keep_required(&mut shown, &real, &start, messages);
+        draft.align_lists();
         meet_minimums(&mut draft, &mut shown, &overlay.answers, messages);
         drop_orphans(&mut shown, &real.joined([&start]));
     }

@@ -1,6 +1,7 @@
 //! A view under construction: the driver's answers, with changes on top.
 
 use super::View;
+use crate::spec::combine::LIST_PAIRS;
 use crate::spec::table::*;
 use crate::spec::version::{OPENCL, V1_0};
 use crate::spec::{Answer, Answers, Level, NameVersion, Query, Snapshot, Value, Version};
@@ -69,6 +70,26 @@ impl<'a> Draft<'a> {
     pub fn retain_named(&mut self, query: u32, keep: impl Fn(&NameVersion) -> bool) {
         if let Some(entries) = self.named(query) {
             self.put(query, Value::Named(entries.into_iter().filter(keep).collect()));
+        }
+    }
+
+    /// A profile may narrow one list of a pair. The other then loses the same names.
+    pub fn align_lists(&mut self) {
+        for (plain, versioned, spell) in LIST_PAIRS {
+            let changed = [plain, versioned].iter().any(|query| self.changes.contains_key(query));
+            let Some((mut words, entries)) = self.words(plain).zip(self.named(versioned)).filter(|_| changed)
+            else {
+                continue;
+            };
+            let count = words.len();
+            words.retain(|word| entries.iter().any(|entry| spell(entry) == *word));
+            self.retain_named(versioned, |entry| words.contains(&spell(entry)));
+            if words.len() < count {
+                self.put(
+                    plain,
+                    Value::text(words.join(if plain == CL_DEVICE_IL_VERSION { " " } else { ";" })),
+                );
+            }
         }
     }
 

@@ -105,7 +105,7 @@ impl Section {
         section
     }
 
-    /// One fault shows in many variants and objects: the first of the highest severity stands for all.
+    /// One fault shows in many variants and objects. The most severe stands for all, with bytes if any has them.
     pub(super) fn add(&mut self, fault: Fault) {
         let Some(rule) = catalog::by_id(&fault.rule) else { return };
         let call = &fault.step.call;
@@ -125,7 +125,9 @@ impl Section {
             case,
         };
         let is_same = |other: &Key| *other == Key { severity: other.severity, ..key.clone() };
-        if self.entries.iter().all(|entry| !is_same(&entry.key) || entry.key.severity > key.severity) {
+        let rank =
+            |fault: &Fault| (fault.severity, fault.evidence.first().is_none_or(|seen| seen.bytes.is_none()));
+        if self.entries.iter().all(|entry| !is_same(&entry.key) || rank(&entry.fault) > rank(&fault)) {
             self.entries.retain(|entry| !is_same(&entry.key));
             let position = self
                 .entries

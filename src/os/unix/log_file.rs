@@ -47,8 +47,9 @@ impl LogFile {
     pub fn write(self, bytes: &[u8]) -> io::Result<()> {
         // SAFETY: the address of this thread's `errno` is valid while the thread lives.
         let (errno, saved) = unsafe { (libc::__errno_location(), *libc::__errno_location()) };
-        let result =
-            if self.plain { self.write_all(bytes) } else { without_signals(|| self.write_locked(bytes)) };
+        let result = super::uncancellable(|| {
+            if self.plain { self.write_all(bytes) } else { without_signals(|| self.write_locked(bytes)) }
+        });
         // SAFETY: as above.
         unsafe { *errno = saved };
         result

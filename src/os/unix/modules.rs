@@ -118,7 +118,8 @@ pub fn caller() -> Option<String> {
         Some(module) != own.as_ref()
             && module.symbol(c"clGetPlatformIDs").or_else(|| module.symbol(c"clGetLayerInfo")).is_none()
     })?;
-    let function = module.function_at(address).unwrap_or_else(|| format!("0x{:x}", address - module.base));
+    let function = super::uncancellable(|| module.function_at(address))
+        .unwrap_or_else(|| format!("0x{:x}", address - module.base));
     Some(format!("{function} ({})", module.path.file_name()?.display()))
 }
 

@@ -30,6 +30,21 @@ pub fn at_exit(handler: extern "C" fn()) {
     unsafe { libc::atexit(handler) };
 }
 
+/// Our file operations must not be where a host's thread is cancelled: unwinding through us aborts.
+pub fn uncancellable<R>(work: impl FnOnce() -> R) -> R {
+    unsafe extern "C" {
+        fn pthread_setcancelstate(state: libc::c_int, old: *mut libc::c_int) -> libc::c_int;
+    }
+    const DISABLE: libc::c_int = 1;
+    let mut before = 0;
+    // SAFETY: this changes only the calling thread's state, which is restored below.
+    unsafe { pthread_setcancelstate(DISABLE, &mut before) };
+    let result = work();
+    // SAFETY: as above.
+    unsafe { pthread_setcancelstate(before, &mut before) };
+    result
+}
+
 /// Stops in a debugger; without one, ends the process.
 pub fn trap() {
     // SAFETY: raising a signal has no memory effects of its own.

@@ -1,7 +1,8 @@
 //! Built-in profiles, `diff` and `intersect`.
 
 use super::*;
-use crate::profile::{BUILT_IN_NAMES, diff, facts, intersect, is_built_in, read};
+use crate::profile::built_in::{BUILT_IN_NAMES, by_name};
+use crate::profile::{diff, facts, intersect, read};
 use crate::spec::features::FEATURES;
 use crate::spec::table::*;
 use crate::spec::version::*;
@@ -25,7 +26,7 @@ fn common(profiles: &[Profile]) -> (Snapshot, Vec<String>) {
 
 #[test]
 fn built_in_profiles_are_the_least_allowed() {
-    assert!(is_built_in("Minimum-3.0-EMBEDDED") && !is_built_in("minimum-2.0"));
+    assert!(by_name("Minimum-3.0-EMBEDDED").is_some() && by_name("minimum-2.0").is_none());
     let expected =
         [(V1_2, 32768, 128, 1024), (V3_0, 32768, 32, 1024), (V1_2, 1024, 1, 512), (V3_0, 1024, 32, 512)];
     for (name, (version, local, allocation_mib, alignment)) in BUILT_IN_NAMES.iter().zip(expected) {

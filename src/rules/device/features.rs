@@ -69,7 +69,9 @@ fn check_present(device: &mut Judged<'_>, feature: &Feature, unlisted: bool) {
 fn check_absent(device: &mut Judged<'_>, feature: &Feature, version: Version) {
     let lacks = format!("{}, so it lacks {}", device.says(feature.query), feature.name);
     // The 1.x texts say nothing of image limits without images; 2.x has no optional features to zero.
-    if feature.tied || version >= V3_0 {
+    let must_be_zero =
+        if feature.tied { !device.level.lists(feature.extensions[0]) } else { version >= V3_0 };
+    if must_be_zero {
         check_zeroed(device, feature, feature.name == "images", feature.query);
     }
     let is_its = |name: &&String| {

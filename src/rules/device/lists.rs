@@ -2,6 +2,7 @@
 
 use super::Judged;
 use crate::rules::catalog::{INCONSISTENT, MALFORMED_LIST};
+use crate::spec::combine::LIST_PAIRS;
 use crate::spec::table::*;
 use crate::spec::{Answers, NameVersion, Query, Version};
 use std::collections::BTreeSet;
@@ -12,12 +13,9 @@ pub fn check_platform(platform: &mut Judged<'_>) {
 
 pub fn check_device(device: &mut Judged<'_>) {
     check_extensions(device, CL_DEVICE_EXTENSIONS, CL_DEVICE_EXTENSIONS_WITH_VERSION);
-    check_pair(device, CL_DEVICE_BUILT_IN_KERNELS, CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, |entry| {
-        entry.name.clone()
-    });
-    check_pair(device, CL_DEVICE_IL_VERSION, CL_DEVICE_ILS_WITH_VERSION, |entry| {
-        format!("{}_{}", entry.name, Version::unpack(entry.version))
-    });
+    for (plain, versioned, spell) in LIST_PAIRS {
+        check_pair(device, plain, versioned, spell);
+    }
     let is_version = |text: &str| text.parse::<Version>().is_ok();
     let is_il = |word: &str| {
         word.rsplit_once('_').is_some_and(|(name, version)| !name.is_empty() && is_version(version))

@@ -69,7 +69,7 @@ fn check_bits(device: &mut Judged<'_>, version: Version, kind: &str) {
             device.has(CL_DEVICE_DOUBLE_FP_CONFIG),
             vec![minimums::double_config(version)],
         ),
-        (CL_DEVICE_HALF_FP_CONFIG, true, vec![zero, nearest]),
+        (CL_DEVICE_HALF_FP_CONFIG, device.has(CL_DEVICE_HALF_FP_CONFIG), vec![zero, nearest]),
         (CL_DEVICE_EXECUTION_CAPABILITIES, true, vec![cl_sys::CL_EXEC_KERNEL]),
         (CL_DEVICE_QUEUE_PROPERTIES, true, vec![cl_sys::CL_QUEUE_PROFILING_ENABLE]),
         (CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, has_feature(device, "device-enqueue"), vec![device_queue]),

@@ -1,0 +1,21 @@
+/* Opens the loader with dlopen, prints the device's version and closes it, three times. */
+#include "common.h"
+#include <dlfcn.h>
+
+#define LOADED(name) ((__typeof__(name) *)dlsym(loader, #name))
+
+int main(void) {
+    for (int round = 0; round < 3; round++) {
+        char version[256];
+        void *loader = dlopen("libOpenCL.so.1", RTLD_NOW);
+        REQUIRE(loader);
+        /* A preloaded library is reached only through the global scope. */
+        void *own = loader;
+        if (getenv("LD_PRELOAD") && getenv("USE_GLOBAL_SCOPE")) loader = RTLD_DEFAULT;
+        OK(LOADED(clGetPlatformIDs)(1, &platform, NULL));
+        OK(LOADED(clGetDeviceIDs)(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+        OK(LOADED(clGetDeviceInfo)(device, CL_DEVICE_VERSION, sizeof version, version, NULL));
+        printf("%.10s\n", version);
+        dlclose(own);
+    }
+}

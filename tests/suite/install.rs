@@ -1,0 +1,86 @@
+//! `clguard install`, `uninstall` and `doctor`.
+
+use crate::harness::*;
+
+fn tree(setup: &Setup) -> Vec<(std::path::PathBuf, Option<u64>)> {
+    let size = |path: &std::path::Path| path.is_file().then(|| path.metadata().unwrap().len());
+    files_under(setup.folder.path()).into_iter().map(|path| (path.clone(), size(&path))).collect()
+}
+
+fn register(setup: &Setup, command: &str, more: &[&str]) -> Outcome {
+    setup.clguard(&[&[command, "--prefix", "my prefix", "--library", &library()], more].concat())
+}
+
+#[test]
+fn the_printed_variables_activate_it_and_the_system_file_is_read() {
+    for mode in ["layer", "icd"] {
+        let setup = on(&[Pocl]);
+        let printed = register(&setup, "install", &["--mode", mode]).succeeded().stdout;
+        setup.write("my prefix/etc/clguard/config.toml", "max-version = '1.1'");
+        let exports: Vec<&str> = printed.lines().filter(|line| line.starts_with("  ")).collect();
+        let script = format!("{}\n{} by-position", exports.join("\n"), program("habits"));
+        assert!(setup.run("sh", &["-c", &script]).stdout.starts_with("1.1 "), "{script}");
+    }
+}
+
+#[test]
+fn both_can_be_run_twice_and_leave_the_tree_as_it_was() {
+    let setup = on(&[Pocl]);
+    std::fs::create_dir_all(setup.path("my prefix/etc/OpenCL/vendors")).unwrap();
+    setup.write("my prefix/etc/OpenCL/vendors/vendor.icd", "libvendor.so");
+    let before = tree(&setup);
+    assert_has(&register(&setup, "install", &["--dry-run"]).succeeded().stdout, &["would write", "clguard.lay"]);
+    assert_eq!(tree(&setup), before);
+    for mode in ["layer", "icd", "layer", "icd"] {
+        register(&setup, "install", &["--mode", mode]).succeeded();
+    }
+    let installed = tree(&setup);
+    register(&setup, "uninstall", &["--dry-run"]).succeeded();
+    assert_eq!(tree(&setup), installed);
+    register(&setup, "uninstall", &["--mode", "layer"]).succeeded();
+    assert!(tree(&setup).iter().any(|(path, _)| path.ends_with("libclguard.so")), "the ICD still needs it");
+    for _ in 0..2 {
+        register(&setup, "uninstall", &[]).succeeded();
+        assert_eq!(tree(&setup), before);
+    }
+}
+
+#[test]
+fn a_file_that_is_not_ours_is_left_alone() {
+    let setup = on(&[]);
+    std::fs::create_dir_all(setup.path("my prefix/etc/OpenCL/layers")).unwrap();
+    setup.write("my prefix/etc/OpenCL/layers/clguard.lay", "/theirs.so");
+    let before = tree(&setup);
+    assert_has(&register(&setup, "install", &[]).exited(2).stderr, &["clguard.lay", "left alone"]);
+    register(&setup, "uninstall", &[]).succeeded();
+    assert_eq!(tree(&setup), before);
+}
+
+#[test]
+fn install_warns_exactly_when_the_loader_would_ignore_it() {
+    let setup = on(&[Pocl]);
+    let warned = register(&setup, "install", &[]).stderr.contains("ignores .lay files");
+    let layers = setup.path("my prefix/etc/OpenCL/layers");
+    assert_eq!(warned, setup.env("OPENCL_LAYER_PATH", &layers).run("habits", &["by-position"]).stdout.starts_with("3.0"));
+}
+
+#[test]
+fn doctor_reports_on_everything_despite_a_driver_that_crashes() {
+    let setup = on(&[Faulty, Rusticl]).faults("load:crash").set("order", "best");
+    setup.write("vendors/missing.icd", "libnowhere.so");
+    assert_has(
+        &setup.clguard(&["doctor", "--clamp", "off"]).exited(1).stdout,
+        &[
+            "libOpenCL.so.1: ocl-icd",
+            "layers: yes",
+            "faulty_icd.so: does not load: in clIcdGetPlatformIDsKHR, the process was killed by SIGSEGV",
+            "libnowhere.so: cannot open",
+            "0:0  llvmpipe",
+            "RUSTICL_ENABLE=llvmpipe",
+            "order = best (from CLGUARD_ORDER)",
+            "clamp = off (from a flag)",
+            "layer: does not work: a client was killed by SIGSEGV",
+        ],
+    );
+    assert_has(&on(&[Pocl]).clguard(&["doctor"]).succeeded().stdout, &["layer: works", "preload: works", "icd: works"]);
+}

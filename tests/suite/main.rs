@@ -1,0 +1,14 @@
+//! Tests through the built library and command, under the system's loader and real drivers.
+
+mod audit;
+mod clamp;
+mod command;
+mod enforce;
+mod harness;
+mod host;
+mod install;
+mod manual;
+mod modes;
+mod profiles;
+mod rules;
+mod selection;

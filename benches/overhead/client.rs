@@ -19,7 +19,10 @@ fn time(call: impl Fn() -> i32) -> f64 {
         (0..count).for_each(|_| _ = black_box(call()));
         start.elapsed()
     };
-    let count = (4..24).map(|power| 1 << power).find(|&count| batch(count) > Duration::from_millis(1)).unwrap_or(1 << 24);
+    let count = (4..24)
+        .map(|power| 1 << power)
+        .find(|&count| batch(count) > Duration::from_millis(1))
+        .unwrap_or(1 << 24);
     (0..12).map(|_| batch(count)).min().unwrap_or_default().as_nanos() as f64 / f64::from(count)
 }
 
@@ -33,11 +36,23 @@ macro_rules! function {
 pub fn main(start_only: bool) {
     // SAFETY: the signatures are OpenCL's, the loader stays loaded, and all buffers are ours.
     unsafe {
-        Library::open(Some("libOpenCL.so.1"), RTLD_NOW | RTLD_GLOBAL).expect("a loader is installed").into_raw();
-        let (mut platform, mut device, status): (Handle, Handle, *mut i32) = (null_mut(), null_mut(), null_mut());
-        function!(clGetPlatformIDs: unsafe extern "system" fn(u32, *mut Handle, *mut u32) -> i32)(1, &mut platform, null_mut());
+        Library::open(Some("libOpenCL.so.1"), RTLD_NOW | RTLD_GLOBAL)
+            .expect("a loader is installed")
+            .into_raw();
+        let (mut platform, mut device, status): (Handle, Handle, *mut i32) =
+            (null_mut(), null_mut(), null_mut());
+        function!(clGetPlatformIDs: unsafe extern "system" fn(u32, *mut Handle, *mut u32) -> i32)(
+            1,
+            &mut platform,
+            null_mut(),
+        );
         function!(clGetDeviceIDs: unsafe extern "system" fn(Handle, u64, u32, *mut Handle, *mut u32) -> i32)(
-            platform, cl_sys::CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut());
+            platform,
+            cl_sys::CL_DEVICE_TYPE_ALL,
+            1,
+            &mut device,
+            null_mut(),
+        );
         assert!(!device.is_null(), "the first platform has no device");
         let (device_info, mem_info) = (function!(clGetDeviceInfo: Info), function!(clGetMemObjectInfo: Info));
         let mut text = vec![0_u8; 1 << 16];
@@ -50,20 +65,53 @@ pub fn main(start_only: bool) {
         }
 
         let context = function!(clCreateContext: unsafe extern "system" fn(Handle, u32, *const Handle, Handle, Handle, *mut i32) -> Handle)(
-            null_mut(), 1, &device, null_mut(), null_mut(), status);
+            null_mut(),
+            1,
+            &device,
+            null_mut(),
+            null_mut(),
+            status,
+        );
         let buffer = function!(clCreateBuffer: unsafe extern "system" fn(Handle, u64, usize, Handle, *mut i32) -> Handle)(
-            context, cl_sys::CL_MEM_READ_WRITE, 4096, null_mut(), status);
+            context,
+            cl_sys::CL_MEM_READ_WRITE,
+            4096,
+            null_mut(),
+            status,
+        );
         let program = function!(clCreateProgramWithSource: unsafe extern "system" fn(Handle, u32, *const *const c_char, *const usize, *mut i32) -> Handle)(
-            context, 1, &c"__kernel void k(int n) {}".as_ptr(), null(), status);
+            context,
+            1,
+            &c"__kernel void k(int n) {}".as_ptr(),
+            null(),
+            status,
+        );
         function!(clBuildProgram: unsafe extern "system" fn(Handle, u32, Handle, Handle, Handle, Handle) -> i32)(
-            program, 0, null_mut(), null_mut(), null_mut(), null_mut());
-        let kernel = function!(clCreateKernel: unsafe extern "system" fn(Handle, *const c_char, *mut i32) -> Handle)(program, c"k".as_ptr(), status);
-        let set_argument = function!(clSetKernelArg: unsafe extern "system" fn(Handle, u32, usize, *const i32) -> i32);
+            program,
+            0,
+            null_mut(),
+            null_mut(),
+            null_mut(),
+            null_mut(),
+        );
+        let kernel = function!(clCreateKernel: unsafe extern "system" fn(Handle, *const c_char, *mut i32) -> Handle)(
+            program,
+            c"k".as_ptr(),
+            status,
+        );
+        let set_argument =
+            function!(clSetKernelArg: unsafe extern "system" fn(Handle, u32, usize, *const i32) -> i32);
 
         let address = device.expose_provenance();
         let device_scalar = move || {
             let device = std::ptr::with_exposed_provenance_mut(address);
-            device_info(device, cl_sys::CL_DEVICE_MAX_COMPUTE_UNITS, 4, std::ptr::from_mut(&mut 0_u32).cast(), null_mut())
+            device_info(
+                device,
+                cl_sys::CL_DEVICE_MAX_COMPUTE_UNITS,
+                4,
+                std::ptr::from_mut(&mut 0_u32).cast(),
+                null_mut(),
+            )
         };
         let extensions = || {
             let mut size = 0;

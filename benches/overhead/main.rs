@@ -51,7 +51,11 @@ struct Setup {
 impl Setup {
     fn with(&self, name: &str, variables: &[(&'static str, &dyn AsRef<std::ffi::OsStr>)]) -> Self {
         let added = variables.iter().map(|(name, value)| (*name, value.into()));
-        Self { name: name.into(), variables: self.variables.iter().cloned().chain(added).collect(), runner: None }
+        Self {
+            name: name.into(),
+            variables: self.variables.iter().cloned().chain(added).collect(),
+            runner: None,
+        }
     }
 
     fn command(&self, program: &Path) -> Command {
@@ -67,13 +71,18 @@ impl Setup {
         let own = std::env::current_exe().expect("the benchmark has a path");
         let output = self.command(&own).args(["--client", task]).output().expect("the client starts");
         assert!(output.status.success(), "the client failed under `{}`; is the driver installed?", self.name);
-        String::from_utf8_lossy(&output.stdout).split_whitespace().map(|figure| figure.parse().expect("a number")).collect()
+        String::from_utf8_lossy(&output.stdout)
+            .split_whitespace()
+            .map(|figure| figure.parse().expect("a number"))
+            .collect()
     }
 }
 
 fn vendors_folder(scratch: &Path, name: &str, content: &[u8]) -> PathBuf {
     let folder = scratch.join(format!("{name}/"));
-    std::fs::create_dir(&folder).and_then(|()| std::fs::write(folder.join("only.icd"), content)).expect("scratch is writable");
+    std::fs::create_dir(&folder)
+        .and_then(|()| std::fs::write(folder.join("only.icd"), content))
+        .expect("scratch is writable");
     folder
 }
 
@@ -83,9 +92,11 @@ fn setups(args: &Args, scratch: &Path, logs: &Path) -> Vec<Setup> {
         Some(folder) => (folder.join("libclguard.so"), folder.join("clguard")),
         None => (command.with_file_name("deps").join("libclguard.so"), command),
     };
-    let driver = vendors_folder(scratch, "driver", &std::fs::read(&args.vendor).expect("--vendor names an .icd file"));
+    let driver =
+        vendors_folder(scratch, "driver", &std::fs::read(&args.vendor).expect("--vendor names an .icd file"));
     let ours = vendors_folder(scratch, "ours", library.as_os_str().as_encoded_bytes());
-    let bare = Setup { name: "bare".into(), variables: vec![("OCL_ICD_VENDORS", driver.into())], runner: None };
+    let bare =
+        Setup { name: "bare".into(), variables: vec![("OCL_ICD_VENDORS", driver.into())], runner: None };
     let icd = bare.with("icd", &[("OCL_ICD_VENDORS", &ours), ("CLGUARD_VENDORS", &args.vendor)]);
     let preload = bare.with("preload", &[("LD_PRELOAD", &library)]);
     let trace = preload.with("trace", &[("CLGUARD_LOG", &"info"), ("CLGUARD_LOG_FILE", &logs.join("log"))]);
@@ -98,14 +109,24 @@ fn setups(args: &Args, scratch: &Path, logs: &Path) -> Vec<Setup> {
         trace.clone(),
         trace.with("trace, buffered", &[("CLGUARD_LOG_BUFFERED", &"1")]),
     ];
-    let others = args.layer.iter().map(|path| ("OPENCL_LAYERS", path)).chain(args.preload.iter().map(|path| ("LD_PRELOAD", path)));
+    let others = args
+        .layer
+        .iter()
+        .map(|path| ("OPENCL_LAYERS", path))
+        .chain(args.preload.iter().map(|path| ("LD_PRELOAD", path)));
     all.extend(others.map(|(variable, path)| bare.with(&path.display().to_string(), &[(variable, path)])));
     if let Some(intel) = &args.intel {
-        let idle = bare.with("Intel, idle", &[("LD_PRELOAD", intel), ("CLI_OpenCLFileName", &args.loader), ("CLI_DumpDir", &logs)]);
-        let buffered = idle.with("Intel, log, buffered", &[("CLI_CallLogging", &"1"), ("CLI_LogToFile", &"1")]);
+        let idle = bare.with(
+            "Intel, idle",
+            &[("LD_PRELOAD", intel), ("CLI_OpenCLFileName", &args.loader), ("CLI_DumpDir", &logs)],
+        );
+        let buffered =
+            idle.with("Intel, log, buffered", &[("CLI_CallLogging", &"1"), ("CLI_LogToFile", &"1")]);
         all.extend([idle, buffered.with("Intel, log, flushed", &[("CLI_FlushFiles", &"1")]), buffered]);
     }
-    all.retain(|setup| setup.name == "bare" || args.filter.as_ref().is_none_or(|filter| setup.name.contains(filter)));
+    all.retain(|setup| {
+        setup.name == "bare" || args.filter.as_ref().is_none_or(|filter| setup.name.contains(filter))
+    });
     all
 }
 
@@ -135,13 +156,23 @@ fn main() {
         }
     }
     println!("Nanoseconds per call, and the ratio to the bare driver. Best of {} rounds.\n", args.rounds);
-    println!("| | {} | `clinfo -l`, ms | resident, kB |\n{}|", client::COLUMNS.join(" | "), "|---".repeat(best[0].len() + 1));
+    println!(
+        "| | {} | `clinfo -l`, ms | resident, kB |\n{}|",
+        client::COLUMNS.join(" | "),
+        "|---".repeat(best[0].len() + 1)
+    );
     for (setup, figures) in setups.iter().zip(&best) {
-        let cell = |(column, (figure, bare)): (usize, (&f64, &f64))| match column.checked_sub(client::COLUMNS.len()) {
+        let cell = |(column, (figure, bare)): (usize, (&f64, &f64))| match column
+            .checked_sub(client::COLUMNS.len())
+        {
             None => format!("{figure:.1} ({:.2})", figure / bare),
             Some(unit) if setup.name == "bare" => format!("{figure:.0$}", 1 - unit),
             Some(unit) => format!("{:+.1$}", figure - bare, 1 - unit),
         };
-        println!("| {} | {} |", setup.name, figures.iter().zip(&best[0]).enumerate().map(cell).collect::<Vec<_>>().join(" | "));
+        println!(
+            "| {} | {} |",
+            setup.name,
+            figures.iter().zip(&best[0]).enumerate().map(cell).collect::<Vec<_>>().join(" | ")
+        );
     }
 }

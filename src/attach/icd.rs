@@ -65,7 +65,7 @@ unsafe extern "system" fn platform_ids(capacity: u32, list: *mut Handle, count: 
     thread_local!(static STARTING: Cell<bool> = const { Cell::new(false) });
     // A driver that is itself built on OpenCL may start another loader, and so reach us again.
     if !STARTING.replace(true) {
-        shield(|| ALL_ROUTES.get_or_init(start));
+        os::uncancellable(|| shield(|| ALL_ROUTES.get_or_init(start)));
         STARTING.set(false);
     }
     let listed: Vec<Handle> = ALL_ROUTES
@@ -148,7 +148,7 @@ fn start() -> Vec<Route> {
     let loader = Loader::calling();
     let owner = !layer_will_attach(&loader) && Mode::Icd.claim();
     let warn = |message: String| PROCESS.reporter.message(Severity::Warning, &message);
-    let loaders_own: Vec<_> = vendors::expand(&loader.registered(), &loader).into_iter().flatten().collect();
+    let loaders_own: Vec<_> = vendors::expand(&loader.registered()).into_iter().flatten().collect();
     let mut routes: Vec<Route> = Vec::new();
     for vendor in load_vendors(&loader, &warn) {
         let listed = !loaders_own.iter().any(|entry| entry.is(vendor));
@@ -189,6 +189,10 @@ fn start() -> Vec<Route> {
             });
         }
     }
+    if loader.is_ocl_icd && !routes.is_empty() && routes.iter().all(|route| !route.listed) {
+        warn("clguard is registered beside the vendors' own files, and so lists no platform. ocl-icd may crash \
+              after such an ICD; `clguard install --mode icd` gives it a folder of its own.".into());
+    }
     if owner {
         // SAFETY: each platform is its route's.
         shield(|| {
@@ -221,7 +225,7 @@ fn load_vendors(loader: &Loader, warn: &dyn Fn(String)) -> Vec<&'static Vendor> 
         }
         loaded => loaded.map_err(|cause| format!("{}: {cause}", entry.file.display())),
     };
-    let loaded = vendors::expand(&sources, loader).into_iter().map(|entry| entry.and_then(load));
+    let loaded = vendors::expand(&sources).into_iter().map(|entry| entry.and_then(load));
     loaded
         .filter_map(|vendor| vendor.map_err(|cause| warn(format!("skipping the vendor {cause}"))).ok()?)
         .map(|vendor| &*Box::leak(Box::new(vendor)))

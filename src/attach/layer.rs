@@ -11,6 +11,8 @@ use std::ffi::c_void;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 static HOOKS: Dispatch = Dispatch::empty();
+/// The loader goes round a layer whose table is empty.
+static NO_HOOKS: Dispatch = Dispatch::empty();
 /// Whether the world was learnt through a loader, and so goes when that loader does.
 static OWN_WORLD: AtomicBool = AtomicBool::new(false);
 
@@ -45,10 +47,8 @@ unsafe extern "system" fn clInitLayer(
     unsafe {
         let length = SLOTS.min(count as usize);
         let target = std::slice::from_raw_parts(target, length);
-        // After a panic our table stays empty, and the loader goes round us.
-        shield(|| attach(target));
         count_ret.write(length as u32);
-        table_ret.write(&HOOKS);
+        table_ret.write(crate::os::uncancellable(|| shield(|| attach(target))).unwrap_or(&NO_HOOKS));
     }
     Status::SUCCESS
 }
@@ -78,13 +78,19 @@ extern "system" fn clDeinitLayer() -> Status {
 /// `target` is a dispatch table whose functions stay loaded while the hooks are in use.
 pub unsafe fn attach(target: &[Pointer]) -> &'static Dispatch {
     let next = &NEXT[LAYER];
+    #[cfg(unix)]
+    if is_second_loader(next.get(0), target.first().copied()) {
+        let message =
+            "this process has a second OpenCL loader, whose calls are not checked; icd mode reaches both";
+        crate::state::PROCESS.reporter.message(crate::event::Severity::Warning, message);
+        return &NO_HOOKS;
+    }
     // A world learnt in icd mode holds the vendors' own handles, which outlive any loader.
     if OWN_WORLD.load(Relaxed) || World::current().is_none() {
         OWN_WORLD.store(true, Relaxed);
         World::forget();
     }
-    #[cfg(unix)]
-    keep_second_loader(next.get(0), target.first().copied());
+
     let hooks = Mode::Layer.claim().then(|| hooks::table(LAYER));
     for index in 0..SLOTS {
         let function = target.get(index).copied().unwrap_or_default();
@@ -98,14 +104,11 @@ pub unsafe fn attach(target: &[Pointer]) -> &'static Dispatch {
     &HOOKS
 }
 
-/// With two loaders alive, the calls of both now go through the second, which must then stay.
+/// Whether `old` is the function of a loader that is still there, and `new` another's.
 #[cfg(unix)]
-fn keep_second_loader(old: Pointer, new: Option<Pointer>) {
+fn is_second_loader(old: Pointer, new: Option<Pointer>) -> bool {
     use crate::os::Module;
     let new = new.and_then(|function| Module::containing(function));
-    if Module::containing(old)
+    Module::containing(old)
         .is_some_and(|old| Some(&old) != new.as_ref() && old.symbol(c"clGetPlatformIDs").is_some())
-    {
-        std::mem::forget(new.and_then(|module| module.reopen()));
-    }
 }

@@ -4,15 +4,15 @@ use super::Mode;
 use super::hooks::{self, NEXT, PRELOAD};
 use crate::driver::entry_points::with_entry_points;
 use crate::driver::loader::SONAME;
-use crate::driver::{Dispatch, ENTRY_POINTS, Failure, Handle, Notify, Pointer};
+use crate::driver::{Dispatch, ENTRY_POINTS, EntryPoint, Failure, Handle, Notify, Pointer};
 use crate::intercept::WAKE_UP;
-use crate::os::Module;
+use crate::os::{self, Module};
 use crate::spec::Status;
 use crate::state::shield;
 use cl_sys::cl_image_desc;
 use libloading::os::unix::Library;
 use std::cell::Cell;
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, CString, c_char};
 use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -63,6 +63,7 @@ fn start() -> Option<&'static Dispatch> {
     STARTING.set(true);
     // SAFETY: the name ends in NUL.
     unsafe { next.clGetExtensionFunctionAddress(WAKE_UP.as_ptr()) };
+    shield(|| unbind_drivers(next));
     STARTING.set(false);
     let hooks = shield(|| Mode::Preload.claim().then(|| hooks::table(PRELOAD))).flatten();
     for index in ENTRY_POINTS.iter().map(|entry| entry.index) {
@@ -74,8 +75,34 @@ fn start() -> Option<&'static Dispatch> {
     Some(&TARGETS)
 }
 
+/// A driver that fills its table by public names, as Oclgrind does from 2.0 on, gets our exports
+/// there. They would lead back to the table without end, so it gets its own functions back.
+fn unbind_drivers(loader: &Dispatch) -> Option<()> {
+    let (own, witness) = (Module::own()?, EntryPoint::by_name("clCreateCommandQueueWithProperties")?);
+    // SAFETY: a loader gets valid outputs and lists ICDs' objects. A slot is read only inside the
+    // driver's module, and written only while it holds our export, with that export's namesake.
+    unsafe {
+        let is_loader = Module::containing(loader.get(0))?.symbol(c"clIcdGetPlatformIDsKHR").is_none();
+        let platforms = is_loader
+            .then(|| Handle::list(|capacity, list, count| loader.clGetPlatformIDs(capacity, list, count)))?;
+        for table in platforms.into_iter().map(|platform| platform.table()) {
+            let unbind = |entry: &EntryPoint| {
+                let (slot, name) = (table.wrapping_add(entry.index), CString::new(entry.name).ok()?);
+                let driver = Module::containing(table.cast())
+                    .filter(|driver| Module::containing(slot.cast()).as_ref() == Some(driver))?;
+                let function = driver.symbol(&name).filter(|_| Some(slot.read()) == own.symbol(&name))?;
+                os::with_write_access(slot.addr()..slot.add(1).addr(), || slot.write(function)).ok()
+            };
+            if unbind(witness).is_some() {
+                ENTRY_POINTS.iter().for_each(|entry| _ = unbind(entry));
+            }
+        }
+    }
+    Some(())
+}
+
 fn targets() -> Option<&'static Dispatch> {
-    if READY.load(Ordering::Acquire) { Some(&TARGETS) } else { shield(start).flatten() }
+    if READY.load(Ordering::Acquire) { Some(&TARGETS) } else { os::uncancellable(|| shield(start)).flatten() }
 }
 
 macro_rules! export {

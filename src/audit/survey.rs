@@ -43,7 +43,7 @@ impl Machine {
     /// With no `chosen` vendors, those that `loader` would find.
     pub fn survey(chosen: &[PathBuf], loader: &Loader, isolation: Isolation) -> Self {
         let sources = if chosen.is_empty() { loader.real_vendors() } else { chosen.into() };
-        let entries = vendors::expand(&sources, loader);
+        let entries = vendors::expand(&sources);
         let unreadable = entries.iter().filter_map(|entry| entry.clone().err()).collect();
         let entries = entries.into_iter().flatten().filter(|entry| !entry.names_clguard());
         let mut drivers = isolation.each(entries.collect(), |entry| Driver::survey(entry, isolation));

@@ -2,7 +2,7 @@
 
 use super::settings::{self, Flags, write_private};
 use super::{library, output};
-use crate::driver::loader::{FILENAMES_VARIABLE, Loader, SAVED_PREFIX, VENDORS_VARIABLE};
+use crate::driver::loader::{FILENAMES_VARIABLE, SAVED_PREFIX, VENDORS_VARIABLE};
 use crate::driver::vendors;
 use crate::event::Severity;
 use crate::report::tally::{self, Tally};
@@ -138,7 +138,7 @@ fn with_entry(
 /// The libraries that `chosen` names. A loader would skip a missing one without a word.
 fn existing_drivers(chosen: &[PathBuf], warn: bool) -> Result<Vec<PathBuf>> {
     let (mut libraries, mut failures) = (Vec::new(), Vec::new());
-    for entry in vendors::expand(chosen, &Loader::system()) {
+    for entry in vendors::expand(chosen) {
         match entry {
             Ok(entry) if entry.library.is_absolute() && !entry.library.exists() => {
                 failures.push(format!(

@@ -4,7 +4,7 @@
 //! The guard starts at the offered size and not at the answer's end, since a driver may write
 //! the unused part of a buffer.
 
-use super::{Arguments, Handle, Pointer, Question};
+use super::{Arguments, Handle, Pointer, Question, quietly};
 use crate::event::Reply;
 use crate::spec::Status;
 use crate::spec::query::SIZED_BY_CALLER;
@@ -127,7 +127,7 @@ impl Question {
     }
 
     pub fn probed_size(&self) -> Option<Result<usize, Status>> {
-        let Reply { status, size, .. } = self.probe(0);
+        let Reply { status, size, .. } = quietly(|| self.probe(0));
         if status.is_ok() { size.map(Ok) } else { Some(Err(status)) }
     }
 
@@ -139,7 +139,7 @@ impl Question {
         then: impl FnOnce(Fetched<'_>) -> R,
     ) -> Option<R> {
         let mut area = MainArea::new();
-        let attempt = (offered <= ANSWER_LIMIT && !self.reads_buffer())
+        let attempt = (offered <= ANSWER_LIMIT && (self.query.is_none() || !self.reads_buffer()))
             .then(|| area.offer(self, offered, POISON, size_asked))??;
         Some(self.examine(attempt, size_asked, None, then))
     }

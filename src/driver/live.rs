@@ -138,7 +138,8 @@ impl Dispatch {
     /// `object` is valid for `function`.
     pub unsafe fn related(&self, function: Function, object: Handle, name: u32) -> Option<Handle> {
         // SAFETY: the caller's contract.
-        let word = unsafe { self.question(function, object, Arguments::None, name) }.first_word()?;
+        let question = unsafe { self.question(function, object, Arguments::None, name) };
+        let word = super::quietly(|| question.first_word())?;
         Some(Handle::from_address(word as usize)).filter(|handle| !handle.is_null())
     }
 

@@ -76,7 +76,7 @@ impl Loader {
         } else {
             self.registered()
         };
-        let entries = super::vendors::expand(&sources, self);
+        let entries = super::vendors::expand(&sources);
         let only_us = !entries.is_empty()
             && entries.iter().all(|entry| entry.as_ref().is_ok_and(|entry| entry.names_clguard()));
         if only_us { self.registered_by(None, None) } else { sources }

@@ -8,6 +8,7 @@ mod live;
 #[cfg(unix)]
 pub mod loader;
 mod question;
+mod quiet;
 #[cfg(unix)]
 pub mod vendors;
 
@@ -15,6 +16,7 @@ pub use dispatch::{Dispatch, ENTRY_POINTS, EntryPoint, Failure, SLOTS};
 pub use guarded::{ANSWER_LIMIT, Fetched, ScalarAttempt, Word};
 pub use live::{Live, LivePlatform};
 pub use question::{Arguments, Question};
+pub use quiet::{is_probing, quietly};
 
 use std::ffi::{c_char, c_void};
 
@@ -41,6 +43,13 @@ impl Handle {
 
     pub fn address(self) -> usize {
         self.0.expose_provenance()
+    }
+
+    /// # Safety
+    /// This is an ICD's object, which starts with its dispatch table's address.
+    pub unsafe fn table(self) -> *mut Pointer {
+        // SAFETY: the caller's contract.
+        unsafe { self.0.cast::<*mut Pointer>().read() }
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use super::dispatch::slot;
 use super::{Dispatch, Handle, Pointer, ScalarAttempt};
+use crate::spec::table::CL_PROGRAM_BINARIES;
 use crate::spec::{Function, Query, Status};
 use std::cell::Cell;
 use std::mem::transmute;
@@ -145,9 +146,10 @@ impl Question {
         Self { replay: Cell::new(attempt), ..self }
     }
 
-    /// Whether the driver reads the buffer, so that only the application's own will do.
+    /// Whether the driver may read the buffer, so that only the application's own will do. Vendors
+    /// model their program queries on `CL_PROGRAM_BINARIES`.
     pub fn reads_buffer(&self) -> bool {
-        self.function == Function::Program && self.name == crate::spec::table::CL_PROGRAM_BINARIES
+        self.function == Function::Program && self.query.is_none_or(|row| row.value == CL_PROGRAM_BINARIES)
     }
 
     /// The call itself, unguarded.

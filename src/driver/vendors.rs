@@ -1,6 +1,5 @@
 //! Finds and loads vendors' ICDs, as a loader does.
 
-use super::loader::Loader;
 use super::{Dispatch, ENTRY_POINTS, Handle, Live, Pointer};
 use crate::os::Module;
 use crate::spec::table::CL_PLATFORM_VERSION;
@@ -31,20 +30,16 @@ pub struct Entry {
 }
 
 /// Errors name the file and the cause.
-pub fn expand(sources: &[PathBuf], loader: &Loader) -> Vec<Result<Entry, String>> {
+pub fn expand(sources: &[PathBuf]) -> Vec<Result<Entry, String>> {
     let is_icd = |path: &Path| path.extension().is_some_and(|extension| extension == "icd");
     let read = |file: PathBuf| Entry::read(&file).map_err(|cause| format!("{}: {cause}", file.display()));
     let mut entries = Vec::new();
     for source in sources {
         match std::fs::read_dir(source) {
             Ok(folder) => {
-                let mut files: Vec<PathBuf> =
-                    folder.flatten().map(|file| file.path()).filter(|path| is_icd(path)).collect();
-                // Each loader's own order, so that the application sees the same one.
-                if !loader.is_ocl_icd {
-                    files.sort();
-                }
-                entries.extend(files.into_iter().map(read));
+                // Unsorted, as loaders read it, so that the application sees the same order.
+                entries
+                    .extend(folder.flatten().map(|file| file.path()).filter(|path| is_icd(path)).map(read));
             }
             Err(_) if is_icd(source) => entries.push(read(source.clone())),
             Err(_) => entries.push(Ok(Entry { file: source.clone(), library: source.clone() })),
@@ -119,7 +114,7 @@ impl Vendor {
                 .or(exported)
                 .ok_or("it has no clIcdGetPlatformIDsKHR, so it is no ICD")?;
             let mut platforms = Handle::list(|capacity, platforms, count| list(capacity, platforms, count));
-            platforms.retain(|&platform| !table_of(platform).is_null());
+            platforms.retain(|&platform| !platform.table().is_null());
             Ok(Some(Self {
                 path: module.map_or_else(|| entry.library.clone(), |module| module.path),
                 platforms,
@@ -141,7 +136,7 @@ impl Vendor {
     pub fn table(&self, platform: Handle) -> *mut Pointer {
         assert!(self.platforms.contains(&platform));
         // SAFETY: it is one of this driver's platforms.
-        unsafe { table_of(platform) }
+        unsafe { platform.table() }
     }
 
     pub fn is_icd2(&self, platform: Handle) -> bool {
@@ -197,11 +192,4 @@ impl Vendor {
             .into_iter()
             .for_each(copy);
     }
-}
-
-/// # Safety
-/// `object` is an ICD's object, which starts with its table's address.
-unsafe fn table_of(object: Handle) -> *mut Pointer {
-    // SAFETY: the caller's contract.
-    unsafe { object.0.cast::<*mut Pointer>().read() }
 }

@@ -1,6 +1,6 @@
 //! The application's outputs. This one writer owns the size, NULL and too-small protocol.
 
-use crate::driver::{Fetched, Pointer, Question};
+use crate::driver::{Fetched, Handle, Pointer, Question};
 use crate::event::Reply;
 use crate::spec::Status;
 
@@ -87,7 +87,7 @@ impl Buffer {
             let bytes = readable.map(|size| std::slice::from_raw_parts(self.value.cast::<u8>(), size));
             let ambiguous =
                 status == Status::INVALID_VALUE && !self.value.is_null() && question.query.is_some();
-            let probe = ambiguous.then(|| super::callbacks::quietly(|| question.probed_size())).flatten();
+            let probe = ambiguous.then(|| question.probed_size()).flatten();
             // The application's variable held something before, so an unwritten size cannot be told.
             then(Reply {
                 size_asked: size.is_some(),
@@ -144,4 +144,18 @@ pub unsafe fn read_properties(list: *const usize) -> Vec<(usize, usize)> {
         .take_while(|&index| !list.is_null() && word(index) != 0)
         .map(|index| (word(index), word(index + 1)))
         .collect()
+}
+
+/// A device list, up to and with its first NULL. A loader reads no further, so after a failed
+/// enumeration the count may be garbage.
+///
+/// # Safety
+/// `list` is NULL, or has `count` entries, or a NULL one before that.
+pub unsafe fn read_devices(list: *const Handle, count: u32) -> Vec<Handle> {
+    let mut devices: Vec<Handle> = Vec::new();
+    while !list.is_null() && devices.len() < count as usize && devices.last() != Some(&Handle::NULL) {
+        // SAFETY: the caller's contract.
+        devices.push(unsafe { list.add(devices.len()).read_unaligned() });
+    }
+    devices
 }

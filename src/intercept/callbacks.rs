@@ -4,25 +4,14 @@
 //! gets a stand-in of its own. So nothing is kept per context, and nothing has to be freed.
 
 use super::{SLOT_COUNT, slots};
-use crate::driver::{Notify, Pointer};
+use crate::driver::{Notify, Pointer, is_probing};
 use crate::spec::text;
 use crate::state::{PROCESS, shield};
-use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_void};
 use std::sync::atomic::{AtomicPtr, Ordering};
 
 static CALLBACKS: [AtomicPtr<c_void>; SLOT_COUNT] =
     [const { AtomicPtr::new(std::ptr::null_mut()) }; SLOT_COUNT];
-
-thread_local!(static PROBING: Cell<bool> = const { Cell::new(false) });
-
-/// Runs calls of our own, whose errors are none of the application's business.
-pub fn quietly<R>(probe: impl FnOnce() -> R) -> R {
-    let before = PROBING.replace(true);
-    let result = probe();
-    PROBING.set(before);
-    result
-}
 
 /// The callback to give the driver. Past [`SLOT_COUNT`] distinct functions, the application's own.
 pub fn stand_in(notify: Option<Notify>, user_data: Pointer) -> Option<Notify> {
@@ -45,7 +34,7 @@ pub fn stand_in(notify: Option<Notify>, user_data: Pointer) -> Option<Notify> {
 }
 
 unsafe extern "system" fn log(message: *const c_char, _: *const c_void, _: usize, _: Pointer) {
-    if !message.is_null() && !PROBING.get() {
+    if !message.is_null() && !is_probing() {
         // SAFETY: the driver passes a string that ends in NUL.
         let message = unsafe { CStr::from_ptr(message) }.to_bytes();
         shield(|| {
@@ -67,7 +56,7 @@ unsafe extern "system" fn relay<const SLOT: usize>(
     // arguments are the driver's, for that function.
     unsafe {
         log(message, details, size, user_data);
-        if !PROBING.get() {
+        if !is_probing() {
             std::mem::transmute::<Pointer, Notify>(CALLBACKS[SLOT].load(Ordering::Acquire))(
                 message, details, size, user_data,
             );

@@ -1,6 +1,6 @@
 //! Creating contexts.
 
-use super::buffer::read_properties;
+use super::buffer::{read_devices, read_properties};
 use super::call::{Call, names, object_name};
 use super::callbacks::stand_in;
 use super::enumerate::{shown_devices, type_name};
@@ -75,6 +75,7 @@ impl Creation {
         let (was_valid, refusal) = (self.is_valid(), hidden.is_some().then_some(Status::INVALID_PROPERTY));
         let rejection = self.call.judge(self.findings.drain(..).chain(hidden)).or(refusal);
         let mut status = UNWRITTEN_STATUS;
+        let create = |notify, error| crate::os::uncancellable(|| create(notify, error));
         // SAFETY: the module's contract makes `error` NULL or writable.
         let context = unsafe {
             match rejection {
@@ -147,9 +148,7 @@ pub unsafe fn create_context(
             |notify, error| next.clCreateContext(properties, count, devices, notify, user_data, error);
         let Some(world) = World::through(next) else { return create(notify, error) };
         let mut creation = Creation::begin(world, "clCreateContext", properties, notify, user_data, error);
-        let handles: Vec<Handle> = (0..if devices.is_null() { 0 } else { count as usize })
-            .map(|index| devices.add(index).read_unaligned())
-            .collect();
+        let handles = read_devices(devices, count);
         // A driver compares these handles and may never read them, so a stale one must not be
         // followed where the driver would refuse it. Sub-devices go unchecked for that.
         let owner =
@@ -190,7 +189,8 @@ pub unsafe fn create_context_from_type(
         // Below a loader, the table that we were called through tells which platform it chose.
         let is_called = |platform: &&Platform| std::ptr::eq(platform.driver, next);
         let default = || {
-            world.platform(Handle::NULL).filter(is_called).or_else(|| world.platforms.iter().find(is_called))
+            let null = world.platform(Handle::NULL);
+            null.filter(is_called).or_else(|| world.platforms.iter().find(is_called)).or(null)
         };
         let platform = if implicit { default() } else { creation.named };
         let redirected = implicit && world.redirects_null;

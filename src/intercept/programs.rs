@@ -1,5 +1,6 @@
 //! Under `enforce`: sources get the view's prelude, and builds only the OpenCL C versions shown.
 
+use super::buffer::read_devices;
 use super::call::enforce;
 use crate::driver::{Arguments, Dispatch, Handle, Pointer};
 use crate::rules::catalog::{CL_STD, NOT_REPRODUCIBLE, PROGRAM_ESCAPES};
@@ -150,9 +151,7 @@ impl Build {
         let mut devices =
             unsafe { devices_of(world, next, Function::Program, self.program, CL_PROGRAM_DEVICES) };
         // SAFETY: as above.
-        let named: Vec<Handle> = (0..if self.devices.is_null() { 0 } else { self.count as usize })
-            .map(|index| unsafe { self.devices.add(index).read_unaligned() })
-            .collect();
+        let named = unsafe { read_devices(self.devices, self.count) };
         if !named.is_empty() && named.iter().all(|&handle| world.root_device(handle).is_some()) {
             devices.retain(|device| named.contains(&device.handle));
         }

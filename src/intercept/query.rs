@@ -3,8 +3,8 @@
 
 use super::buffer::Buffer;
 use super::call::object_name;
-use super::callbacks::quietly;
-use crate::driver::{ANSWER_LIMIT, Fetched, Handle, Question};
+
+use crate::driver::{ANSWER_LIMIT, Fetched, Handle, Question, quietly};
 use crate::event::{Blame, Finding, Outcome, Reply, Site};
 use crate::rules::call::{self, Standing};
 use crate::rules::{answer, catalog, repair};

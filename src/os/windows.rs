@@ -45,6 +45,10 @@ pub fn is_privileged() -> bool {
 
 pub fn watch_forks() {}
 
+pub fn uncancellable<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
 pub fn fork_count() -> u32 {
     0
 }

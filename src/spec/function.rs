@@ -41,6 +41,11 @@ impl Object {
         }
     }
 
+    /// Whether loaders dispatch on it. Extensions' objects need not start with a table.
+    pub const fn is_dispatchable(self) -> bool {
+        (self as u8) <= Self::Event as u8
+    }
+
     /// The error for a NULL handle, where NULL is an error.
     pub const fn null_error(self) -> Option<Status> {
         Some(match self {

@@ -117,7 +117,7 @@ impl World {
             return None;
         }
         let _learning = Learning;
-        let (found, loader) = find();
+        let (found, loader) = crate::os::uncancellable(find);
         let policy = &PROCESS.settings.view;
         let inputs: Vec<PlatformInput<'_>> = found
             .iter()
@@ -326,8 +326,19 @@ impl World {
         if kind == Object::Platform {
             return self.platform(object);
         }
-        // SAFETY: the caller's contract.
-        unsafe { self.device_of(driver, kind, object) }.map(|device| &self.platforms[device.platform])
+        if let [only] = &self.platforms[..] {
+            return (!object.is_null()).then_some(only);
+        }
+        // The object's owner may be released already, so it is asked only if platforms share a table.
+        // SAFETY: the caller's contract. Several platforms mean a loader, and so ICDs' objects.
+        unsafe {
+            let table = (kind.is_dispatchable() && !object.is_null()).then(|| object.table())?;
+            let mut sharing = self.platforms.iter().filter(|platform| platform.handle.table() == table);
+            match (sharing.next(), sharing.next()) {
+                (Some(platform), None) => Some(platform),
+                _ => self.device_of(driver, kind, object).map(|device| &self.platforms[device.platform]),
+            }
+        }
     }
 
     /// A platform whose plan for `row` holds for any object, which saves finding the object's own.

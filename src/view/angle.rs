@@ -1,5 +1,6 @@
 //! What ANGLE's OpenCL back end passes on, adds and drops.
 
+use super::draft::Draft;
 use crate::spec::extensions::*;
 use crate::spec::table::*;
 use crate::spec::version::V1_2;
@@ -26,6 +27,17 @@ pub fn additions(device: &dyn Answers) -> &'static [&'static str] {
     let is_cuda =
         device.bytes(CL_DEVICE_VERSION).is_some_and(|version| version.starts_with(b"OpenCL 3.0 CUDA"));
     if is_cuda { &[DEPTH_IMAGES, IMAGE2D_FROM_BUFFER] } else { &[] }
+}
+
+/// With `cl_khr_image2d_from_buffer`, applications divide by these. NVIDIA's are 0, so they get the
+/// alignment of its buffers: as a count of pixels, that is at least as strict.
+pub fn give_image_alignments(device: &mut Draft<'_>) {
+    let bytes = (device.int(CL_DEVICE_MEM_BASE_ADDR_ALIGN).unwrap_or(0) / 8).next_power_of_two();
+    for query in [CL_DEVICE_IMAGE_PITCH_ALIGNMENT, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT] {
+        if !device.has(query) {
+            device.put(query, Value::Int(bytes));
+        }
+    }
 }
 
 pub fn drops_platform(platform: &dyn Answers) -> Option<String> {

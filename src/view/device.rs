@@ -4,7 +4,7 @@ use super::draft::{DEVICE_LEVEL, Draft};
 use super::overlay::Overlay;
 use super::{Policy, View, angle, honest};
 use crate::event::Severity;
-use crate::spec::extensions::{self, FP64};
+use crate::spec::extensions::{self, FP64, IMAGE2D_FROM_BUFFER};
 use crate::spec::features::{EXTENSION_MACROS, FEATURES, Feature};
 use crate::spec::table::*;
 use crate::spec::version::*;
@@ -34,6 +34,9 @@ pub fn clamp(
             .copied()
             .filter(|name| policy.allows(name) && start.extensions.insert((*name).into()))
             .collect();
+        if added.contains(&IMAGE2D_FROM_BUFFER) {
+            angle::give_image_alignments(&mut draft);
+        }
         if !added.is_empty() {
             messages.push((
                 Severity::Note,

@@ -17,22 +17,45 @@ use std::sync::LazyLock;
 
 static DEVICES: LazyLock<Vec<Snapshot>> = LazyLock::new(|| {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let own = ["pocl-rusticl.json", "oclgrind.json", "intel-cpu.toml", "pocl-7.toml"].map(|name| root.join("tests/data/profiles").join(name));
-    let posted = root.join("../shared/dumps").read_dir().inspect_err(|_| println!("skipped: the posted dumps are not there"));
+    let own = ["pocl-rusticl.json", "oclgrind.json", "intel-cpu.toml", "pocl-7.toml"]
+        .map(|name| root.join("tests/data/profiles").join(name));
+    let posted = root
+        .join("../shared/dumps")
+        .read_dir()
+        .inspect_err(|_| println!("skipped: the posted dumps are not there"));
     let posted = posted.into_iter().flatten().filter_map(|entry| profile::read(&entry.unwrap().path()).ok());
     let sources = own.iter().map(|path| profile::read(path).unwrap()).chain(posted);
-    let mut devices: Vec<Snapshot> = sources.flat_map(|source| source.devices).map(|device| device.answers).collect();
+    let mut devices: Vec<Snapshot> =
+        sources.flat_map(|source| source.devices).map(|device| device.answers).collect();
     devices.sort_by_key(|device| device.label(CL_DEVICE_NAME));
     devices
 });
 
 fn policies() -> impl Strategy<Value = Policy> {
     const NAMES: &[&str] = &[
-        "cl_khr_fp64", "cl_khr_fp16", "*atomics", "cl_khr_3d_image_writes", "*image*", "cl_khr_il_program", "cl_khr_subgroups",
-        "cl_khr_extended_versioning", "cl_khr_gl_sharing", "cl_khr_semaphore", "cl_khr_integer_dot_product", "cl_intel_*", "cl_khr_*", "*",
+        "cl_khr_fp64",
+        "cl_khr_fp16",
+        "*atomics",
+        "cl_khr_3d_image_writes",
+        "*image*",
+        "cl_khr_il_program",
+        "cl_khr_subgroups",
+        "cl_khr_extended_versioning",
+        "cl_khr_gl_sharing",
+        "cl_khr_semaphore",
+        "cl_khr_integer_dot_product",
+        "cl_intel_*",
+        "cl_khr_*",
+        "*",
     ];
-    let patterns = || subsequence(NAMES, 0..4).prop_map(|names| names.into_iter().map(Pattern::new).collect::<Vec<_>>());
-    let settings = (proptest::option::of(select(&RELEASED[..])), patterns(), proptest::option::weighted(0.3, patterns()), any::<bool>());
+    let patterns =
+        || subsequence(NAMES, 0..4).prop_map(|names| names.into_iter().map(Pattern::new).collect::<Vec<_>>());
+    let settings = (
+        proptest::option::of(select(&RELEASED[..])),
+        patterns(),
+        proptest::option::weighted(0.3, patterns()),
+        any::<bool>(),
+    );
     settings.prop_map(|(max_version, hide_extensions, allow_extensions, angle)| Policy {
         clamp: Some(if angle { Clamp::Angle } else { Clamp::Off }),
         max_version,
@@ -46,13 +69,16 @@ fn policies() -> impl Strategy<Value = Policy> {
 fn shown(policy: &Policy, real: &Snapshot) -> Option<Snapshot> {
     let input = PlatformInput { answers: real, devices: vec![real], default: None };
     let platform = arrange(policy, &[input], false).platforms.remove(0);
-    let part = |view: &View, function: Function| view.apply(real).into_iter().filter(move |(query, _)| Query::find(function, *query).is_some());
+    let part = |view: &View, function: Function| {
+        view.apply(real).into_iter().filter(move |(query, _)| Query::find(function, *query).is_some())
+    };
     let device = platform.devices.first().filter(|device| device.hidden.is_none())?;
     Some(part(&platform.view, Function::Platform).chain(part(&device.view, Function::Device)).collect())
 }
 
 fn faults(answers: &Snapshot) -> BTreeSet<(&'static str, Vec<u32>)> {
-    let findings = device::check_device(answers, answers).into_iter().chain(device::check_platform(answers, &[]));
+    let findings =
+        device::check_device(answers, answers).into_iter().chain(device::check_platform(answers, &[]));
     findings.map(|finding| (finding.rule.id, finding.queries)).collect()
 }
 
@@ -63,7 +89,9 @@ fn assert_adds_nothing(real: &Snapshot, view: &Snapshot, added: &[&str]) {
     assert!(Level::of_platform(view).extensions.is_subset(&Level::of_platform(real).extensions));
     for (&query, answer) in view {
         let row = Query::by_value(query).unwrap();
-        if let (Ok(value), Some(own), Combine::Minimum | Combine::Mask | Combine::Common) = (answer, real.value(query), row.combine) {
+        if let (Ok(value), Some(own), Combine::Minimum | Combine::Mask | Combine::Common) =
+            (answer, real.value(query), row.combine)
+        {
             assert_eq!(&stricter(row, value, &own), value, "{}", row.name);
         }
     }

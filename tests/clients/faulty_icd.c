@@ -30,7 +30,7 @@ static cl_int serve(cl_uint name, cl_int status, char *answer, size_t length, si
     const char *argument;
     sprintf(query, "%X", name);
 #define PLANTED(what) (argument = fault(query, what))
-    if (PLANTED("crash") || (PLANTED("crash-without-size") && !size_ret)) raise(SIGSEGV);
+    if (PLANTED("crash") || (PLANTED("crash-without-size") && !size_ret)) *(volatile int *)NULL = 0;
     while (PLANTED("hang")) pause();
     if (PLANTED("error")) return atoi(argument);
     if (PLANTED("text")) status = 0, length = sprintf(answer, "%s", argument) + 1;
@@ -74,7 +74,7 @@ static cl_int faulty_clGetDeviceIDs(cl_platform_id of, cl_device_type type, cl_u
 
 static cl_context faulty_clCreateContext(const cl_context_properties *properties, cl_uint count, const cl_device_id *devices,
                                          void (*notify)(const char *, const void *, size_t, void *), void *user_data, cl_int *status) {
-    if (fault("context", "crash")) raise(SIGSEGV);
+    if (fault("context", "crash")) *(volatile int *)NULL = 0;
     if (fault("context", "notify") && notify) notify("out of\ncheese", NULL, 0, user_data);
     return real.clCreateContext(properties, count, devices, notify, user_data, status);
 }

@@ -119,7 +119,7 @@ int main(int argc, char **argv) {
     if (IS(scenario, "cancel")) in_threads(4, 0, cancel);
     if (IS(scenario, "allocations")) count_allocations();
     if (IS(scenario, "churn")) churn(atol(argv[2]));
-    if (IS(scenario, "signal")) raise(atoi(argv[2]));
+    if (IS(scenario, "signal")) signal(atoi(argv[2]), SIG_DFL), raise(atoi(argv[2]));
     if (IS(scenario, "exit-handlers")) {
         pthread_t thread;
         pthread_create(&thread, NULL, leave_a_destructor, NULL);

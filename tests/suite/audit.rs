@@ -6,15 +6,27 @@ use std::os::unix::process::ExitStatusExt;
 #[test]
 fn the_real_drivers_known_faults_are_found() {
     let outcome = on(&[Pocl, Rusticl, Oclgrind]).audit(&[]).exited(1);
-    let wrong_size = outcome.finding("driver-wrong-size", "error", &["CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", "libpocl", "OpenCL 3.0 PoCL"]);
+    let wrong_size = outcome.finding(
+        "driver-wrong-size",
+        "error",
+        &["CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", "libpocl", "OpenCL 3.0 PoCL"],
+    );
     assert_eq!(wrong_size["bytes"], "00000000");
-    outcome.finding("driver-crash", "error", &["libpocl", "CL_CONTEXT_PROPERTIES, 0, buffer, NULL)", "SIGSEGV"]);
+    outcome.finding(
+        "driver-crash",
+        "error",
+        &["libpocl", "CL_CONTEXT_PROPERTIES, 0, buffer, NULL)", "SIGSEGV"],
+    );
     outcome.finding("driver-crash", "warning", &["libpocl", "CL_PROGRAM_BINARIES, {NULL}"]);
     outcome.finding("driver-refused-query", "error", &["libpocl", "CL_PROGRAM_BUILD_LOG"]);
     outcome.finding("driver-feature-mismatch", "error", &["libpocl", "__opencl_c_atomic_scope_all_devices"]);
     outcome.finding("driver-crash", "warning", &["rusticl", "CL_PROGRAM_BINARIES, {NULL}"]);
     outcome.finding("driver-default-device", "error", &["rusticl"]);
-    outcome.finding("driver-bad-call-accepted", "error", &["Oclgrind", "CL_CONTEXT_PLATFORM, platform, CL_CONTEXT_PLATFORM"]);
+    outcome.finding(
+        "driver-bad-call-accepted",
+        "error",
+        &["Oclgrind", "CL_CONTEXT_PLATFORM, platform, CL_CONTEXT_PLATFORM"],
+    );
 }
 
 #[test]
@@ -38,7 +50,8 @@ fn the_live_librarys_rules_are_applied_too() {
 
 #[test]
 fn it_goes_on_after_a_crash_and_a_hang_and_one_driver_hides_no_other() {
-    let outcome = on(&[Faulty]).faults("1001:crash|1006:hang|1102:u64:5").audit(&["--timeout", "1"]).exited(1);
+    let outcome =
+        on(&[Faulty]).faults("1001:crash|1006:hang|1102:u64:5").audit(&["--timeout", "1"]).exited(1);
     outcome.finding("driver-crash", "error", &["CL_DEVICE_VENDOR_ID"]);
     outcome.finding("driver-hang", "error", &["CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR"]);
     outcome.finding("driver-wrong-value", "error", &["CL_MEM_SIZE"]);
@@ -56,14 +69,23 @@ fn each_reproducer_builds_and_tells_whether_the_fault_is_there() {
     let queries = "CL_DEVICE_MAX_COMPUTE_UNITS,CL_DEVICE_VENDOR_ID,CL_DEVICE_VENDOR,CL_DEVICE_LOCAL_MEM_SIZE,CL_MEM_CONTEXT,CL_KERNEL_WORK_GROUP_SIZE,CL_DEVICE_PROFILE";
     let faults = "1002:overrun:3|1001:unstable|102C:truncate|1023:u64:16|1106:u64:8|11B0:crash-without-size|102E:text:*/\"??/\n%s";
     let planted = (on(&[Faulty]).faults(faults), vec!["--only", queries], true);
-    let real = (on(&[Rusticl]), vec!["--only", "driver-missing-entry-point,driver-default-device,driver-good-call-refused"], false);
+    let real = (
+        on(&[Rusticl]),
+        vec!["--only", "driver-missing-entry-point,driver-default-device,driver-good-call-refused"],
+        false,
+    );
     for (setup, arguments, can_be_mended) in [planted, real] {
         let outcome = setup.audit(&[&arguments[..], &["--repro", "repro"]].concat());
         assert!(outcome.rules().len() >= 6, "{:?}", outcome.rules());
         for finding in outcome.of_kind("finding") {
-            setup.run("cc", &["-std=c99", "-Wall", "-Werror", finding["repro"].as_str().unwrap(), "-lOpenCL"]).succeeded();
+            setup
+                .run("cc", &["-std=c99", "-Wall", "-Werror", finding["repro"].as_str().unwrap(), "-lOpenCL"])
+                .succeeded();
             let status = setup.run(&setup.path("a.out"), &[]).status;
-            assert!(status.code() == Some(1) || status.signal() == Some(libc::SIGSEGV), "{finding}: {status}");
+            assert!(
+                status.code() == Some(1) || status.signal() == Some(libc::SIGSEGV),
+                "{finding}: {status}"
+            );
             if can_be_mended {
                 on(&[Faulty]).run(&setup.path("a.out"), &[]).succeeded();
             }
@@ -78,7 +100,14 @@ fn a_baseline_fails_only_on_new_errors_and_reports_those_that_are_gone() {
     setup.audit(&["--baseline", "known"]).succeeded();
     let setup = setup.faults("1102:u64:5");
     let outcome = setup.clguard(&["audit", "--baseline", "known"]).exited(1);
-    assert_has(&outcome.stdout, &["no longer occurs: error[driver-bytes-unwritten] clGetDeviceInfo(CL_DEVICE_VENDOR_ID)", "CL_MEM_SIZE", "in all: 1 error,"]);
+    assert_has(
+        &outcome.stdout,
+        &[
+            "no longer occurs: error[driver-bytes-unwritten] clGetDeviceInfo(CL_DEVICE_VENDOR_ID)",
+            "CL_MEM_SIZE",
+            "in all: 1 error,",
+        ],
+    );
     let resaved = format!("\u{feff}{}", setup.audit(&[]).stdout.replace('\n', "\r\n\r\n"));
     setup.audit(&["--baseline", &setup.write("report", resaved)]).succeeded();
     assert_has(&setup.audit(&["--baseline", &setup.write("junk", "{}\n")]).exited(2).stderr, &["line 1"]);
@@ -87,18 +116,35 @@ fn a_baseline_fails_only_on_new_errors_and_reports_those_that_are_gone() {
 #[test]
 fn a_baseline_of_format_1_is_read_for_good() {
     let baseline = format!("{ROOT}/tests/data/baseline-1.jsonl");
-    let outcome = on(&[Pocl]).audit(&["--only", "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,CL_DEVICE_OPENCL_C_FEATURES", "--baseline", &baseline]);
+    let outcome = on(&[Pocl]).audit(&[
+        "--only",
+        "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,CL_DEVICE_OPENCL_C_FEATURES",
+        "--baseline",
+        &baseline,
+    ]);
     assert_eq!(outcome.succeeded().of_kind("summary")[0]["known"], 2);
 }
 
 #[test]
 fn a_drivers_text_stays_text_in_every_format() {
     let setup = on(&[Faulty]).faults("102B:text:<b>*x*\n\x1b[31m]]>|102E:text:<i>&");
-    let report = |format: &str| setup.clguard(&["audit", "--only", "CL_DEVICE_PROFILE", "--format", format]).exited(1).stdout;
-    assert_has(&report("text"), &["device 0:0: <b>*x*\\n\\x1b[31m", "error[driver-malformed-profile]", "device 0:0: 1 error, 0 warnings"]);
+    let report = |format: &str| {
+        setup.clguard(&["audit", "--only", "CL_DEVICE_PROFILE", "--format", format]).exited(1).stdout
+    };
+    assert_has(
+        &report("text"),
+        &[
+            "device 0:0: <b>*x*\\n\\x1b[31m",
+            "error[driver-malformed-profile]",
+            "device 0:0: 1 error, 0 warnings",
+        ],
+    );
     assert_has(&report("markdown"), &["&lt;b&gt;\\*x\\*", "| error | driver-malformed-profile |"]);
     let check = "import sys, xml.etree.ElementTree as tree; print(tree.parse(sys.argv[1]).find('.//failure').get('message'))";
-    assert_has(&setup.run("/usr/bin/python3", &["-c", check, &setup.write("junit.xml", report("junit"))]).stdout, &["answered \"<i>&\""]);
+    assert_has(
+        &setup.run("/usr/bin/python3", &["-c", check, &setup.write("junit.xml", report("junit"))]).stdout,
+        &["answered \"<i>&\""],
+    );
 }
 
 #[test]
@@ -108,13 +154,19 @@ fn only_narrows_and_in_process_lets_the_crash_through() {
     assert_eq!(setup.audit(&["--only", "driver-crash"]).rules(), ["driver-crash"; 2]);
     assert_has(&setup.audit(&["--only", "driver-crsh"]).exited(2).stderr, &["Did you mean driver-crash?"]);
     assert_eq!(setup.audit(&["--in-process", "--only", "0x1070"]).exited(1).rules(), ["driver-wrong-size"]);
-    assert_eq!(setup.audit(&["--in-process", "--only", "CL_CONTEXT_PROPERTIES"]).status.signal(), Some(libc::SIGSEGV));
+    assert_eq!(
+        setup.audit(&["--in-process", "--only", "CL_CONTEXT_PROPERTIES"]).status.signal(),
+        Some(libc::SIGSEGV)
+    );
 }
 
 #[test]
 fn query_makes_one_raw_call() {
     let query = |arguments: &[&str]| on(&[Pocl]).clguard(&[&["query", "0:0"], arguments].concat());
-    assert_has(&query(&["0x1070", "--size", "8"]).succeeded().stdout, &["CL_SUCCESS", "size:   4", "bytes:  00000000"]);
+    assert_has(
+        &query(&["0x1070", "--size", "8"]).succeeded().stdout,
+        &["CL_SUCCESS", "size:   4", "bytes:  00000000"],
+    );
     assert_has(&query(&["CL_DEVICE_VERSION"]).stdout, &["value:  OpenCL 3.0 PoCL"]);
     assert_has(&query(&["CL_PLATFORM_NAME", "--size", "3"]).stdout, &["CL_INVALID_VALUE"]);
     assert_has(&query(&["CL_CONTEXT_PROPERTIES", "--null-size-ret"]).exited(1).stdout, &["SIGSEGV"]);

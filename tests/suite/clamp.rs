@@ -23,7 +23,14 @@ fn sizes_errors_and_sub_devices_follow_the_rewritten_answer() {
 fn newer_queries_are_refused_on_every_kind_of_object() {
     let queries = "platform:906:4 device:105E:4 sub-device:105E:4 queue:1098:probe mem:1109:4 build:1185:8";
     for mode in MODES {
-        let statuses = |setup: Setup| setup.ask(queries).lines().iter().map(|line| line.split(' ').next().unwrap().to_owned()).collect::<Vec<_>>();
+        let statuses = |setup: Setup| {
+            setup
+                .ask(queries)
+                .lines()
+                .iter()
+                .map(|line| line.split(' ').next().unwrap().to_owned())
+                .collect::<Vec<_>>()
+        };
         assert_eq!(statuses(on(&[Pocl]).attach(mode).set("clamp", "off")), ["0"; 6]);
         assert_eq!(statuses(on(&[Pocl]).attach(mode)), ["-30"; 6]);
     }
@@ -33,20 +40,40 @@ fn newer_queries_are_refused_on_every_kind_of_object() {
 fn hiding_doubles_leaves_no_seam() {
     for mode in MODES {
         let shown = on(&[Pocl]).attach(mode).set("hide-extensions", "CL_KHR_FP64, cl_pocl_*").clinfo();
-        assert!(shown("CL_DEVICE_VERSION").starts_with("OpenCL 3.0"), "the setting replaces the default clamp");
-        for list in ["DEVICE_EXTENSIONS", "DEVICE_EXTENSIONS_WITH_VERSION", "DEVICE_OPENCL_C_FEATURES", "PLATFORM_EXTENSIONS", "PLATFORM_EXTENSIONS_WITH_VERSION"] {
+        assert!(
+            shown("CL_DEVICE_VERSION").starts_with("OpenCL 3.0"),
+            "the setting replaces the default clamp"
+        );
+        for list in [
+            "DEVICE_EXTENSIONS",
+            "DEVICE_EXTENSIONS_WITH_VERSION",
+            "DEVICE_OPENCL_C_FEATURES",
+            "PLATFORM_EXTENSIONS",
+            "PLATFORM_EXTENSIONS_WITH_VERSION",
+        ] {
             let names = shown(&format!("CL_{list}"));
-            assert!(names.contains("cl_") && !names.contains("fp64") && !names.contains("pocl"), "{list}: {names}");
+            assert!(
+                names.contains("cl_") && !names.contains("fp64") && !names.contains("pocl"),
+                "{list}: {names}"
+            );
         }
-        assert_eq!([shown("CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE"), shown("CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE")], ["0", "0"]);
+        assert_eq!(
+            [shown("CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE"), shown("CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE")],
+            ["0", "0"]
+        );
     }
-    assert_eq!(on(&[Pocl]).attach(Layer).set("hide-extensions", "cl_khr_fp64").ask("device:1032:8").lines(), ["0 8 0000000000000000"]);
+    assert_eq!(
+        on(&[Pocl]).attach(Layer).set("hide-extensions", "cl_khr_fp64").ask("device:1032:8").lines(),
+        ["0 8 0000000000000000"]
+    );
 }
 
 #[test]
 fn hiding_halves_takes_their_widths_and_configuration() {
-    let setup = on(&[Faulty]).faults("1030:append: cl_khr_fp16|1033:u64:6|1034:u32:8|103C:u32:8").attach(Layer);
-    let outcome = setup.set("hide-extensions", "cl_khr_fp16").ask("device:1034:4 device:103C:4 device:1033:8");
+    let setup =
+        on(&[Faulty]).faults("1030:append: cl_khr_fp16|1033:u64:6|1034:u32:8|103C:u32:8").attach(Layer);
+    let outcome =
+        setup.set("hide-extensions", "cl_khr_fp16").ask("device:1034:4 device:103C:4 device:1033:8");
     assert_eq!(outcome.lines(), ["0 4 00000000", "0 4 00000000", "-30 0 aaaaaaaaaaaaaaaa"]);
 }
 
@@ -55,20 +82,33 @@ fn hidden_extensions_lose_their_functions_and_formats() {
     for mode in MODES {
         let calls = ["clCreateCommandBufferKHR", "clSetContentSizeBufferPoCL", "3d-formats"];
         assert_eq!(on(&[Pocl]).attach(mode).set("clamp", "off").run("call", &calls).lines(), ["1"; 3]);
-        assert_eq!(on(&[Pocl]).attach(mode).set("allow-extensions", "cl_khr_icd").run("call", &calls).lines(), ["0"; 3]);
+        assert_eq!(
+            on(&[Pocl]).attach(mode).set("allow-extensions", "cl_khr_icd").run("call", &calls).lines(),
+            ["0"; 3]
+        );
     }
 }
 
 #[test]
 fn a_dishonest_version_falls_and_a_required_extension_stays() {
-    let outcome = on(&[Pocl]).attach(Layer).set("max-version", "2.0").set("hide-extensions", "*atomics").run("habits", &["by-position"]);
+    let outcome = on(&[Pocl])
+        .attach(Layer)
+        .set("max-version", "2.0")
+        .set("hide-extensions", "*atomics")
+        .run("habits", &["by-position"]);
     assert_has(&outcome.stdout, &["1.2 ", "cl_khr_global_int32_base_atomics"]);
     assert!(!outcome.stdout.contains("int64_base_atomics"));
-    assert_has(&outcome.messages(), &["cannot honestly be OpenCL 2.0", "pipes", "requires cl_khr_global_int32_base_atomics"]);
+    assert_has(
+        &outcome.messages(),
+        &["cannot honestly be OpenCL 2.0", "pipes", "requires cl_khr_global_int32_base_atomics"],
+    );
     let combined = on(&[Pocl]).attach(Layer).set("clamp", "angle").set("max-version", "1.1").clinfo();
     assert!(combined("CL_DEVICE_OPENCL_C_VERSION").starts_with("OpenCL C 1.1 "));
     assert!(!combined("CL_DEVICE_EXTENSIONS").contains("spir"));
-    assert!(on(&[Oclgrind]).attach(Layer).set("max-version", "3.0").clinfo()("CL_DEVICE_VERSION").starts_with("OpenCL 1.2 "));
+    assert!(
+        on(&[Oclgrind]).attach(Layer).set("max-version", "3.0").clinfo()("CL_DEVICE_VERSION")
+            .starts_with("OpenCL 1.2 ")
+    );
 }
 
 #[test]
@@ -79,7 +119,8 @@ fn global_memory_is_lowered_to_what_1_2_allows() {
 
 #[test]
 fn angle_adds_two_extensions_for_cuda_and_says_so() {
-    let outcome = on(&[Faulty]).faults("102F:text:OpenCL 3.0 CUDA").attach(Layer).ask("device:1030 device:102F");
+    let outcome =
+        on(&[Faulty]).faults("102F:text:OpenCL 3.0 CUDA").attach(Layer).ask("device:1030 device:102F");
     assert_has(&text_of(outcome.lines()[0]), &["cl_khr_depth_images", "cl_khr_image2d_from_buffer"]);
     assert_eq!(text_of(outcome.lines()[1]), "OpenCL 1.2 CUDA", "no text is added to a version");
     assert_has(&outcome.messages(), &["adds cl_khr_depth_images and cl_khr_image2d_from_buffer"]);
@@ -104,7 +145,9 @@ fn angle_drops_what_angle_drops_and_says_why() {
 
 #[test]
 fn no_version_is_guessed_and_a_bare_one_is_understood() {
-    let version = |text: &str| text_of(faulty(&format!("102F:text:{text}")).set("max-version", "1.1").ask("device:102F").lines()[0]);
+    let version = |text: &str| {
+        text_of(faulty(&format!("102F:text:{text}")).set("max-version", "1.1").ask("device:102F").lines()[0])
+    };
     assert_eq!(version("sdk-1.5.0-RC1"), "sdk-1.5.0-RC1");
     assert_eq!(version("OpenCL 1.2"), "OpenCL 1.1");
 }
@@ -114,10 +157,19 @@ fn an_audit_of_the_view_finds_nothing_new() {
     for driver in REAL_DRIVERS {
         let setup = on(&[driver]);
         setup.audit(&["--write-baseline", "known"]).succeeded();
-        for clamp in ["--clamp=angle", "--max-version=1.1", "--allow-extensions=cl_khr_icd", "--profile=minimum-1.2", "--profile=minimum-3.0"] {
+        let least =
+            if driver == Oclgrind { "--profile=minimum-1.2-embedded" } else { "--profile=minimum-3.0" };
+        for clamp in [
+            "--clamp=angle",
+            "--max-version=1.1",
+            "--allow-extensions=cl_khr_icd",
+            "--profile=minimum-1.2",
+            least,
+        ] {
             // Oclgrind answers one query from uninitialised memory.
             let outcome = setup.audit(&[clamp, "--baseline", "known", "--mute", "*:CL_PROGRAM_BINARY_TYPE"]);
-            let new: Vec<_> = outcome.of_kind("finding").into_iter().filter(|finding| finding["known"] == false).collect();
+            let new: Vec<_> =
+                outcome.of_kind("finding").into_iter().filter(|finding| finding["known"] == false).collect();
             assert!(new.is_empty(), "{driver:?} {clamp}: {new:#?}");
             assert!(outcome.of_kind("summary")[0]["calls"].as_u64() > Some(1000));
         }

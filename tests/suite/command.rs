@@ -14,20 +14,35 @@ fn the_main_job() {
     let outcome = on(&[Pocl]).clguard(&["run", "--trace", "--", "clinfo"]).succeeded();
     assert_has(&outcome.stdout, &["OpenCL 1.2 PoCL"]);
     assert!(!outcome.stdout.contains("clguard") && !outcome.stderr.contains("error[app-"));
-    let queries = outcome.stderr.lines().filter(|line| line.contains("call[") && line.contains("Info")).count();
+    let queries =
+        outcome.stderr.lines().filter(|line| line.contains("call[") && line.contains(" size=")).count();
     let summary = format!("clguard: summary: {queries} queries, ");
     let both_answers = "\" (driver: \"OpenCL 3.0 PoCL";
-    assert_has(&outcome.stderr, &[both_answers, &summary, "driver: Portable Computing Language", "clamp: angle", "`--clamp off`"]);
+    assert_has(
+        &outcome.stderr,
+        &[both_answers, &summary, "driver: Portable Computing Language", "clamp: angle", "`--clamp off`"],
+    );
 }
 
 #[test]
 fn vendors_chooses_the_driver_in_every_mode() {
     for mode in ["auto", "layer", "preload", "icd"] {
-        let outcome = on(&[Pocl]).clguard(&["run", "--mode", mode, "--vendors", &Oclgrind.library(), "--", &program("discover")]);
+        let outcome = on(&[Pocl]).clguard(&[
+            "run",
+            "--mode",
+            mode,
+            "--vendors",
+            &Oclgrind.library(),
+            "--",
+            &program("discover"),
+        ]);
         assert_eq!(outcome.lines()[0], "platforms: Oclgrind", "{mode}");
-        assert!(!outcome.stderr.contains("0 queries"));
+        assert!(!outcome.stderr.contains("summary: 0 queries"));
     }
-    assert_has(&shell(&on(&[]), &["--vendors", "/no/such.so"], "").exited(2).stderr, &["vendors", "/no/such.so"]);
+    assert_has(
+        &shell(&on(&[]), &["--vendors", "/no/such.so"], "").exited(2).stderr,
+        &["vendors", "/no/such.so"],
+    );
 }
 
 #[test]
@@ -60,7 +75,12 @@ fn the_status_is_the_childs_or_else_the_error_exitcode() {
 fn a_signal_reaches_the_child() {
     let setup = on(&[]);
     let script = "trap 'exit 9' TERM; echo ready; while :; do sleep 0.05; done";
-    let mut child = setup.command(COMMAND, &["run", "--", "sh", "-c", script]).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = setup
+        .command(COMMAND, &["run", "--", "sh", "-c", script])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
     setup.run("sh", &["-c", &format!("kill {}", child.id())]).succeeded();
     assert_eq!(child.wait().unwrap().code(), Some(9));
@@ -70,8 +90,14 @@ fn a_signal_reaches_the_child() {
 fn existing_layers_and_preloads_are_kept() {
     let setup = on(&[]).env("LD_PRELOAD", "libm.so.6").env("OPENCL_LAYERS", "/other.so");
     let library = std::fs::canonicalize(library()).unwrap().display().to_string();
-    assert_eq!(shell(&setup, &["--mode", "preload"], "echo $LD_PRELOAD").lines(), [format!("libm.so.6:{library}")]);
-    assert_eq!(shell(&setup, &[], "echo $OPENCL_LAYERS $LD_PRELOAD").lines(), [format!("{library}:/other.so libm.so.6")]);
+    assert_eq!(
+        shell(&setup, &["--mode", "preload"], "echo $LD_PRELOAD").lines(),
+        [format!("libm.so.6:{library}")]
+    );
+    assert_eq!(
+        shell(&setup, &[], "echo $OPENCL_LAYERS $LD_PRELOAD").lines(),
+        [format!("{library}:/other.so libm.so.6")]
+    );
 }
 
 #[test]
@@ -84,10 +110,16 @@ fn its_files_are_private_unpredictable_and_removed() {
 
 #[test]
 fn with_jsonl_every_line_of_stderr_is_an_object() {
-    let outcome = shell(&on(&[Pocl]), &["--trace", "--log-format", "jsonl"], &format!("{} device:102F:999", program("ask")));
+    let outcome = shell(
+        &on(&[Pocl]),
+        &["--trace", "--log-format", "jsonl"],
+        &format!("{} device:102F:999", program("ask")),
+    );
     let records = json_lines(&outcome.stderr);
     let call = records.iter().find(|record| record["query"] == "CL_DEVICE_VERSION").unwrap();
-    for field in ["kind", "pid", "thread", "function", "object", "size", "size_ret", "status", "value", "driver_value"] {
+    for field in
+        ["kind", "pid", "thread", "function", "object", "size", "size_ret", "status", "value", "driver_value"]
+    {
         assert!(!call[field].is_null(), "{field}");
     }
     assert_eq!(records.last().unwrap()["queries"], 1);
@@ -95,11 +127,18 @@ fn with_jsonl_every_line_of_stderr_is_an_object() {
 
 #[test]
 fn a_flag_beats_a_variable_which_beats_a_file() {
-    let version = |setup: &Setup, flags: &[&str]| shell(setup, flags, &format!("cd /; {} by-position", program("habits"))).stdout[..3].to_owned();
+    let version = |setup: &Setup, flags: &[&str]| {
+        shell(setup, flags, &format!("cd /; {} by-position", program("habits"))).stdout[..3].to_owned()
+    };
     let setup = on(&[Pocl]).env("CLGUARD_CONFIG", "config.toml");
     setup.write("config.toml", "\u{feff}# As Notepad saves it.\r\nmax-version = 1.0\r\nlog-file = 'own-%p.log'\r\nlog = ' INFO '\r\n");
     assert_eq!(version(&setup, &[]), "1.0");
-    assert!(files_under(setup.folder.path()).iter().any(|path| path.extension().is_some_and(|extension| extension == "log") && !path.ends_with("own-%p.log")));
+    assert!(
+        files_under(setup.folder.path())
+            .iter()
+            .any(|path| path.extension().is_some_and(|extension| extension == "log")
+                && !path.ends_with("own-%p.log"))
+    );
     let setup = setup.set("max-version", " 1.1 ");
     assert_eq!(version(&setup, &[]), "1.1");
     assert_eq!(version(&setup, &["--max-version", "3.0"]), "3.0");

@@ -38,7 +38,10 @@ impl Driver {
     pub fn library(self) -> String {
         let registered = |name: &str| {
             let file = format!("/etc/OpenCL/vendors/{name}.icd");
-            std::fs::read_to_string(file).unwrap_or_else(|_| panic!("{name} is missing: {HOW_TO_GET}")).trim().to_owned()
+            std::fs::read_to_string(file)
+                .unwrap_or_else(|_| panic!("{name} is missing: {HOW_TO_GET}"))
+                .trim()
+                .to_owned()
         };
         match self {
             Pocl => registered("pocl"),
@@ -49,7 +52,11 @@ impl Driver {
                 assert!(Path::new(path).exists(), "Oclgrind is missing: {HOW_TO_GET}");
                 path.into()
             }
-            Faulty => compile("faulty_icd", "faulty_icd.so", &["-shared", "-fPIC", &format!("-DPOCL=\"{}\"", Pocl.library())]),
+            Faulty => compile(
+                "faulty_icd",
+                "faulty_icd.so",
+                &["-shared", "-fPIC", &format!("-DPOCL=\"{}\"", Pocl.library())],
+            ),
         }
     }
 }
@@ -65,7 +72,12 @@ pub fn compile(source: &str, output: &str, flags: &[&str]) -> String {
     if modified(&output) < modified(&source).max(modified(&format!("{ROOT}/tests/clients/common.h"))) {
         let folder = TempDir::new_in(SCRATCH).unwrap();
         let fresh = folder.path().join("fresh");
-        let status = Command::new("cc").args(["-g", &source, "-o"]).arg(&fresh).args(flags).status().expect(HOW_TO_GET);
+        let status = Command::new("cc")
+            .args(["-g", &source, "-o"])
+            .arg(&fresh)
+            .args(flags)
+            .status()
+            .expect(HOW_TO_GET);
         assert!(status.success(), "cannot build {source}: {HOW_TO_GET}");
         std::fs::rename(fresh, &output).unwrap();
     }
@@ -150,7 +162,11 @@ impl Setup {
 
     pub fn command(&self, name: &str, arguments: &[impl AsRef<OsStr>]) -> Command {
         let mut command = Command::new(program(name));
-        let is_foreign = |name: &str| ["CLGUARD_", "OCL_", "OPENCL_", "POCL_", "LD_PRELOAD"].iter().any(|prefix| name.starts_with(prefix));
+        let is_foreign = |name: &str| {
+            ["CLGUARD_", "OCL_", "OPENCL_", "POCL_", "LD_PRELOAD"]
+                .iter()
+                .any(|prefix| name.starts_with(prefix))
+        };
         for (name, _) in std::env::vars().filter(|(name, _)| is_foreign(name)) {
             command.env_remove(name);
         }
@@ -159,11 +175,19 @@ impl Setup {
     }
 
     pub fn run(&self, name: &str, arguments: &[&str]) -> Outcome {
-        let output = self.command(name, arguments).output().unwrap_or_else(|error| panic!("{name}: {error}: {HOW_TO_GET}"));
+        let output = self
+            .command(name, arguments)
+            .output()
+            .unwrap_or_else(|error| panic!("{name}: {error}: {HOW_TO_GET}"));
         let log = std::fs::read_to_string(self.path("log")).unwrap_or_default();
         let _ = std::fs::remove_file(self.path("log"));
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Outcome { status: output.status, stdout: text(&output.stdout), stderr: text(&output.stderr), records: json_lines(&log) }
+        Outcome {
+            status: output.status,
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+            records: json_lines(&log),
+        }
     }
 
     pub fn ask(&self, queries: &str) -> Outcome {
@@ -191,7 +215,9 @@ impl Setup {
 }
 
 pub fn json_lines(text: &str) -> Vec<Value> {
-    text.lines().map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("not JSON: {line}"))).collect()
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("not JSON: {line}")))
+        .collect()
 }
 
 #[derive(Debug)]
@@ -231,7 +257,11 @@ impl Outcome {
     }
 
     pub fn messages(&self) -> String {
-        self.of_kind("message").iter().map(|record| record["message"].as_str().unwrap()).collect::<Vec<_>>().join("\n")
+        self.of_kind("message")
+            .iter()
+            .map(|record| record["message"].as_str().unwrap())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     /// The finding of `rule` whose record holds each of `parts`.
@@ -239,10 +269,15 @@ impl Outcome {
     pub fn finding(&self, rule: &str, severity: &str, parts: &[&str]) -> &Value {
         let findings = self.of_kind("finding");
         let is_it = |finding: &&&Value| {
-            finding["rule"] == rule && finding["severity"] == severity && parts.iter().all(|part| finding.to_string().contains(part))
+            finding["rule"] == rule
+                && finding["severity"] == severity
+                && parts.iter().all(|part| finding.to_string().contains(part))
         };
         let listed = || findings.iter().map(|finding| format!("{finding}\n")).collect::<String>();
-        findings.iter().find(is_it).unwrap_or_else(|| panic!("no {severity} {rule} with {parts:?} in:\n{}{}", listed(), self.stderr))
+        findings
+            .iter()
+            .find(is_it)
+            .unwrap_or_else(|| panic!("no {severity} {rule} with {parts:?} in:\n{}{}", listed(), self.stderr))
     }
 }
 
@@ -264,7 +299,11 @@ pub fn kernel(body: &str) -> String {
 
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let mut all: Vec<PathBuf> = entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { Vec::new() }.into_iter().chain([path])).collect();
+    let mut all: Vec<PathBuf> = entries
+        .flat_map(|path| {
+            if path.is_dir() { files_under(&path) } else { Vec::new() }.into_iter().chain([path])
+        })
+        .collect();
     all.sort();
     all
 }

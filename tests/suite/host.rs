@@ -33,9 +33,16 @@ fn it_survives_a_log_that_cannot_be_written() {
 #[test]
 fn a_bad_setting_is_logged_once_and_the_others_hold() {
     each_mode(|setup| {
-        let outcome = setup.set("max-version", "twelve").set("profile", "/no/such").set("clamp", "off").run("habits", &["by-position"]);
+        let outcome = setup
+            .set("max-version", "twelve")
+            .set("profile", "/no/such")
+            .set("clamp", "off")
+            .run("habits", &["by-position"]);
         assert!(outcome.stdout.starts_with("3.0 "));
-        assert_eq!(outcome.of_kind("message").iter().filter(|message| message["severity"] == "error").count(), 2);
+        assert_eq!(
+            outcome.of_kind("message").iter().filter(|message| message["severity"] == "error").count(),
+            2
+        );
         assert_has(&outcome.messages(), &["`twelve`", "/no/such"]);
     });
 }
@@ -45,9 +52,14 @@ fn absurd_sizes_are_harmless() {
     for mode in MODES {
         let setup = on(&[Faulty]).faults("102C:huge").attach(mode).set("clamp", "off");
         let absurd = 1_u64 << 62;
-        let outcome = setup.ask(&format!("device:102E:{absurd} device:1016:{absurd} device:102C:probe device:102C:16 device:102C:{absurd}"));
+        let outcome = setup.ask(&format!(
+            "device:102E:{absurd} device:1016:{absurd} device:102C:probe device:102C:16 device:102C:{absurd}"
+        ));
         assert_eq!(text_of(outcome.lines()[0]), "FULL_PROFILE");
-        assert_eq!(outcome.lines()[1..], ["0 4 01000000", "0 1073741824", &format!("-30 0 {}", "aa".repeat(16)), "0 1073741824"]);
+        assert_eq!(
+            outcome.lines()[1..],
+            ["0 4 01000000", "0 1073741824", &format!("-30 0 {}", "aa".repeat(16)), "0 1073741824"]
+        );
         outcome.finding("driver-answer-too-large", "note", &["passed through unchecked"]);
     }
 }
@@ -57,9 +69,13 @@ fn a_fork_while_threads_log_loses_and_repeats_nothing() {
     for buffered in ["off", "on"] {
         each_mode(|setup| {
             let outcome = survives(&setup.set("log-buffered", buffered), "fork");
-            let counts = ["CL_DEVICE_NAME", "CL_DEVICE_VENDOR", "CL_DEVICE_EXTENSIONS"].map(|query| outcome.calls(query).len());
+            let counts = ["CL_DEVICE_NAME", "CL_DEVICE_VENDOR", "CL_DEVICE_EXTENSIONS"]
+                .map(|query| outcome.calls(query).len());
             assert_eq!(counts, [20, 20, 6000]);
-            assert_ne!(outcome.calls("CL_DEVICE_NAME")[0]["pid"], outcome.calls("CL_DEVICE_VENDOR")[0]["pid"]);
+            assert_ne!(
+                outcome.calls("CL_DEVICE_NAME")[0]["pid"],
+                outcome.calls("CL_DEVICE_VENDOR")[0]["pid"]
+            );
         });
     }
 }
@@ -79,7 +95,12 @@ fn a_thread_may_be_cancelled_while_it_logs() {
 
 #[test]
 fn the_loader_may_be_unloaded_and_loaded_again() {
-    each_mode(|setup| assert_eq!(setup.env("USE_GLOBAL_SCOPE", "1").run("reload", &[]).succeeded().lines(), ["OpenCL 1.2"; 3]));
+    each_mode(|setup| {
+        assert_eq!(
+            setup.env("USE_GLOBAL_SCOPE", "1").run("reload", &[]).succeeded().lines(),
+            ["OpenCL 1.2"; 3]
+        )
+    });
 }
 
 /// Only a debug build can be made to panic.
@@ -87,10 +108,15 @@ fn the_loader_may_be_unloaded_and_loaded_again() {
 #[test]
 fn a_panic_is_reported_once_and_the_driver_answers() {
     each_mode(|setup| {
-        let outcome = setup.env("CLGUARD_PANIC_ON", "CL_DEVICE_VERSION").ask("device:102F device:102F platform:901");
-        let versions: Vec<String> = outcome.lines().iter().map(|line| text_of(line)[..10].to_owned()).collect();
+        let outcome =
+            setup.env("CLGUARD_PANIC_ON", "CL_DEVICE_VERSION").ask("device:102F device:102F platform:901");
+        let versions: Vec<String> =
+            outcome.lines().iter().map(|line| text_of(line)[..10].to_owned()).collect();
         assert_eq!(versions, ["OpenCL 3.0", "OpenCL 3.0", "OpenCL 1.2"]);
-        assert_eq!((outcome.messages().matches("a bug in clguard").count(), outcome.stderr.as_str()), (1, ""));
+        assert_eq!(
+            (outcome.messages().matches("a bug in clguard").count(), outcome.stderr.as_str()),
+            (1, "")
+        );
     });
 }
 
@@ -116,7 +142,10 @@ fn lines_of_many_threads_and_processes_never_mix() {
     each_mode(|setup| {
         assert_eq!(setup.run("sh", &["-c", &script]).calls("CL_DEVICE_EXTENSIONS").len(), 3 * 16 * 100);
         let piped = setup.set("log-file", "").set("log-buffered", "on").run("sh", &["-c", &script]);
-        assert_eq!(json_lines(&piped.stderr).iter().filter(|call| call["query"] == "CL_DEVICE_EXTENSIONS").count(), 3 * 16 * 100);
+        assert_eq!(
+            json_lines(&piped.stderr).iter().filter(|call| call["query"] == "CL_DEVICE_EXTENSIONS").count(),
+            3 * 16 * 100
+        );
     });
 }
 
@@ -124,8 +153,14 @@ fn lines_of_many_threads_and_processes_never_mix() {
 fn a_drivers_control_characters_and_bad_bytes_are_escaped() {
     let setup = faulty("102C:text:a\nb\x1b[2J|102D:u32:0xFF41").set("log", "info");
     let outcome = setup.ask("device:102C:99 device:102D:99");
-    assert_eq!([&outcome.calls("CL_DEVICE_VENDOR")[0]["value"], &outcome.calls("CL_DRIVER_VERSION")[0]["value"]], ["a\nb\x1b[2J", "A\\xff"]);
-    assert_has(&setup.set("log-format", "text").set("log-file", "").ask("device:102C:99").stderr, &[r#""a\nb\x1b[2J""#]);
+    assert_eq!(
+        [&outcome.calls("CL_DEVICE_VENDOR")[0]["value"], &outcome.calls("CL_DRIVER_VERSION")[0]["value"]],
+        ["a\nb\x1b[2J", "A\\xff"]
+    );
+    assert_has(
+        &setup.set("log-format", "text").set("log-file", "").ask("device:102C:99").stderr,
+        &[r#""a\nb\x1b[2J""#],
+    );
 }
 
 #[test]
@@ -140,7 +175,9 @@ fn a_setgid_host_ignores_our_variables() {
     assert!(plain.stdout.starts_with("3.0 ") && !plain.records.is_empty());
     let groups = setup.run("id", &["-G"]).stdout;
     let mut others = groups.split_whitespace().skip(1).map(|group| group.parse().unwrap()).chain([65534]);
-    others.find(|&group| std::os::unix::fs::chown(&copy, None, Some(group)).is_ok()).expect("run as root, or as a user with a second group");
+    others
+        .find(|&group| std::os::unix::fs::chown(&copy, None, Some(group)).is_ok())
+        .expect("run as root, or as a user with a second group");
     std::fs::set_permissions(&copy, PermissionsExt::from_mode(0o2755)).unwrap();
     let privileged = setup.run(&copy, &["by-position"]);
     std::fs::remove_file(copy).unwrap();
@@ -149,13 +186,23 @@ fn a_setgid_host_ignores_our_variables() {
 
 #[test]
 fn a_clean_query_allocates_nothing() {
-    each_mode(|setup| assert_eq!(survives(&setup.set("log", "warn"), "allocations").lines()[0], "0 allocations"));
-    assert_eq!(on(&[Pocl]).clguard(&["run", "--", &program("host"), "allocations"]).lines()[0], "0 allocations");
+    each_mode(|setup| {
+        assert_eq!(survives(&setup.set("log", "warn"), "allocations").lines()[0], "0 allocations")
+    });
+    assert_eq!(
+        on(&[Pocl]).clguard(&["run", "--", &program("host"), "allocations"]).lines()[0],
+        "0 allocations"
+    );
 }
 
 #[test]
 fn memory_stays_flat_while_objects_come_and_go() {
-    let growth = |setup: Setup| setup.run("host", &["churn", "20000"]).succeeded().lines()[0].trim_end_matches(" kB").parse::<i64>().unwrap();
+    let growth = |setup: Setup| {
+        setup.run("host", &["churn", "20000"]).succeeded().lines()[0]
+            .trim_end_matches(" kB")
+            .parse::<i64>()
+            .unwrap()
+    };
     let bare = growth(on(&[Pocl]));
     // Four bytes kept for each object would be 300 kB.
     each_mode(|setup| assert!(growth(setup.set("log", "warn")) < bare + 200));
@@ -165,10 +212,19 @@ fn memory_stays_flat_while_objects_come_and_go() {
 fn valgrind_finds_no_error_in_our_code() {
     for mode in MODES {
         let setup = on(&[Faulty]).faults("1002:unwritten|102C:overrun:9").attach(mode).set("log", "info");
-        let queries = "device:102F device:1030:300 device:1002:4 device:102C:20000 device:101F:4 mem:1102:8 sub-device:1005";
+        let queries = "device:102F device:1030:270 device:1002:4 device:102C:20000 device:101F:4 mem:1102:8 sub-device:1005";
         let client = program("ask");
-        let outcome = setup.run("valgrind", &[&["-q", "--num-callers=2", &client][..], &queries.split(' ').collect::<Vec<_>>()].concat()).succeeded();
-        assert!(outcome.rules().len() >= 4);
-        assert!(!outcome.stderr.contains("clguard") && !outcome.stderr.contains(".rs:"), "{}", outcome.stderr);
+        let outcome = setup
+            .run(
+                "valgrind",
+                &[&["-q", "--num-callers=2", &client][..], &queries.split(' ').collect::<Vec<_>>()].concat(),
+            )
+            .succeeded();
+        assert!(outcome.rules().len() >= 4, "{outcome:?}");
+        assert!(
+            !outcome.stderr.contains("clguard") && !outcome.stderr.contains(".rs:"),
+            "{}",
+            outcome.stderr
+        );
     }
 }

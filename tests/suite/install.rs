@@ -29,7 +29,10 @@ fn both_can_be_run_twice_and_leave_the_tree_as_it_was() {
     std::fs::create_dir_all(setup.path("my prefix/etc/OpenCL/vendors")).unwrap();
     setup.write("my prefix/etc/OpenCL/vendors/vendor.icd", "libvendor.so");
     let before = tree(&setup);
-    assert_has(&register(&setup, "install", &["--dry-run"]).succeeded().stdout, &["would write", "clguard.lay"]);
+    assert_has(
+        &register(&setup, "install", &["--dry-run"]).succeeded().stdout,
+        &["would write", "clguard.lay"],
+    );
     assert_eq!(tree(&setup), before);
     for mode in ["layer", "icd", "layer", "icd"] {
         register(&setup, "install", &["--mode", mode]).succeeded();
@@ -61,7 +64,10 @@ fn install_warns_exactly_when_the_loader_would_ignore_it() {
     let setup = on(&[Pocl]);
     let warned = register(&setup, "install", &[]).stderr.contains("ignores .lay files");
     let layers = setup.path("my prefix/etc/OpenCL/layers");
-    assert_eq!(warned, setup.env("OPENCL_LAYER_PATH", &layers).run("habits", &["by-position"]).stdout.starts_with("3.0"));
+    assert_eq!(
+        warned,
+        setup.env("OPENCL_LAYER_PATH", &layers).run("habits", &["by-position"]).stdout.starts_with("3.0")
+    );
 }
 
 #[test]
@@ -82,5 +88,8 @@ fn doctor_reports_on_everything_despite_a_driver_that_crashes() {
             "layer: does not work: a client was killed by SIGSEGV",
         ],
     );
-    assert_has(&on(&[Pocl]).clguard(&["doctor"]).succeeded().stdout, &["layer: works", "preload: works", "icd: works"]);
+    assert_has(
+        &on(&[Pocl]).clguard(&["doctor"]).succeeded().stdout,
+        &["layer: works", "preload: works", "icd: works"],
+    );
 }

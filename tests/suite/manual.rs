@@ -6,7 +6,10 @@ use crate::harness::*;
 fn generated_pages_are_fresh() {
     for page in ["rules", "settings"] {
         let stored = std::fs::read_to_string(format!("{ROOT}/docs/{page}.md")).unwrap();
-        assert!(on(&[]).clguard(&["generate", page]).stdout == stored, "run `clguard generate {page} > docs/{page}.md`");
+        assert!(
+            on(&[]).clguard(&["generate", page]).stdout == stored,
+            "run `clguard generate {page} > docs/{page}.md`"
+        );
     }
 }
 
@@ -23,18 +26,31 @@ fn run_guide(page: &str) {
     assert!(!steps.is_empty(), "{page} has no command");
     for step in steps {
         let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-        let status = shown.lines().find_map(|line| line.strip_prefix("[exit ")?.trim_end_matches(']').parse().ok());
-        let output = setup.run("sh", &["-c", &format!("exec 2>&1; {command}")]).exited(status.unwrap_or(0)).stdout;
+        let status =
+            shown.lines().find_map(|line| line.strip_prefix("[exit ")?.trim_end_matches(']').parse().ok());
+        let output =
+            setup.run("sh", &["-c", &format!("exec 2>&1; {command}")]).exited(status.unwrap_or(0)).stdout;
         for line in shown.lines().filter(|line| !line.starts_with("[exit ")) {
             let pattern = wildmatch::WildMatch::new(&line.trim().replace('…', "*"));
-            assert!(line.is_empty() || output.lines().any(|own| pattern.matches(own.trim())), "{page}: `{command}` did not print `{line}`:\n{output}");
+            assert!(
+                line.is_empty() || output.lines().any(|own| pattern.matches(own.trim())),
+                "{page}: `{command}` did not print `{line}`:\n{output}"
+            );
         }
     }
 }
 
 #[test]
 fn the_guides_commands_do_what_they_show() {
-    for page in ["README.md", "docs/debugging.md", "docs/auditing.md", "docs/reproducing.md", "docs/ci.md", "docs/view.md", "docs/installing.md"] {
+    for page in [
+        "README.md",
+        "docs/debugging.md",
+        "docs/auditing.md",
+        "docs/reproducing.md",
+        "docs/ci.md",
+        "docs/view.md",
+        "docs/installing.md",
+    ] {
         run_guide(page);
     }
 }

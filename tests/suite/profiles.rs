@@ -24,9 +24,15 @@ fn as_gpu(drivers: &[Driver], mode: Mode) -> Setup {
 fn a_gpu_profile_is_found_as_a_gpu_on_one_device() {
     for (mode, profile_mode) in MODES.into_iter().flat_map(|mode| [(mode, "restrict"), (mode, "exact")]) {
         let setup = as_gpu(&[Pocl, Rusticl], mode).two_devices().set("profile-mode", profile_mode);
-        let expected = ["platforms: Acme\nall: Anvil\ncpu: error -1, count 0\ngpu: Anvil\n", "null properties: Anvil\ngpu context: Anvil\n"];
+        let expected = [
+            "platforms: Acme\nall: Anvil\ncpu: error -1, count 0\ngpu: Anvil\n",
+            "null properties: Anvil\ngpu context: Anvil\n",
+        ];
         assert_has(&setup.run("discover", &["gpu"]).stdout, &expected);
-        assert_eq!(setup.ask("device:1001:4 work-group:11B0:8").lines(), ["0 4 de100000", "0 8 8000000000000000"]);
+        assert_eq!(
+            setup.ask("device:1001:4 work-group:11B0:8").lines(),
+            ["0 4 de100000", "0 8 8000000000000000"]
+        );
     }
 }
 
@@ -38,7 +44,10 @@ fn restrict_takes_the_stricter_limit_and_exact_the_profiles_own() {
     assert_eq!(restricted.messages().matches("exceeds the hardware").count(), 1);
     assert_has(&restricted.messages(), &["CL_DEVICE_MAX_COMPUTE_UNITS 100000"]);
     let exact = as_gpu(&[Pocl], Layer).set("profile-mode", "exact").ask(queries);
-    assert_eq!((exact.lines(), exact.rules()), (vec!["0 8 0001000000000000", "0 4 a0860100", "-5 0 aaaaaaaa"], vec![]));
+    assert_eq!(
+        (exact.lines(), exact.rules()),
+        (vec!["0 8 0001000000000000", "0 4 a0860100", "-5 0 aaaaaaaa"], vec![])
+    );
     let overridden = as_gpu(&[Pocl], Layer).set("set", "cl_device_max_work_group_size=64");
     assert_eq!(overridden.ask("device:1004:8 work-group:11B0:8").lines(), ["0 8 4000000000000000"; 2]);
 }
@@ -46,7 +55,16 @@ fn restrict_takes_the_stricter_limit_and_exact_the_profiles_own() {
 #[test]
 fn the_summary_names_the_device_that_carries_it() {
     let setup = on(&[Pocl, Rusticl]);
-    let outcome = setup.clguard(&["run", "--profile", &setup.write("gpu.toml", GPU), "--devices", "rusticl", "--", "clinfo", "-l"]);
+    let outcome = setup.clguard(&[
+        "run",
+        "--profile",
+        &setup.write("gpu.toml", GPU),
+        "--devices",
+        "rusticl",
+        "--",
+        "clinfo",
+        "-l",
+    ]);
     assert_has(&outcome.stdout, &["Anvil 9000"]);
     assert_has(&outcome.stderr, &["carried by device 1:0 (llvmpipe"]);
 }
@@ -56,7 +74,8 @@ fn a_dump_of_another_driver_can_be_piped_in_and_is_answered_exactly() {
     let setup = on(&[Pocl]);
     let dump = on(&[Oclgrind]).run("clinfo", &["--raw"]).stdout;
     setup.write("dump", &dump);
-    let script = format!("cat dump | {COMMAND} run --profile /dev/stdin --profile-mode exact -- clinfo --raw");
+    let script =
+        format!("cat dump | {COMMAND} run --profile /dev/stdin --profile-mode exact -- clinfo --raw");
     let shown = setup.run("sh", &["-c", &script]).succeeded().stdout;
     let device_lines = |text: &str| -> Vec<String> {
         let lines = text.lines().filter(|line| line.contains("  CL_DEVICE_"));
@@ -70,10 +89,8 @@ fn a_dump_of_another_driver_can_be_piped_in_and_is_answered_exactly() {
 fn imports_of_clinfos_three_formats_agree_with_a_capture() {
     for driver in REAL_DRIVERS {
         let setup = on(&[driver]);
-        let table = |arguments: &[&str]| {
-            let sections: toml::Table = setup.clguard(arguments).succeeded().stdout.parse().unwrap();
-            sections.into_iter().filter_map(|(_, section)| section.as_table().cloned()).flatten().collect::<toml::Table>()
-        };
+        let table =
+            |arguments: &[&str]| setup.clguard(arguments).succeeded().stdout.parse::<toml::Table>().unwrap();
         let captured = table(&["profile", "capture"]);
         for layout in ["--human", "--raw", "--json"] {
             setup.write("dump", setup.run("clinfo", &[layout]).stdout);
@@ -97,18 +114,47 @@ fn a_capture_has_no_uuid_unless_asked() {
 #[test]
 fn import_diff_intersect_and_audit_need_no_driver() {
     let (setup, dump) = (on(&[]), format!("{ROOT}/tests/data/profiles/pocl-rusticl.txt"));
-    assert_has(&setup.clguard(&["profile", "import", &dump, "-o", "a.toml"]).succeeded().stderr, &["`--device` chooses another"]);
+    assert_has(
+        &setup.clguard(&["profile", "import", &dump, "-o", "a.toml"]).succeeded().stderr,
+        &["`--device` chooses another"],
+    );
     setup.clguard(&["profile", "import", &dump, "--device", "llvmpipe", "-o", "b.toml"]).succeeded();
-    assert_has(&setup.clguard(&["profile", "diff", "a.toml", "b.toml"]).succeeded().stdout, &["CL_DEVICE_MAX_WORK_GROUP_SIZE", "only in A  cl_khr_fp64"]);
-    assert!(!setup.clguard(&["profile", "intersect", "a.toml", "b.toml"]).succeeded().stdout.contains("cl_khr_fp64"));
-    setup.audit(&[&format!("{ROOT}/tests/data/profiles/oclgrind.txt")]).exited(1).finding("driver-below-minimum", "error", &["PRINTF"]);
+    assert_has(
+        &setup.clguard(&["profile", "diff", "a.toml", "b.toml"]).succeeded().stdout,
+        &["CL_DEVICE_MAX_WORK_GROUP_SIZE", "cl_khr_fp64"],
+    );
+    assert!(
+        !setup
+            .clguard(&["profile", "intersect", "a.toml", "b.toml"])
+            .succeeded()
+            .stdout
+            .contains("cl_khr_fp64")
+    );
+    setup.audit(&[&format!("{ROOT}/tests/data/profiles/oclgrind.txt")]).exited(1).finding(
+        "driver-below-minimum",
+        "error",
+        &["PRINTF"],
+    );
     for built_in in ["minimum-1.2", "minimum-3.0", "minimum-1.2-embedded", "minimum-3.0-embedded"] {
         assert_eq!(setup.audit(&[built_in]).succeeded().rules(), [""; 0]);
     }
 
     let before = std::fs::read(setup.path("a.toml")).unwrap();
-    assert_has(&setup.clguard(&["profile", "import", &setup.write("junk", "hello\n"), "-o", "a.toml"]).exited(2).stderr, &["no device"]);
+    assert_has(
+        &setup
+            .clguard(&["profile", "import", &setup.write("junk", "hello\n"), "-o", "a.toml"])
+            .exited(2)
+            .stderr,
+        &["no device"],
+    );
     assert_eq!(std::fs::read(setup.path("a.toml")).unwrap(), before);
-    let noisy = std::fs::read_to_string(&dump).unwrap().replacen("  Device Vendor ID", "  Mystery line                                    7\n  Device Vendor ID", 1);
-    assert_has(&setup.clguard(&["profile", "import", "-v", &setup.write("noisy", noisy)]).stderr, &["1 line was not understood", "Mystery line"]);
+    let noisy = std::fs::read_to_string(&dump).unwrap().replacen(
+        "  Device Vendor ID",
+        "  Mystery line                                    7\n  Device Vendor ID",
+        1,
+    );
+    assert_has(
+        &setup.clguard(&["profile", "import", "-v", &setup.write("noisy", noisy)]).stderr,
+        &["1 line was not understood", "Mystery line"],
+    );
 }

@@ -31,7 +31,7 @@ const LIVE: &[Case] = &[
     ("app-buffer-too-small", "error", &["holds 10 bytes", "needs 13"], || pocl().ask("device:102E:10")),
     ("app-scalar-too-narrow", "error", &["holds 4 bytes", "cl_ulong needs 8"], || pocl().ask("device:101F:4")),
     ("app-scalar-too-wide", "warning", &["cl_uint is 4"], || pocl().ask("device:1002:8")),
-    ("app-buffer-fits-only-clamped", "note", &["holds 300 bytes"], || pocl().ask("device:1030:300")),
+    ("app-buffer-fits-only-clamped", "note", &["holds 270 bytes"], || pocl().ask("device:1030:270")),
     ("app-query-too-new", "error", &["needs OpenCL 3.0", "shown OpenCL 2.0"], || faulty("102F:text:OpenCL 2.0 x").ask("device:1071:4")),
     ("app-query-needs-extension", "error", &["cl_nv_device_attribute_query"], || pocl().ask("device:4003:4")),
     ("app-query-hidden", "warning", &["CL_DEVICE_SVM_CAPABILITIES"], || pocl().ask("device:1053:8")),
@@ -116,7 +116,13 @@ fn audit_rules_fire() {
 #[test]
 fn every_rule_has_a_case_above() {
     let explained = on(&[]).clguard(&["explain"]).succeeded();
-    let ids: Vec<&str> = explained.stdout.lines().filter(|line| !line.starts_with(' ')).filter_map(|line| line.split(':').next()).filter(|id| !id.is_empty()).collect();
+    let ids: Vec<&str> = explained
+        .stdout
+        .lines()
+        .filter(|line| !line.starts_with(' '))
+        .filter_map(|line| line.split(':').next())
+        .filter(|id| !id.is_empty())
+        .collect();
     assert!(ids.len() > 50);
     for id in ids {
         assert!(LIVE.iter().chain(AUDITED).any(|case| case.0 == id), "{id} has no case");
@@ -127,14 +133,21 @@ fn every_rule_has_a_case_above() {
 fn legal_oddities_are_no_findings() {
     let queries = "device:1002:4096 device:102B:4611686018427387904 device:1046:64 context:1082:64 device:7777:8 device:1002:4:nosize";
     assert_eq!(unclamped().ask(queries).rules(), [""; 0]);
-    assert_eq!(faulty("1002:u32:0xF9F9F9F9").ask("device:1002:4").lines(), ["0 4 f9f9f9f9"], "an answer may equal the poison");
+    assert_eq!(
+        faulty("1002:u32:0xF9F9F9F9").ask("device:1002:4").lines(),
+        ["0 4 f9f9f9f9"],
+        "an answer may equal the poison"
+    );
     assert_eq!(faulty("1002:u32:0xF9F9F9F9").ask("device:1002:4").rules(), [""; 0]);
 }
 
 #[test]
 fn the_guard_contains_an_overrun_and_leaks_no_poison() {
     for mode in MODES {
-        let setup = on(&[Faulty]).faults("1002:overrun:4000|102E:overrun:9|1001:unwritten").attach(mode).set("clamp", "off");
+        let setup = on(&[Faulty])
+            .faults("1002:overrun:4000|102E:overrun:9|1001:unwritten")
+            .attach(mode)
+            .set("clamp", "off");
         let outcome = setup.ask("device:1002:4 device:102E:13 device:1001:4");
         assert!(!outcome.stdout.contains("overrun"));
         assert_eq!(outcome.lines()[2], "0 4 aaaaaaaa");
@@ -147,7 +160,10 @@ fn without_the_guard_pocls_crash_reproduces() {
     for mode in MODES {
         let setup = on(&[Pocl]).attach(mode);
         assert_eq!(setup.ask("context:1082:0:nosize").lines(), ["0 0"]);
-        assert_eq!(setup.set("guard", "off").run("ask", &["context:1082:0:nosize"]).status.signal(), Some(libc::SIGSEGV));
+        assert_eq!(
+            setup.set("guard", "off").run("ask", &["context:1082:0:nosize"]).status.signal(),
+            Some(libc::SIGSEGV)
+        );
     }
 }
 
@@ -181,7 +197,9 @@ fn a_finding_names_its_caller() {
 
 #[test]
 fn on_error_rejects_traps_or_aborts() {
-    let too_new = |action: &str| faulty("102F:text:OpenCL 2.0 x").set("on-error", action).run("ask", &["device:1071:4"]);
+    let too_new = |action: &str| {
+        faulty("102F:text:OpenCL 2.0 x").set("on-error", action).run("ask", &["device:1071:4"])
+    };
     assert_eq!(too_new("log").lines(), ["0 4 00000000"]);
     assert_eq!(too_new("reject").lines(), ["-30 0 aaaaaaaa"]);
     for (action, signal) in [("trap", libc::SIGTRAP), ("abort", libc::SIGABRT)] {
@@ -199,7 +217,10 @@ fn findings_can_be_muted_and_repeats_are_limited_but_counted() {
     let both = "device:101F:4 device:1023:4";
     assert_eq!(pocl().set("mute", "app-scalar-*").ask(both).rules(), [""; 0]);
     let one = pocl().set("mute", "app-scalar-too-narrow:cl_device_global_mem_size").ask(both);
-    assert_eq!(one.of_kind("finding").iter().map(|finding| &finding["query"]).collect::<Vec<_>>(), ["CL_DEVICE_LOCAL_MEM_SIZE"]);
+    assert_eq!(
+        one.of_kind("finding").iter().map(|finding| &finding["query"]).collect::<Vec<_>>(),
+        ["CL_DEVICE_LOCAL_MEM_SIZE"]
+    );
     let outcome = pocl().set("repeat-limit", "2").ask(&[both; 5].join(" "));
     assert_eq!(outcome.rules().len(), 4);
     assert_eq!(outcome.of_kind("finding")[3]["last_shown"], true);

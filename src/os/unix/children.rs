@@ -68,6 +68,9 @@ pub fn become_worker() -> io::Result<File> {
     unsafe {
         libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO);
         libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+        // Rust's own handlers would swallow a signal that a driver raises.
+        libc::signal(libc::SIGSEGV, libc::SIG_DFL);
+        libc::signal(libc::SIGBUS, libc::SIG_DFL);
     }
     Ok(channel.into())
 }

@@ -30,23 +30,33 @@ pub fn at_exit(handler: extern "C" fn()) {
     unsafe { libc::atexit(handler) };
 }
 
-/// Our file operations must not be where a host's thread is cancelled: unwinding through us aborts.
+/// A host's thread must not be cancelled under us: that unwinding would abort the process.
 pub fn uncancellable<R>(work: impl FnOnce() -> R) -> R {
     unsafe extern "C" {
         fn pthread_setcancelstate(state: libc::c_int, old: *mut libc::c_int) -> libc::c_int;
     }
+    struct Restore(libc::c_int);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            // SAFETY: this gives the calling thread the state that it had.
+            unsafe { pthread_setcancelstate(self.0, &mut 0) };
+        }
+    }
     const DISABLE: libc::c_int = 1;
-    let mut before = 0;
-    // SAFETY: this changes only the calling thread's state, which is restored below.
-    unsafe { pthread_setcancelstate(DISABLE, &mut before) };
-    let result = work();
-    // SAFETY: as above.
-    unsafe { pthread_setcancelstate(before, &mut before) };
-    result
+    let mut before = Restore(0);
+    // SAFETY: this changes only the calling thread's state.
+    unsafe { pthread_setcancelstate(DISABLE, &mut before.0) };
+    work()
 }
 
 /// Stops in a debugger; without one, ends the process.
 pub fn trap() {
-    // SAFETY: raising a signal has no memory effects of its own.
-    unsafe { libc::raise(libc::SIGTRAP) };
+    // LLVM, inside many drivers, has a handler that would swallow the signal.
+    // SAFETY: `sigaction` is plain data, all zeros is the default action, and the old one is restored.
+    unsafe {
+        let mut before: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGTRAP, &std::mem::zeroed(), &mut before);
+        libc::raise(libc::SIGTRAP);
+        libc::sigaction(libc::SIGTRAP, &before, std::ptr::null_mut());
+    }
 }

@@ -136,7 +136,7 @@ impl<'a> Site<'a> {
 
 /// How one of the application's calls ended.
 #[derive(Debug, Default, Serialize)]
-pub struct Outcome {
+pub struct Outcome<'a> {
     /// Arguments that the site does not name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub arguments: Option<String>,
@@ -147,10 +147,10 @@ pub struct Outcome {
     pub size_ret: Option<usize>,
     pub status: Cow<'static, str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub value: Option<String>,
+    pub value: Option<Cow<'a, str>>,
     /// What the driver said, where the application was shown something else.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub driver_value: Option<String>,
+    pub driver_value: Option<&'a str>,
     /// Whether the values are strings, which the text format quotes.
     #[serde(skip)]
     pub quoted: bool,

@@ -149,10 +149,20 @@ fn main() {
     for _ in 0..args.rounds {
         for (setup, best) in setups.iter().zip(&mut best) {
             std::fs::create_dir(&logs).expect("scratch is writable");
-            let start = (0..8).map(|_| time_clinfo(setup)).fold(f64::NAN, f64::min);
-            let figures = setup.client("calls").into_iter().chain([start]).chain(setup.client("start"));
-            best.iter_mut().zip(figures).for_each(|(best, figure)| *best = best.min(figure));
+            best.iter_mut().zip(setup.client("calls")).for_each(|(best, figure)| *best = best.min(figure));
             std::fs::remove_dir_all(&logs).expect("scratch is writable");
+        }
+    }
+    std::fs::create_dir(&logs).expect("scratch is writable");
+    // A start-up has lucky runs as well as slow ones, so these two columns take the median.
+    let start = |setup: &Setup| [time_clinfo(setup), setup.client("start")[0]];
+    let starts: Vec<Vec<[f64; 2]>> =
+        (0..args.rounds * 5).map(|_| setups.iter().map(start).collect()).collect();
+    for (index, best) in best.iter_mut().enumerate() {
+        for column in 0..2 {
+            let mut figures: Vec<f64> = starts.iter().map(|round| round[index][column]).collect();
+            figures.sort_by(f64::total_cmp);
+            best[client::COLUMNS.len() + column] = figures[figures.len() / 2];
         }
     }
     println!("Nanoseconds per call, and the ratio to the bare driver. Best of {} rounds.\n", args.rounds);

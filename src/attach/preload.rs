@@ -23,10 +23,7 @@ static READY: AtomicBool = AtomicBool::new(false);
 /// The loader, held for good. Under Python it comes in with local scope, where `RTLD_NEXT` does
 /// not see it, and a wheel may have renamed it.
 fn find_loader() -> Option<ManuallyDrop<Library>> {
-    let is_loader = |module: &Module| {
-        module.path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"libOpenCL"))
-            && !module.is_clguard()
-    };
+    let is_loader = |module: &Module| module.is_named_as_loader() && !module.is_clguard();
     // SAFETY: RTLD_NEXT is valid for lookups and is never closed. Opening the system's loader runs
     // only what linking to it would have.
     unsafe {

@@ -136,7 +136,7 @@ fn capture(wanted: Option<&str>, flags: &Flags) -> Result<Profile> {
     let (real, view) =
         (&platform.real.devices[device.unwrap_or(0)], &platform.view.devices[device.unwrap_or(0)]);
     let profile = Profile::of(
-        platform.view.view.apply(&platform.real.answers).into_iter().chain(view.view.apply(real)),
+        platform.view.view.apply(&platform.real.answers).into_iter().chain(view.view.apply(real)).collect(),
     );
     if wanted.is_none() && shown.len() > 1 {
         let message = format!(

@@ -55,9 +55,10 @@ fn written_extent(bytes: &[u8]) -> usize {
     }
 }
 
-/// Room for a driver to write in: `WORDS` on the stack, or more on the heap.
-struct Area<const WORDS: usize> {
-    stack: MaybeUninit<[u128; WORDS]>,
+/// Room for a driver to write in: on the stack, or more on the heap. The stack part is borrowed,
+/// since the compiler would clear it along with the other fields.
+struct Area<'s> {
+    stack: &'s mut [MaybeUninit<u128>],
     heap: Vec<u128>,
 }
 
@@ -68,12 +69,15 @@ struct Attempt<'a> {
     overrun: usize,
 }
 
-impl<const WORDS: usize> Area<WORDS> {
-    #[inline(always)]
-    fn new() -> Self {
-        Self { stack: MaybeUninit::uninit(), heap: Vec::new() }
-    }
+/// Declares an [`Area`] whose stack part takes a buffer of `$bytes`.
+macro_rules! area {
+    ($name:ident, $bytes:expr) => {
+        let mut stack = [const { MaybeUninit::uninit() }; ($bytes + SPARE) / size_of::<u128>()];
+        let mut $name = Area { stack: &mut stack, heap: Vec::new() };
+    };
+}
 
+impl Area<'_> {
     /// `None` if there is no memory for it.
     fn offer(
         &mut self,
@@ -83,7 +87,7 @@ impl<const WORDS: usize> Area<WORDS> {
         size_asked: bool,
     ) -> Option<Attempt<'_>> {
         let words = offered.checked_add(SPARE)?.div_ceil(size_of::<u128>());
-        let start: *mut u8 = if words <= WORDS {
+        let start: *mut u8 = if words <= self.stack.len() {
             self.stack.as_mut_ptr().cast()
         } else {
             self.heap = Vec::new();
@@ -115,8 +119,6 @@ impl<const WORDS: usize> Area<WORDS> {
     }
 }
 
-type MainArea = Area<{ (ON_STACK + SPARE) / size_of::<u128>() }>;
-
 impl Question {
     /// The size probe. The specification says that `stated_size` is ignored.
     pub fn probe(&self, stated_size: usize) -> Reply<'static> {
@@ -138,7 +140,7 @@ impl Question {
         size_asked: bool,
         then: impl FnOnce(Fetched<'_>) -> R,
     ) -> Option<R> {
-        let mut area = MainArea::new();
+        area!(area, ON_STACK);
         let attempt = (offered <= ANSWER_LIMIT && (self.query.is_none() || !self.reads_buffer()))
             .then(|| area.offer(self, offered, POISON, size_asked))??;
         Some(self.examine(attempt, size_asked, None, then))
@@ -154,7 +156,7 @@ impl Question {
         let mut probe = (capacity > ON_STACK && fixed.is_none()).then(|| self.probed_size()).flatten();
         let expected = probe.and_then(Result::ok).unwrap_or(0);
         let mut offered = expected.saturating_add(GUARD).max(ON_STACK).min(capacity);
-        let mut area = MainArea::new();
+        area!(area, ON_STACK);
         while offered <= ANSWER_LIMIT + GUARD {
             let attempt = area.offer(self, offered, POISON, true)?;
             let ambiguous = match attempt.status {
@@ -189,7 +191,7 @@ impl Question {
         if let Some(offered) =
             fixed.or(probe.and_then(Result::ok)).filter(|&size| size <= ANSWER_LIMIT && !self.reads_buffer())
         {
-            let mut area = MainArea::new();
+            area!(area, ON_STACK);
             let attempt = area.offer(self, offered, POISON, true)?;
             if attempt.status.is_ok() && attempt.size.is_none_or(|size| size <= offered) {
                 return Some(self.examine(attempt, true, probe, then));
@@ -242,7 +244,7 @@ impl Question {
     #[cold]
     #[inline(never)]
     fn confirm_unwritten(&self, offered: usize, answer: &mut [u8]) -> Vec<usize> {
-        let mut area = Area::<{ (256 + SPARE) / size_of::<u128>() }>::new();
+        area!(area, 256);
         let Some(again) = area.offer(self, offered, SECOND_POISON, true).filter(|again| again.status.is_ok())
         else {
             return Vec::new();

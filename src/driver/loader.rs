@@ -7,6 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 pub const SONAME: &str = "libOpenCL.so.1";
+const DEFAULT_FOLDER: &str = "/etc/OpenCL/vendors";
 pub const VENDORS_VARIABLE: &str = "OCL_ICD_VENDORS";
 pub const FILENAMES_VARIABLE: &str = "OCL_ICD_FILENAMES";
 /// `clguard run` keeps what those two were under this prefix, when it points them at us.
@@ -28,17 +29,23 @@ pub fn variable(name: &str) -> Option<OsString> {
 impl Loader {
     /// An unreadable file, or none, counts as the plainest loader.
     pub fn inspect(path: Option<&Path>) -> Self {
+        let mut loader = Self {
+            has_layers: false,
+            reads_lay_files: false,
+            is_ocl_icd: false,
+            default_folder: DEFAULT_FOLDER.into(),
+        };
         let bytes = path.and_then(|path| std::fs::read(path).ok()).unwrap_or_default();
-        let strings: Vec<&[u8]> = bytes.split(|&byte| byte == 0).filter(|string| string.len() > 12).collect();
-        let mentions = |name: &str| strings.iter().any(|string| string.ends_with(name.as_bytes()));
-        let paths = strings.iter().map(|string| Path::new(OsStr::from_bytes(string)));
-        let mut folders = paths.filter(|path| path.is_absolute() && path.ends_with("OpenCL/vendors"));
-        Self {
-            has_layers: mentions("OPENCL_LAYERS"),
-            reads_lay_files: mentions("OPENCL_LAYER_PATH"),
-            is_ocl_icd: mentions("OPENCL_VENDOR_PATH"),
-            default_folder: folders.next().unwrap_or(Path::new("/etc/OpenCL/vendors")).into(),
+        for string in bytes.split(|&byte| byte == 0).filter(|string| string.len() > 12) {
+            loader.has_layers |= string.ends_with(b"OPENCL_LAYERS");
+            loader.reads_lay_files |= string.ends_with(b"OPENCL_LAYER_PATH");
+            loader.is_ocl_icd |= string.ends_with(b"OPENCL_VENDOR_PATH");
+            let path = Path::new(OsStr::from_bytes(string));
+            if path.is_absolute() && path.ends_with("OpenCL/vendors") {
+                loader.default_folder = path.into();
+            }
         }
+        loader
     }
 
     /// Where a linked application would find its loader. Opening one does not start it.
@@ -58,7 +65,12 @@ impl Loader {
     /// The loader that is calling us as an ICD.
     pub fn calling() -> Self {
         let own = Module::own();
-        let caller = Module::on_stack().map(|(module, _)| module).find(|module| Some(module) != own.as_ref());
+        let mut loaders: Vec<Module> = Module::all().into_iter().filter(Module::is_named_as_loader).collect();
+        // Walking the stack costs a quarter of a megabyte of unwinding tables.
+        let caller = match loaders.len() {
+            1 => loaders.pop(),
+            _ => Module::on_stack().map(|(module, _)| module).find(|module| Some(module) != own.as_ref()),
+        };
         Self::inspect(caller.as_ref().map(|module| module.path.as_path()))
     }
 

@@ -102,9 +102,7 @@ impl Vendor {
                 return Ok(None);
             }
             // Its functions would come straight back to us.
-            if module.as_ref().is_some_and(|module| {
-                module.path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"libOpenCL."))
-            }) {
+            if module.as_ref().is_some_and(Module::is_named_as_loader) {
                 return Err("it is a loader, not a driver".into());
             }
             let name = c"clIcdGetPlatformIDsKHR";

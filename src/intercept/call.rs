@@ -8,26 +8,39 @@ use std::borrow::Cow;
 
 /// Platforms and root devices are numbered. Other objects go by address, as a debugger shows them.
 pub fn object_name(world: &World, kind: Object, handle: Handle) -> Cow<'_, str> {
-    let scope = match kind {
-        Object::None => return "".into(),
-        _ if handle.is_null() => return "NULL".into(),
-        Object::Platform => world.platform(handle).map(|platform| &platform.scope),
-        Object::Device => world.root_device(handle).map(|device| &device.scope),
-        _ => None,
-    };
-    scope.map_or_else(|| by_address(kind.name(), handle.address()).into(), |scope| scope.name.as_str().into())
+    root_name(world, kind, handle)
+        .map_or_else(|| AddressName::default().spell(kind, handle).to_owned().into(), Cow::from)
 }
 
-/// By hand, since `format!` would be a third of a traced call's cost.
-fn by_address(kind: &str, address: usize) -> String {
-    let mut name = String::with_capacity(40);
-    name.push_str(kind);
-    name.push_str("#0x");
-    let digits = (usize::BITS - address.leading_zeros()).div_ceil(4);
-    name.extend(
-        (0..digits).rev().filter_map(|digit| char::from_digit((address >> (digit * 4)) as u32 & 0xF, 16)),
-    );
-    name
+pub fn root_name(world: &World, kind: Object, handle: Handle) -> Option<&str> {
+    match kind {
+        Object::None => Some(""),
+        _ if handle.is_null() => Some("NULL"),
+        Object::Platform => world.platform(handle).map(|platform| platform.scope.name.as_str()),
+        Object::Device => world.root_device(handle).map(|device| device.scope.name.as_str()),
+        _ => None,
+    }
+}
+
+/// Room for `kind#0xADDRESS`. `format!` would double a traced call's cost.
+#[derive(Default)]
+pub struct AddressName([[u8; 20]; 2]);
+
+impl AddressName {
+    pub fn spell(&mut self, kind: Object, handle: Handle) -> &str {
+        let (bytes, mut rest) = (self.0.as_flattened_mut(), handle.address());
+        let mut start = bytes.len();
+        while rest != 0 {
+            start -= 1;
+            bytes[start] = b"0123456789abcdef"[rest & 0xF];
+            rest >>= 4;
+        }
+        for part in ["#0x", kind.name()] {
+            start -= part.len();
+            bytes[start..start + part.len()].copy_from_slice(part.as_bytes());
+        }
+        str::from_utf8(&bytes[start..]).unwrap_or_default()
+    }
 }
 
 pub fn names(world: &World, kind: Object, handles: &[Handle]) -> String {
@@ -65,7 +78,12 @@ impl<'a> Call<'a> {
                 let arguments = (!arguments.is_empty()).then_some(arguments);
                 PROCESS.reporter.call(
                     &self.site,
-                    &Outcome { arguments, status: status.name(), value, ..Outcome::default() },
+                    &Outcome {
+                        arguments,
+                        status: status.name(),
+                        value: value.map(Cow::from),
+                        ..Outcome::default()
+                    },
                 );
             });
         }

@@ -3,12 +3,13 @@
 //! over whatever is not plainly clean.
 
 use super::buffer::{Buffer, read_properties};
+use super::observe::{Clean, observe};
 use super::query::{self, Subject};
 use crate::driver::{Arguments, Dispatch, Handle, Pointer, Question, ScalarAttempt, Word};
 use crate::rules::call::Standing;
 use crate::spec::query::first_row;
 use crate::spec::{Function, Object, Status, context_properties};
-use crate::state::{Quick, Scope, Treatment, World};
+use crate::state::{Quick, Scope, Stored, Treatment, World};
 use std::sync::atomic::Ordering::Relaxed;
 
 macro_rules! info_functions {
@@ -141,25 +142,27 @@ unsafe fn info(
         let result = unsafe {
             match (quick.width, buffer.capacity()) {
                 (4, Some(4)) => scalar::<u32>(next.info_entry(function), object, arguments, name, quick)
-                    .map(|value| buffer.serve(&value.to_ne_bytes())),
+                    .map(|value| (buffer.serve(&value.to_ne_bytes()), Clean::Scalar(value.into()))),
                 (8, Some(8)) => scalar::<u64>(next.info_entry(function), object, arguments, name, quick)
-                    .map(|value| buffer.serve(&value.to_ne_bytes())),
+                    .map(|value| (buffer.serve(&value.to_ne_bytes()), Clean::Scalar(value))),
                 _ => match scope.and_then(|scope| stored(scope, row, buffer)) {
-                    Some(answer) => Ok(buffer.serve(answer)),
+                    Some((answer, stored)) => Ok((buffer.serve(answer), Clean::Stored(stored))),
                     None => break 'fast,
                 },
             }
         };
         match result {
-            Ok(status) => {
-                world.tally.inspect(|tally| tally.count_query());
+            Ok((status, answer)) => {
+                if world.is_observed {
+                    observe(world, object, row, &{ buffer }, answer);
+                }
                 return status;
             }
             Err(unclean) => attempt = Some(unclean),
         }
     }
     // SAFETY: the module's contract.
-    unsafe { full(next, function, object, &arguments, name, &buffer, attempt.as_ref()) }
+    unsafe { full(next, function, object, &{ arguments }, name, &{ buffer }, attempt.as_ref()) }
 }
 
 #[inline(always)]
@@ -180,7 +183,7 @@ unsafe fn scalar<T: Word>(
 
 /// A stored answer that has been checked, for a buffer about which no rule has anything to say.
 #[inline(always)]
-fn stored(scope: &Scope, row: usize, buffer: Buffer) -> Option<&[u8]> {
+fn stored(scope: &Scope, row: usize, buffer: Buffer) -> Option<(&[u8], &Stored)> {
     let plan = scope.plans.get(row).filter(|plan| plan.standing == Standing::Legal)?;
     let Treatment::Stored(stored) = &plan.treatment else { return None };
     let (answer, real) = (stored.bytes.as_deref().ok()?, stored.driver.get()?);
@@ -191,7 +194,7 @@ fn stored(scope: &Scope, row: usize, buffer: Buffer) -> Option<&[u8]> {
                 || (capacity > answer.len().max(8) && (capacity >= real.size || stored.probed.load(Relaxed)))
         }
     };
-    clean.then_some(answer)
+    clean.then_some((answer, stored))
 }
 
 #[inline(never)]

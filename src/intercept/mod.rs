@@ -16,6 +16,7 @@ mod formats;
 mod gate;
 mod info;
 mod limits;
+mod observe;
 mod programs;
 mod query;
 mod wrappers;

@@ -336,8 +336,8 @@ impl Run<'_> {
                 size: Some(self.buffer.capacity().unwrap_or(0)),
                 size_ret,
                 status: status.name(),
-                value,
-                driver_value: driver_value.map(String::from),
+                value: value.map(Cow::from),
+                driver_value,
                 quoted: self.question.query.is_some_and(|row| row.ty.element == Element::Char),
                 arguments: None,
             };

@@ -20,8 +20,10 @@ pub use file::read_text;
 pub use intersect::intersect;
 pub use source::{Error, Source, read};
 
-use crate::spec::table::{CL_DEVICE_NAME, CL_PLATFORM_NAME};
-use crate::spec::{Answers, Query, Snapshot, query, text};
+use crate::spec::table::{
+    CL_DEVICE_DOUBLE_FP_CONFIG, CL_DEVICE_HALF_FP_CONFIG, CL_DEVICE_NAME, CL_PLATFORM_NAME,
+};
+use crate::spec::{Answers, Query, Snapshot, Value, query, text};
 
 /// Platform, device and kernel work-group answers in one map: their query values never collide.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,11 +32,17 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// Less the answers that describe a live object.
-    pub fn of(answers: impl Iterator<Item = (u32, crate::spec::Answer)>) -> Self {
-        Self {
-            answers: answers.filter(|(key, _)| Query::by_value(*key).is_some_and(keys::is_kept)).collect(),
+    /// From a device's answers, less those that describe a live object.
+    pub fn of(mut answers: Snapshot) -> Self {
+        answers.retain(|&key, _| Query::by_value(key).is_some_and(keys::is_kept));
+        // This flag is defined for floats only, so clinfo's text shows it for no other type. Without
+        // it, a device has one profile whatever the source.
+        for key in [CL_DEVICE_DOUBLE_FP_CONFIG, CL_DEVICE_HALF_FP_CONFIG] {
+            if let Some(Ok(Value::Int(bits))) = answers.get_mut(&key) {
+                *bits &= !cl_sys::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+            }
         }
+        Self { answers }
     }
 
     pub fn to_toml(&self) -> String {

@@ -66,7 +66,7 @@ impl Reporter {
         self.write(&Record::Enter { pid: self.output.pid(), thread: thread_number(), site }, true);
     }
 
-    pub fn call(&self, site: &Site<'_>, outcome: &Outcome) {
+    pub fn call(&self, site: &Site<'_>, outcome: &Outcome<'_>) {
         self.write(&Record::Call { pid: self.output.pid(), thread: thread_number(), site, outcome }, false);
     }
 

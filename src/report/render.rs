@@ -25,7 +25,7 @@ pub enum Record<'a> {
         #[serde(flatten)]
         site: &'a Site<'a>,
         #[serde(flatten)]
-        outcome: &'a Outcome,
+        outcome: &'a Outcome<'a>,
     },
     Finding(FindingRecord<'a>),
     Repeats {
@@ -74,7 +74,7 @@ pub fn json_line(value: &impl Serialize) -> String {
 
 /// Escapes what JSON allows and a terminal would obey, and ends the line.
 pub fn safe_json(mut line: String) -> String {
-    if !line.bytes().fold(true, |plain, byte| plain & (byte < 0x7F)) {
+    if !line.is_ascii() || line.contains('\x7F') {
         let escape = |c: char| {
             if is_unsafe_to_print(c) && c != '\n' { format!("\\u{:04x}", u32::from(c)) } else { c.into() }
         };
@@ -88,6 +88,7 @@ pub fn safe_json(mut line: String) -> String {
 struct Line(String);
 
 impl Line {
+    #[inline(always)]
     fn put(&mut self, text: &str) -> &mut Self {
         self.0.push_str(text);
         self
@@ -109,14 +110,17 @@ impl Line {
 
     fn site(&mut self, site: &Site<'_>, arguments: Option<&str>) -> &mut Self {
         self.put(&site.function).put("(");
-        let parts = [&*site.object, &*site.query, arguments.unwrap_or("")];
-        for (index, part) in parts.iter().filter(|part| !part.is_empty()).enumerate() {
-            self.put(if index == 0 { "" } else { ", " }).foreign(part);
+        let mut separator = "";
+        for own in [&site.object, &site.query].into_iter().filter(|part| !part.is_empty()) {
+            self.put(std::mem::replace(&mut separator, ", ")).put(own);
+        }
+        if let Some(arguments) = arguments {
+            self.put(separator).foreign(arguments);
         }
         self.put(")")
     }
 
-    fn outcome(&mut self, outcome: &Outcome) -> &mut Self {
+    fn outcome(&mut self, outcome: &Outcome<'_>) -> &mut Self {
         let quote = if outcome.quoted { "\"" } else { "" };
         self.put(" = ").put(&outcome.status);
         if let Some(size) = outcome.size {

@@ -20,10 +20,16 @@ const OTHER_CALLS: usize = 1;
 const FINDINGS: usize = 2;
 const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Note];
 const QUERIES: usize = 512;
-const LANES: usize = 256;
+/// Threads past this many share the last.
+const LANES: usize = 4096;
 /// Two cache lines: processors fetch them in pairs.
 const LANE_WIDTH: usize = 16;
 const LENGTH: usize = QUERIES + LANES * LANE_WIDTH;
+
+thread_local! {
+    /// The counter that only this thread writes, and the fork count when it was taken.
+    static LANE: Cell<Option<(u32, &'static AtomicU64)>> = const { Cell::new(None) };
+}
 
 pub struct Tally {
     counters: &'static [AtomicU64],
@@ -38,18 +44,21 @@ impl Tally {
         })
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn count_query(&self) {
-        // The fork count plus one, and the lane that this thread took then.
-        thread_local!(static LANE: Cell<(u32, usize)> = const { Cell::new((0, 0)) });
-        let lane = LANE.with(|lane| {
-            if lane.get().0 != os::fork_count() + 1 {
-                let taken = self.counters[THREADS_SEEN].fetch_add(1, Relaxed) as usize % LANES;
-                lane.set((os::fork_count() + 1, QUERIES + taken * LANE_WIDTH));
-            }
-            lane.get().1
-        });
-        self.counters[lane].fetch_add(1, Relaxed);
+        match LANE.get() {
+            Some((forks, own)) if forks == os::fork_count() => own.store(own.load(Relaxed) + 1, Relaxed),
+            _ => self.count_without_lane(),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn count_without_lane(&self) {
+        let taken = self.counters[THREADS_SEEN].fetch_add(1, Relaxed).min(LANES as u64 - 1) as usize;
+        let lane = &self.counters[QUERIES + taken * LANE_WIDTH];
+        lane.fetch_add(1, Relaxed);
+        LANE.set((taken < LANES - 1).then_some((os::fork_count(), lane)));
     }
 
     pub fn count_other_call(&self) {

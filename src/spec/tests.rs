@@ -59,6 +59,16 @@ fn hostile_text_is_escaped() {
     assert_eq!(text::escaped(&text::unicode(b"a\x1b[2J\n\xff\xc3\xa9")), "a\\x1b[2J\\n\\xffé");
 }
 
+#[test]
+fn every_unprintable_character_is_escaped_wherever_it_stands() {
+    for (character, before) in
+        ('\0'..='\u{9F}').flat_map(|character| (0..18).map(move |before| (character, before)))
+    {
+        let text = format!("{}{character}{}", " ".repeat(before), "~".repeat(17 - before));
+        assert_eq!(text::escaped(&text) == text, !character.is_control(), "{text:?}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), cases: 2000, failure_persistence: None, ..ProptestConfig::default() })]
 

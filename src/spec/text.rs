@@ -77,8 +77,7 @@ pub fn unicode(bytes: &[u8]) -> String {
 
 /// Appends `text` so that it cannot start a line, move the cursor or reorder what follows.
 pub fn push_escaped(out: &mut String, text: &str) {
-    // No early exit, so that the common case is vectorised.
-    if text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte)) {
+    if is_printable_ascii(text) {
         return out.push_str(text);
     }
     for c in text.chars() {
@@ -89,6 +88,16 @@ pub fn push_escaped(out: &mut String, text: &str) {
             _ => out.push(c),
         }
     }
+}
+
+/// Eight bytes at a time, since a trace passes every value through here.
+fn is_printable_ascii(text: &str) -> bool {
+    const ONES: u64 = u64::MAX / 0xFF;
+    let (words, rest) = text.as_bytes().as_chunks();
+    // The top bit of a byte is set here if it, or one beside it, is outside 0x20 to 0x7E.
+    let outside = |word: u64| word | word.wrapping_sub(ONES * 0x20) | word.wrapping_add(ONES);
+    words.iter().fold(0, |all, word| all | outside(u64::from_ne_bytes(*word))) & (ONES << 7) == 0
+        && rest.iter().all(|byte| (b' '..=b'~').contains(byte))
 }
 
 pub fn is_unsafe_to_print(c: char) -> bool {

@@ -56,6 +56,9 @@ pub struct World {
     /// For objects other than platforms and devices.
     pub quick: [Quick; ROW_COUNT],
     pub tally: Option<&'static Tally>,
+    pub traces: bool,
+    /// Either of those, so that the fast path has one test.
+    pub is_observed: bool,
 }
 
 static WORLD: Forever<World> = Forever::empty();
@@ -134,8 +137,9 @@ impl World {
         if WORLD.replace(None, world) {
             let process = *PROCESS;
             let forced_slow = cfg!(debug_assertions) && std::env::var_os("CLGUARD_PANIC_ON").is_some();
-            FAST_WORLD
-                .set((!process.reporter.traces && process.settings.guard && !forced_slow).then_some(world));
+            FAST_WORLD.set(
+                (!process.reporter.announces && process.settings.guard && !forced_slow).then_some(world),
+            );
             arrangement
                 .messages
                 .iter()
@@ -219,6 +223,8 @@ impl World {
             alike,
             quick,
             tally: PROCESS.reporter.tally.as_ref(),
+            traces: PROCESS.reporter.traces,
+            is_observed: PROCESS.reporter.traces || PROCESS.reporter.tally.is_some(),
         }
     }
 

@@ -85,6 +85,17 @@ fn a_dump_of_another_driver_can_be_piped_in_and_is_answered_exactly() {
     assert_eq!(device_lines(&shown), device_lines(&dump));
 }
 
+/// Columns of text cannot show the spaces at a string's ends.
+fn unpadded(value: &toml::Value) -> toml::Value {
+    match value {
+        toml::Value::String(text) => text.trim().into(),
+        toml::Value::Array(items) => {
+            items.iter().filter(|item| item.as_str() != Some("")).cloned().collect::<Vec<_>>().into()
+        }
+        other => other.clone(),
+    }
+}
+
 #[test]
 fn imports_of_clinfos_three_formats_agree_with_a_capture() {
     for driver in REAL_DRIVERS {
@@ -98,7 +109,7 @@ fn imports_of_clinfos_three_formats_agree_with_a_capture() {
             let shared: Vec<&String> = imported.keys().filter(|key| captured.contains_key(*key)).collect();
             assert!(shared.len() > 70, "{driver:?} {layout}: {}", shared.len());
             for key in shared {
-                assert_eq!(imported[key], captured[key], "{driver:?} {layout} {key}");
+                assert_eq!(unpadded(&imported[key]), unpadded(&captured[key]), "{driver:?} {layout} {key}");
             }
         }
     }

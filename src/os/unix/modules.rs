@@ -71,6 +71,12 @@ impl Module {
         (Self::containing(address)?.base == self.base).then_some(address)
     }
 
+    /// A Python wheel renames its loader to `libOpenCL-HASH.so`.
+    pub fn is_named_as_loader(&self) -> bool {
+        let name = self.path.file_name().unwrap_or_default().as_bytes();
+        name.starts_with(b"libOpenCL.") || name.starts_with(b"libOpenCL-")
+    }
+
     pub fn is_clguard(&self) -> bool {
         self.symbol(MARKER).is_some()
     }

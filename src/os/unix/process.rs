@@ -20,7 +20,7 @@ pub fn watch_forks() {
 }
 
 /// How many forks lie between the process that loaded us and this one.
-#[inline]
+#[inline(always)]
 pub fn fork_count() -> u32 {
     FORKS.load(Ordering::Relaxed)
 }

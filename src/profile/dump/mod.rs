@@ -69,7 +69,7 @@ impl Dump {
         for (platform_index, platform) in self.platforms.into_iter().enumerate() {
             for (device_index, mut answers) in platform.devices.into_iter().enumerate() {
                 answers.extend(platform.answers.clone());
-                let device = Profile { answers };
+                let device = Profile::of(answers);
                 self.notices.extend(incompleteness(devices.len(), &device));
                 devices.push(device);
                 positions.push((platform_index, device_index));

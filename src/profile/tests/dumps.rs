@@ -48,12 +48,7 @@ fn the_three_layouts_of_clinfo_agree() {
     for driver in ["oclgrind", "pocl-rusticl"] {
         let devices = |layout| parsed(&fixture(&format!("{driver}.{layout}"))).devices;
         assert_eq!(devices("txt"), devices("raw.txt"));
-        for (text, mut json) in devices("txt").into_iter().zip(devices("json")) {
-            // Only JSON shows this flag for doubles.
-            if let Some(Ok(crate::spec::Value::Int(bits))) = json.answers.get_mut(&CL_DEVICE_DOUBLE_FP_CONFIG)
-            {
-                *bits &= !cl_sys::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-            }
+        for (text, json) in devices("txt").into_iter().zip(devices("json")) {
             assert_eq!(diff(&text, &json), "");
         }
     }

@@ -263,7 +263,7 @@ impl Run<'_> {
             (Rewrite::ShownDevices, Value::Int(device)) if !is_shown(device) => Vec::new(),
             (Rewrite::ShownDevices, Value::Ints(mut devices)) => {
                 devices.retain(|&device| is_shown(device));
-                devices.sort_by_key(place);
+                devices.sort_by_cached_key(place);
                 Value::Ints(devices).encode(row.ty)
             }
             _ => real.clone(),

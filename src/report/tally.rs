@@ -21,7 +21,7 @@ const FINDINGS: usize = 2;
 const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Note];
 const QUERIES: usize = 512;
 /// Threads past this many share the last.
-const LANES: usize = 4096;
+const LANES: usize = 256;
 /// Two cache lines: processors fetch them in pairs.
 const LANE_WIDTH: usize = 16;
 const LENGTH: usize = QUERIES + LANES * LANE_WIDTH;

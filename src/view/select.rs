@@ -113,7 +113,7 @@ pub fn arrange(policy: &Policy, inputs: &[PlatformInput<'_>], below_loader: bool
         .enumerate()
         .flat_map(|(p, input)| (0..input.devices.len()).map(move |d| (p, d)))
         .collect();
-    all.sort_by_key(|&(p, d)| (platforms[p].number, d));
+    all.sort_by_cached_key(|&(p, _)| platforms[p].number);
     let mut ranked = all.clone();
     ranked.sort_by_cached_key(|&(p, d)| rank::key(inputs[p].answers, inputs[p].devices[d]));
     for (rank, &(p, d)) in ranked.iter().enumerate() {
@@ -155,7 +155,7 @@ pub fn arrange(policy: &Policy, inputs: &[PlatformInput<'_>], below_loader: bool
 
     let mut shown: Vec<usize> = (0..inputs.len()).filter(|&p| platforms[p].hidden.is_none()).collect();
     if policy.orders() {
-        shown.sort_by_key(|&p| order.iter().take_while(|entry| entry.0 != p).count());
+        shown.sort_by_cached_key(|&p| order.iter().take_while(|entry| entry.0 != p).count());
     }
     Arrangement { platforms, shown, messages }
 }

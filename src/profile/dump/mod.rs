@@ -82,7 +82,7 @@ impl Dump {
             count => self.notices.push(format!("{count} lines were not understood")),
         }
         self.notices.dedup();
-        self.not_understood.sort();
+        self.not_understood.sort_by_cached_key(|(line, _)| *line);
         Ok(Source { devices, notices: self.notices, not_understood: self.not_understood, positions })
     }
 
@@ -118,7 +118,7 @@ fn incompleteness(index: usize, device: &Profile) -> Option<String> {
     };
     let mut missing: Vec<_> =
         keys::all().filter(is_printed).filter(|row| !answers.contains_key(&row.value)).collect();
-    missing.sort_by_key(|row| row.value != CL_DEVICE_EXTENSIONS);
+    missing.sort_by_cached_key(|row| usize::from(row.value != CL_DEVICE_EXTENSIONS));
     let names: Vec<_> = missing.iter().take(MOST_NAMED).map(|row| row.name).collect();
     let more = match missing.len() - names.len() {
         0 => String::new(),

@@ -54,7 +54,7 @@ pub fn read(lines: &[Line]) -> Result<Snapshot, String> {
             _ => entries.push((key, value)),
         }
     }
-    entries.sort_by_key(|(key, _)| key.span().start);
+    entries.sort_by_cached_key(|(key, _)| key.span().start);
 
     let mut answers = Snapshot::new();
     for (key, value) in entries {

@@ -3,6 +3,7 @@
 
 use super::report::{Report, Section};
 use crate::event::Severity;
+use crate::profile::{paste, read_text};
 use crate::report::render::json_line;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
@@ -40,13 +41,10 @@ enum Line {
 pub fn read(path: &Path) -> Result<BTreeSet<Key>> {
     let context = || format!("bad baseline `{}`", path.display());
     let mut keys = BTreeSet::new();
-    for (index, line) in crate::profile::read_text(path).with_context(context)?.lines().enumerate() {
-        let line = line.trim();
-        if line.is_empty() || line.starts_with('#') {
-            continue;
-        }
-        let parsed = serde_json::from_str(line).with_context(|| {
-            format!("{}: line {} is not a record of `--write-baseline`", context(), index + 1)
+    let text = read_text(path).with_context(context)?;
+    for line in paste::blocks(&text).concat().into_iter().filter(|line| !line.text.starts_with('#')) {
+        let parsed = serde_json::from_str(line.text).with_context(|| {
+            format!("{}: line {} is not a record of `--write-baseline`", context(), line.number)
         });
         match parsed? {
             Line::Baseline { format } if format > FORMAT => {

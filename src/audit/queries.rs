@@ -135,7 +135,11 @@ impl Trial<'_> {
                 self.make_unjudged(offer).filter(|seen| !seen.status.is_ok() && !seen.status.is_exhaustion())
             {
                 // No error is listed for two NULLs, but nothing says that such a call is useful.
-                let finding = BUFFER_REFUSED.found(format!("returned {} for {what}", seen.status));
+                let finding = BUFFER_REFUSED.found(format!(
+                    "returned {} for {what}{}",
+                    seen.status,
+                    if offer.buffer { "" } else { "; other queries of this function are not listed" }
+                ));
                 self.report(finding.weakened_if(!offer.buffer && !offer.size_ret), [seen]);
             }
         }

@@ -105,7 +105,9 @@ impl Filter {
             key.case.split(", ").chain([&*key.query]).any(|name| name == Query::name_of(*query))
         };
         (self.rules.is_empty() || matches(&self.rules))
-            && (self.queries.is_empty() || self.queries.iter().any(names))
+            && (self.queries.is_empty()
+                || self.queries.iter().any(names)
+                || (key.query.is_empty() && key.function.contains("Info")))
             && !matches(&self.mutes)
     }
 }

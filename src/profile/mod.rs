@@ -11,7 +11,7 @@ mod file;
 mod format;
 mod intersect;
 mod keys;
-mod paste;
+pub mod paste;
 mod source;
 
 pub use assignment::parse_assignment;

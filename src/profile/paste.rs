@@ -54,3 +54,12 @@ pub fn line_at(lines: &[Line], offset: usize) -> usize {
     });
     holder.or(lines.last()).map_or(1, |line| line.number)
 }
+
+/// What is wrong with the [`joined`] text, by the file's own line.
+pub fn toml_error(lines: &[Line], error: &toml::de::Error) -> String {
+    let number = line_at(lines, error.span().map_or(0, |span| span.start));
+    let has_no_break_space = lines.iter().any(|line| line.number == number && line.text.contains('\u{A0}'));
+    let hint =
+        if has_no_break_space { "; the line has a no-break space, as copied from a web page" } else { "" };
+    format!("line {number}: not valid TOML: {}{hint}", super::excerpt(error.message()))
+}

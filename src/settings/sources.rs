@@ -2,17 +2,16 @@
 
 use super::table::{Kind, SETTINGS, Setting};
 use crate::event::Severity;
+use crate::profile::{paste, read_text};
 use crate::spec::text::did_you_mean;
 use std::ffi::OsString;
 use std::fmt;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 const PREFIX: &str = "CLGUARD_";
 const CONFIG_VARIABLE: &str = "CLGUARD_CONFIG";
 /// Ours, but not settings: the command's, and those that it sets for the library.
 const OTHER_VARIABLES: [&str; 4] = [CONFIG_VARIABLE, "CLGUARD_LIBRARY", "CLGUARD_RUN_", "CLGUARD_PANIC_ON"];
-const CONFIG_LIMIT: u64 = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
@@ -119,26 +118,9 @@ fn from_variable(name: &str, value: &OsString, messages: &mut Messages) -> Optio
 }
 
 fn read_table(file: &Path) -> Result<toml::Table, String> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(file)
-        .and_then(|file| file.take(CONFIG_LIMIT + 1).read_to_end(&mut bytes))
-        .map_err(|error| error.to_string())?;
-    if bytes.len() as u64 > CONFIG_LIMIT {
-        return Err("it is over the limit of 1 MiB".into());
-    }
-    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if malformed {
-        return Err(format!("it is not valid {}; save it as UTF-8", encoding.name()));
-    }
-    text.parse().map_err(|error: toml::de::Error| {
-        let line = text
-            .bytes()
-            .take(error.span().map_or(0, |span| span.start))
-            .filter(|&byte| byte == b'\n')
-            .count()
-            + 1;
-        format!("line {line}: {}", error.message())
-    })
+    let text = read_text(file).map_err(|error| error.to_string())?;
+    let lines = paste::blocks(&text).concat();
+    paste::joined(&lines).parse().map_err(|error| paste::toml_error(&lines, &error))
 }
 
 fn from_key(file: &Path, key: &str, value: &toml::Value, messages: &mut Messages) -> Option<Given> {

@@ -6,6 +6,7 @@
 mod panics;
 mod plan;
 mod process;
+mod scopes;
 mod world;
 
 pub use panics::{quieten_panics, shield};

@@ -28,6 +28,13 @@ static cl_int call(const char *what, size_t number) {
         OK(clGetDeviceIDs(platforms[1], CL_DEVICE_TYPE_ALL, 1, devices + 1, NULL));
         clCreateContext(NULL, 2, devices, NULL, NULL, &status);
     }
+    if (IS(what, "garbage-count")) clCreateContext(NULL, 1u << 30, (cl_device_id[]){NULL}, NULL, NULL, &status);
+    if (IS(what, "outlived-context")) {
+        cl_context context = make_context();
+        cl_sampler sampler = clCreateSampler(context, CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_LINEAR, NULL);
+        clReleaseContext(context);
+        return clGetSamplerInfo(sampler, CL_SAMPLER_PROPERTIES, 0, NULL, &(size_t){0});
+    }
     if (IS(what, "new-queue")) clCreateCommandQueueWithProperties(make_context(), device, NULL, &status);
     if (IS(what, "buffer")) clCreateBuffer(make_context(), 0, number, NULL, &status);
     if (IS(what, "image")) clCreateImage2D(make_context(), 0, &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, number, 1, 0, NULL, &status);

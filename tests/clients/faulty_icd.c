@@ -42,6 +42,7 @@ static cl_int serve(cl_uint name, cl_int status, char *answer, size_t length, si
     if (status != CL_SUCCESS) return status;
     if (PLANTED("huge")) return size_ret ? *size_ret = (size_t)1 << 30 : 0, value && size < 1 << 30 ? CL_INVALID_VALUE : CL_SUCCESS;
     if (PLANTED("probe") && !value && size_ret) return *size_ret = atoi(argument), CL_SUCCESS;
+    if (PLANTED("sized-probe") && !value && size) return CL_INVALID_VALUE;
     if (PLANTED("exact-only") && value && size != length) return CL_INVALID_VALUE;
     if (PLANTED("truncate") && value && size < length) length = size;
     if (value && size < length) return PLANTED("short-error") ? atoi(argument) : CL_INVALID_VALUE;

@@ -49,6 +49,14 @@ fn the_live_librarys_rules_are_applied_too() {
 }
 
 #[test]
+fn a_habit_of_a_whole_function_is_one_finding() {
+    let outcome =
+        on(&[Faulty]).faults("1001:sized-probe|1002:sized-probe").audit(&["--only", "driver-buffer-refused"]);
+    assert_eq!(outcome.rules().len(), 1);
+    outcome.finding("driver-buffer-refused", "error", &["param_value_size is not 0"]);
+}
+
+#[test]
 fn it_goes_on_after_a_crash_and_a_hang_and_one_driver_hides_no_other() {
     let outcome =
         on(&[Faulty]).faults("1001:crash|1006:hang|1102:u64:5").audit(&["--timeout", "1"]).exited(1);

@@ -119,10 +119,13 @@ fn global_memory_is_lowered_to_what_1_2_allows() {
 
 #[test]
 fn angle_adds_two_extensions_for_cuda_and_says_so() {
-    let outcome =
-        on(&[Faulty]).faults("102F:text:OpenCL 3.0 CUDA").attach(Layer).ask("device:1030 device:102F");
+    let outcome = on(&[Faulty])
+        .faults("102F:text:OpenCL 3.0 CUDA")
+        .attach(Layer)
+        .ask("device:1030 device:102F device:104A:4");
     assert_has(&text_of(outcome.lines()[0]), &["cl_khr_depth_images", "cl_khr_image2d_from_buffer"]);
     assert_eq!(text_of(outcome.lines()[1]), "OpenCL 1.2 CUDA", "no text is added to a version");
+    assert_eq!(outcome.lines()[2], "0 4 80000000", "applications divide by the pitch alignment");
     assert_has(&outcome.messages(), &["adds cl_khr_depth_images and cl_khr_image2d_from_buffer"]);
 }
 

@@ -145,6 +145,18 @@ fn a_flag_beats_a_variable_which_beats_a_file() {
 }
 
 #[test]
+fn a_config_file_reads_the_same_however_it_was_saved() {
+    let text = "max-version = '1.1'\nhide-extensions = ['cl_khr_fp64', 'cl_khr_spir']\n";
+    let utf_16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in [text.into(), utf_16, text.replace('\n', "\r").into(), format!("```toml\n{text}```").into()]
+    {
+        let setup = on(&[]);
+        let outcome = shell(&setup, &["--config", &setup.write("config.toml", saved)], "true");
+        assert_has(&outcome.stderr, &["clamp: max-version 1.1, hide-extensions cl_khr_fp64,cl_khr_spir"]);
+    }
+}
+
+#[test]
 fn a_bad_setting_stops_the_command_and_names_what_is_valid() {
     let refusal = |setup: Setup, flags: &[&str]| {
         let outcome = shell(&setup, flags, "echo ran").exited(2);

@@ -103,6 +103,22 @@ fn the_loader_may_be_unloaded_and_loaded_again() {
     });
 }
 
+#[test]
+fn what_the_bare_stack_never_follows_we_do_not_either() {
+    for mode in MODES {
+        let setup = on(&[Oclgrind, Clover]).attach(mode).env("MALLOC_PERTURB_", "165");
+        assert_eq!(
+            setup.run("call", &["garbage-count", "outlived-context"]).succeeded().lines(),
+            ["-33", "-30"]
+        );
+    }
+}
+
+#[test]
+fn a_driver_that_names_its_functions_publicly_does_not_loop_through_our_exports() {
+    on(&[Oclgrind]).attach(Preload).env("USE_GLOBAL_SCOPE", "1").run("reload", &["2.0"]).succeeded();
+}
+
 /// Only a debug build can be made to panic.
 #[cfg(debug_assertions)]
 #[test]

@@ -167,6 +167,13 @@ fn icd_mode_skips_broken_vendors_itself_and_repeats() {
 }
 
 #[test]
+fn icd_mode_keeps_the_loaders_order_of_platforms() {
+    let setup = on(&[Pocl, Rusticl, Clover, Oclgrind]).env("OCL_ICD_PLATFORM_SORT", "none");
+    let bare = setup.run("clinfo", &["-l"]).stdout;
+    assert_eq!(setup.attach(Icd).run("clinfo", &["-l"]).stdout, bare);
+}
+
+#[test]
 fn beside_the_vendors_own_file_a_platform_is_listed_once_and_clamped() {
     let setup = on(&[Pocl]);
     setup.write("vendors/clguard.icd", library());

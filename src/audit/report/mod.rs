@@ -6,7 +6,7 @@ mod markdown;
 mod text;
 
 use super::baseline::Key;
-use super::call::{Call, Fault, Place};
+use super::call::{Ask, Call, Fault, Offer, Place, or_null};
 use crate::event::{Rule, Severity};
 use crate::rules::catalog;
 use crate::spec::table::*;
@@ -109,6 +109,15 @@ impl Section {
     pub(super) fn add(&mut self, fault: Fault) {
         let Some(rule) = catalog::by_id(&fault.rule) else { return };
         let call = &fault.step.call;
+        // Refusing an odd size probe is a habit of the function, whatever the query.
+        let habit = match call {
+            Call::Query(Ask { offer, .. })
+                if *rule == catalog::BUFFER_REFUSED && !offer.buffer && *offer != Offer::PROBE =>
+            {
+                Some(format!("{}, NULL, {}", offer.size, or_null(offer.size_ret, "&size")))
+            }
+            _ => None,
+        };
         let case = match call {
             Call::Query(_) => {
                 fault.related.iter().map(|&query| Query::name_of(query)).collect::<Vec<_>>().join(", ")
@@ -121,8 +130,8 @@ impl Section {
             rule: fault.rule.clone(),
             severity: fault.severity,
             function: call.function().into(),
-            query: call.query().map(Query::name_of).unwrap_or_default(),
-            case,
+            query: call.query().filter(|_| habit.is_none()).map(Query::name_of).unwrap_or_default(),
+            case: habit.unwrap_or(case),
         };
         let is_same = |other: &Key| *other == Key { severity: other.severity, ..key.clone() };
         let rank =

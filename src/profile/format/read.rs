@@ -29,18 +29,7 @@ pub fn resembles_profile(lines: &[Line]) -> bool {
 pub fn read(lines: &[Line]) -> Result<Snapshot, String> {
     let at = |offset: usize, cause: &str| format!("line {}: {cause}", paste::line_at(lines, offset));
     let text = paste::joined(lines);
-    let document = DeTable::parse(&text).map_err(|error| {
-        let offset = error.span().map_or(0, |span| span.start);
-        let number = paste::line_at(lines, offset);
-        let has_no_break_space =
-            lines.iter().any(|line| line.number == number && line.text.contains('\u{A0}'));
-        let hint = if has_no_break_space {
-            "; the line has a no-break space, as copied from a web page"
-        } else {
-            ""
-        };
-        at(offset, &format!("not valid TOML: {}{hint}", excerpt(error.message())))
-    })?;
+    let document = DeTable::parse(&text).map_err(|error| paste::toml_error(lines, &error))?;
     let format = document.get_ref().get("format");
     let format =
         format.ok_or_else(|| format!("a profile starts with `format = {FORMAT}`, which is missing"))?;

@@ -47,8 +47,8 @@ pub fn function_address(name: &CStr) -> Option<Pointer> {
             let route =
                 ALL_ROUTES.get()?.iter().find(|route| route.listed && bytes.ends_with(&route.suffix))?;
             let hooked = !route.hooks.get(lookup_slot()).is_null();
-            // SAFETY: the name ends in NUL, and the hook forwards to this vendor's own lookup.
             if hooked {
+                // SAFETY: the name ends in NUL, and the hook forwards to this vendor's own lookup.
                 unsafe { route.hooks.clGetExtensionFunctionAddress(name.as_ptr()) }
             } else {
                 route.vendor.address(name)
@@ -195,17 +195,8 @@ fn start() -> Vec<Route> {
     }
     if owner {
         // SAFETY: each platform is its route's.
-        shield(|| {
-            World::learn(|| {
-                (
-                    routes
-                        .iter()
-                        .map(|route| (route.next, unsafe { LivePlatform::new(route.next, route.platform) }))
-                        .collect(),
-                    None,
-                )
-            })
-        });
+        let live = |route: &Route| (route.next, unsafe { LivePlatform::new(route.next, route.platform) });
+        shield(|| World::learn(|| (routes.iter().map(live).collect(), None)));
         for route in routes.iter().filter(|_| World::current().is_some()) {
             patch(route).unwrap_or_else(|error| {
                 warn(format!("{}: cannot hook its dispatch table: {error}", route.vendor.path.display()))

@@ -4,7 +4,7 @@ use super::Mode;
 use super::hooks::{self, NEXT, PRELOAD};
 use crate::driver::entry_points::with_entry_points;
 use crate::driver::loader::SONAME;
-use crate::driver::{Dispatch, ENTRY_POINTS, EntryPoint, Failure, Handle, Notify, Pointer};
+use crate::driver::{Dispatch, ENTRY_POINTS, EntryPoint, Failure, Handle, Notify, Pointer, quietly};
 use crate::intercept::WAKE_UP;
 use crate::os::{self, Module};
 use crate::spec::Status;
@@ -60,7 +60,8 @@ fn start() -> Option<&'static Dispatch> {
     STARTING.set(true);
     // SAFETY: the name ends in NUL.
     unsafe { next.clGetExtensionFunctionAddress(WAKE_UP.as_ptr()) };
-    shield(|| unbind_drivers(next));
+    // Another copy would log this as the application's call.
+    shield(|| os::other_copies().iter().all(|&mode| mode == 0).then(|| quietly(|| unbind_drivers(next))));
     STARTING.set(false);
     let hooks = shield(|| Mode::Preload.claim().then(|| hooks::table(PRELOAD))).flatten();
     for index in ENTRY_POINTS.iter().map(|entry| entry.index) {

@@ -1,7 +1,7 @@
 //! Known findings, so that CI fails only on new ones. A baseline is JSON Lines, and the audit's
 //! own JSONL output is one too.
 
-use super::report::{Report, Section};
+use super::report::Report;
 use crate::event::Severity;
 use crate::profile::{paste, read_text};
 use crate::report::render::json_line;
@@ -57,21 +57,28 @@ pub fn read(path: &Path) -> Result<BTreeSet<Key>> {
     Ok(keys)
 }
 
-pub fn render(report: &Report) -> String {
-    let keys: BTreeSet<&Key> = report.entries().map(|(_, entry)| &entry.key).collect();
-    let findings = keys.into_iter().map(|key| Line::Finding(key.clone()));
-    [Line::Baseline { format: FORMAT }].into_iter().chain(findings).map(|line| json_line(&line)).collect()
+/// Whether this audit would have found `key`: it had that platform, and `admits` the finding.
+fn was_sought(report: &Report, key: &Key, admits: impl Fn(&Key) -> bool) -> bool {
+    admits(key) && report.sections.iter().any(|section| section.platform == key.platform)
 }
 
-/// Marks the known findings, and lists those that are gone. `was_sought` tells whether the audit
-/// could have found one; so must its platform have been there.
-pub fn compare(report: &mut Report, known: BTreeSet<Key>, was_sought: impl Fn(&Key) -> bool) {
+/// The report's findings, and those of the `earlier` baseline that were not sought.
+pub fn render(report: &Report, mut earlier: BTreeSet<Key>, admits: impl Fn(&Key) -> bool) -> String {
+    earlier.retain(|key| !was_sought(report, key, &admits));
+    earlier.extend(report.entries().map(|(_, entry)| entry.key.clone()));
+    [Line::Baseline { format: FORMAT }]
+        .into_iter()
+        .chain(earlier.into_iter().map(Line::Finding))
+        .map(|line| json_line(&line))
+        .collect()
+}
+
+/// Marks the known findings, and lists those that are gone.
+pub fn compare(report: &mut Report, known: BTreeSet<Key>, admits: impl Fn(&Key) -> bool) {
     let entries = report.sections.iter_mut().flat_map(|section| &mut section.entries);
     entries.for_each(|entry| entry.known = known.contains(&entry.key));
-    let is_there =
-        |key: &Key| report.sections.iter().any(|section: &Section| section.platform == key.platform);
     let occurs = |key: &Key| report.entries().any(|(_, entry)| entry.key == *key);
-    report.gone = known.into_iter().filter(|key| is_there(key) && was_sought(key) && !occurs(key)).collect();
+    report.gone = known.into_iter().filter(|key| was_sought(report, key, &admits) && !occurs(key)).collect();
 }
 
 impl std::fmt::Display for Key {

@@ -1,13 +1,13 @@
 //! `clguard audit`.
 
-use super::machine::{Devices, WHAT_TO_INSTALL};
+use super::machine::{Devices, no_platform};
 use super::settings::{self, Flags};
 use super::{output, query};
 use crate::audit::baseline::{self, Key};
 use crate::audit::report::{Format, Report};
 use crate::audit::supervisor::Isolation;
 use crate::audit::{self, Sweep, repro};
-use crate::event::Severity;
+use crate::event::{Blame, Severity};
 use crate::report::Mute;
 use crate::rules::catalog;
 use crate::settings::Resolved;
@@ -38,7 +38,7 @@ pub struct Args {
     /// Known findings: fail only on new ones, and report those that no longer occur
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// Store this audit's findings as a baseline, and count them as known
+    /// Store this audit's findings as a baseline, and count them as known. Entries that it did not look for stay
     #[arg(long, value_name = "FILE")]
     write_baseline: Option<PathBuf>,
     #[command(flatten)]
@@ -78,7 +78,7 @@ struct Filter {
 impl Filter {
     fn new(only: &[String], mutes: Vec<Mute>) -> Result<Self> {
         let mut filter = Self { rules: Vec::new(), queries: Vec::new(), mutes };
-        let ids = || catalog::ALL.iter().map(|rule| rule.id);
+        let ids = || catalog::ALL.iter().filter(|rule| rule.blame == Blame::Driver).map(|rule| rule.id);
         for item in only.iter().map(|item| item.trim()) {
             let rule = Mute::new(item, "*");
             match query::parse_name(item) {
@@ -89,7 +89,7 @@ impl Filter {
                 }
                 Err(_) => {
                     return Err(anyhow!(
-                        "bad value for --only: `{item}` is no rule id or query name.{}",
+                        "bad value for --only: `{item}` is no driver rule's id, and no query's name.{}",
                         did_you_mean(item, ids())
                     ));
                 }
@@ -123,7 +123,8 @@ pub fn main(args: Args) -> Result<u8> {
     };
     report.sections.iter_mut().for_each(|section| section.entries.retain(|entry| filter.admits(&entry.key)));
     if let Some(path) = &args.write_baseline {
-        output::write_whole(path, baseline::render(&report).as_bytes())?;
+        let earlier = path.is_file().then(|| baseline::read(path)).transpose()?.unwrap_or_default();
+        output::write_whole(path, baseline::render(&report, earlier, |key| filter.admits(key)).as_bytes())?;
         known.extend(report.entries().map(|(_, entry)| entry.key.clone()));
     }
     baseline::compare(&mut report, known, |key| filter.admits(key));
@@ -138,9 +139,25 @@ pub fn main(args: Args) -> Result<u8> {
 
 fn audit_dump(path: &Path, resolved: &Resolved) -> Result<Report> {
     ensure!(!resolved.settings.view.clamps(), "a dump is judged as it is; leave out the clamp settings");
-    let source = crate::profile::read(path)?;
+    let is_driver = path.extension().is_some_and(|extension| extension == "icd")
+        || path.to_string_lossy().contains(".so");
+    let source = crate::profile::read(path).map_err(|error| {
+        anyhow!("{error}{}", if is_driver { ". To audit a driver, use --vendors" } else { "" })
+    })?;
     source.notices.iter().for_each(|notice| output::tell(Severity::Note, notice));
-    let sections = audit::audit_dump(&source.devices, &source.positions);
+    let mut sections = audit::audit_dump(&source.devices, &source.positions);
+    if let Some(wanted) = &resolved.settings.profile_device {
+        let (chosen, _) = source.clone().choose(Some(wanted), "--profile-device")?;
+        let position = source
+            .devices
+            .iter()
+            .zip(&source.positions)
+            .find(|(device, _)| **device == chosen)
+            .map(|(_, position)| *position);
+        sections.retain(|section| {
+            position.is_some_and(|(p, d)| section.order.0 == p && section.order.1.is_none_or(|own| own == d))
+        });
+    }
     Ok(Report {
         subject: format!("the dump {}", path.display()),
         sections,
@@ -183,8 +200,10 @@ fn audit_drivers(resolved: &Resolved, isolation: Isolation, only: Vec<u32>) -> R
             devices.arrangement.platforms.is_empty(),
             "the settings hide every platform; `clguard list` tells why"
         );
-        return Err(anyhow!(WHAT_TO_INSTALL));
+        return Err(no_platform(&resolved.settings));
     }
+    let is_idle = sweep.progress.length() == Some(0) && failures.is_empty();
+    ensure!(!is_idle, "nothing was tested: no object here has the queries in --only");
     let subject = if policy.clamps() {
         format!("the view under {}", policy.describe())
     } else {

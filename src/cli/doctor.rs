@@ -3,11 +3,12 @@
 use super::launch::{Launch, Mode};
 use super::machine::{Devices, WHAT_TO_INSTALL};
 use super::settings::Flags;
-use super::{list, output};
+use super::{library, list, output};
 use crate::audit::supervisor::Isolation;
 use crate::audit::survey::Driver;
 use crate::driver::Handle;
 use crate::driver::loader::{Loader, SONAME};
+use crate::driver::vendors::Entry;
 use crate::event::Severity;
 use crate::os::children;
 use crate::settings::Resolved;
@@ -35,11 +36,18 @@ fn section(title: &str, lines: impl IntoIterator<Item = String>) -> Result<()> {
 pub fn main(args: Args) -> Result<u8> {
     let resolved = args.flags.resolve_leniently();
     section("Loader", describe_loader())?;
+    section(
+        "Registered",
+        library::registered().iter().map(|(by, library)| format!("{}, by {by}", library.display())),
+    )?;
     let devices = Devices::survey(&resolved.settings, Isolation::default());
     let unreadable = devices.machine.unreadable.iter().map(|failure| format!("{failure} (unreadable)"));
     section("Vendors", devices.machine.drivers.iter().map(describe_vendor).chain(unreadable))?;
-    let tree =
-        if devices.arrangement.platforms.is_empty() { WHAT_TO_INSTALL.into() } else { list::tree(&devices) };
+    let tree = if devices.arrangement.platforms.is_empty() {
+        WHAT_TO_INSTALL.to_owned()
+    } else {
+        list::tree(&devices)
+    };
     let messages = devices
         .arrangement
         .messages
@@ -90,7 +98,16 @@ fn describe_vendor(driver: &Driver) -> String {
     };
     let faults = driver.faults.iter().filter(|_| driver.failure.is_none());
     let faults: String = faults.map(|fault| format!("; in {}, {}", fault.step.call, fault.message)).collect();
-    format!("{} -> {}: {state}{faults}", driver.entry.file.display(), driver.entry.library.display())
+    let Entry { file, library } = &driver.entry;
+    let name = library.as_os_str().as_encoded_bytes();
+    let is_padded = file != library
+        && std::fs::read(file).is_ok_and(|raw| raw.strip_suffix(b"\n").unwrap_or(&raw) != name);
+    let warning = if is_padded {
+        ". But the file has a CR, a byte-order mark, spaces or more lines, so loaders skip it"
+    } else {
+        ""
+    };
+    format!("{} -> {}: {state}{faults}{warning}", file.display(), library.display())
 }
 
 fn variables() -> Vec<String> {

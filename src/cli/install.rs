@@ -84,16 +84,21 @@ impl Installation {
         if std::fs::read(path).is_ok_and(|present| present == bytes) {
             return self.announce("keep", path);
         }
-        self.announce("write", path)?;
         if self.dry_run {
-            return Ok(());
+            return self.announce("write", path);
         }
         for file in [&self.receipt(), path] {
             let missing: Vec<&Path> =
                 file.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
             for folder in missing.into_iter().rev() {
-                let context = || format!("cannot make `{}`; use sudo, or --prefix", folder.display());
-                std::fs::create_dir(folder).with_context(context)?;
+                std::fs::create_dir(folder).map_err(|error| {
+                    let advice = if error.kind() == std::io::ErrorKind::PermissionDenied {
+                        "; use sudo, or --prefix"
+                    } else {
+                        ""
+                    };
+                    anyhow::anyhow!("cannot make `{}`: {error}{advice}", folder.display())
+                })?;
                 self.made.push(folder.into());
             }
             self.save()?;
@@ -101,7 +106,9 @@ impl Installation {
         if !self.made.iter().any(|made| made == path) {
             self.made.push(path.into());
         }
-        self.save().and_then(|()| output::write_whole(path, bytes))
+        self.save()?;
+        output::write_whole(path, bytes)?;
+        self.announce("write", path)
     }
 
     fn save(&self) -> Result<()> {

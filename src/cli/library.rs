@@ -1,6 +1,8 @@
 //! Finds `libclguard.so` for the command.
 
-use anyhow::{Context, Result};
+use crate::driver::loader::{self, Loader};
+use crate::driver::vendors::{self, Entry};
+use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 
 pub const FILE_NAME: &str = "libclguard.so";
@@ -19,8 +21,27 @@ pub fn installed() -> Option<PathBuf> {
         .find(|path| path.is_file())
 }
 
+/// The copies that the loader or the dynamic linker would attach now, each with what names it.
+pub fn registered() -> Vec<(String, PathBuf)> {
+    let loader = Loader::system();
+    let listed = |name: &str| {
+        let paths = std::env::split_paths(&loader::variable(name).unwrap_or_default()).collect::<Vec<_>>();
+        paths.into_iter().map(|library| Entry { file: name.into(), library }).collect::<Vec<_>>()
+    };
+    let layers = loader::variable("OPENCL_LAYER_PATH").unwrap_or("/etc/OpenCL/layers".into());
+    let lay_file =
+        loader.reads_lay_files.then(|| Entry::read(&Path::new(&layers).join("clguard.lay")).ok()).flatten();
+    let icds = vendors::expand(&loader.registered()).into_iter().flatten();
+    let all = listed("OPENCL_LAYERS").into_iter().chain(lay_file).chain(icds).chain(listed("LD_PRELOAD"));
+    all.filter(Entry::names_clguard).map(|entry| (entry.file.display().to_string(), entry.library)).collect()
+}
+
 /// The `chosen` library, else the installed one, else our own copy, written into `folder`.
 pub fn locate(chosen: Option<&Path>, folder: &Path) -> Result<PathBuf> {
+    if let Some(bytes) = chosen.and_then(|path| std::fs::read(path).ok()) {
+        let is_ours = bytes.split(|&byte| byte == 0).any(|name| name == b"clguard_attached");
+        ensure!(is_ours, "--library takes a {FILE_NAME}; a driver goes in --vendors");
+    }
     if let Some(path) = chosen.map(Path::to_owned).or_else(installed) {
         return path.canonicalize().with_context(|| format!("cannot find the library `{}`", path.display()));
     }

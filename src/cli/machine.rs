@@ -9,10 +9,20 @@ use crate::settings::Settings;
 use crate::spec::table::{CL_DEVICE_NAME, CL_PLATFORM_NAME};
 use crate::spec::{Answers, Snapshot};
 use crate::view::{Arrangement, DeviceView, PlatformView, Selector};
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 pub const WHAT_TO_INSTALL: &str = "no OpenCL platform was found. Install a driver: `apt install pocl-opencl-icd` works on any \
-    CPU, and GPUs need nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd. `clguard doctor` tells more";
+    CPU, and GPUs need nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd";
+
+/// Why there is nothing to work on.
+pub fn no_platform(settings: &Settings) -> anyhow::Error {
+    match settings.vendors.is_empty() {
+        true => anyhow!("{WHAT_TO_INSTALL}. `clguard doctor` tells more"),
+        false => anyhow!(
+            "no OpenCL platform was found in `vendors`. It takes drivers' libraries, .icd files or folders of them"
+        ),
+    }
+}
 
 pub struct Devices {
     pub machine: Machine,
@@ -44,7 +54,7 @@ impl Devices {
         for failure in devices.machine.failures() {
             output::tell(Severity::Warning, &format!("skipping the vendor {failure}"));
         }
-        ensure!(!devices.arrangement.platforms.is_empty(), WHAT_TO_INSTALL);
+        ensure!(!devices.arrangement.platforms.is_empty(), no_platform(settings));
         Ok(devices)
     }
 
@@ -82,10 +92,9 @@ impl Devices {
                 platform.devices().enumerate().map(move |(d, device)| (platform, d, device))
             })
         };
-        // A small number is a platform's, not part of a name.
-        let is_number = wanted.trim().parse::<usize>().is_ok_and(|number| number < 100);
+
         let matching = all().filter(|(platform, _, (real, view))| {
-            !is_number && selector.matches(&view.label, &platform.real.answers, *real)
+            selector.matches(&view.label, &platform.real.answers, *real)
         });
         let found: Vec<_> = matching.map(|(platform, d, _)| (platform, Some(d))).collect();
         if found.is_empty() {

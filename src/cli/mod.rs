@@ -18,7 +18,7 @@ mod settings;
 mod summary;
 
 use crate::audit::supervisor;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
 /// A validation and profiles layer for OpenCL: checks, logs and clamps info queries
@@ -62,7 +62,8 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let arguments = settings::join_switch_values(std::env::args_os().collect(), &Cli::command());
+    let result = match Cli::parse_from(arguments).command {
         Command::Run(args) => run::main(args),
         Command::Audit(args) => audit::main(args),
         Command::List(args) => list::main(args),

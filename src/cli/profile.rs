@@ -26,7 +26,7 @@ pub enum Command {
         /// The dump; `-` is standard input
         dump: PathBuf,
         /// Which device of the dump: its index, P:D, type or part of its name. The default is the first
-        #[arg(long, visible_alias = "profile-device")]
+        #[arg(long, visible_alias = "profile-device", env = "CLGUARD_PROFILE_DEVICE")]
         device: Option<String>,
         /// List the lines that were not understood
         #[arg(short, long, visible_alias = "show-unknown")]

@@ -6,6 +6,7 @@ use super::settings::Flags;
 use super::summary::Summary;
 use crate::event::Severity;
 use crate::os::children;
+use crate::report::tally::{self, Tally};
 use anyhow::Result;
 use std::ffi::OsString;
 use std::process::Command;
@@ -42,6 +43,11 @@ pub fn main(args: Args) -> Result<u8> {
     };
     let summary = Summary::new(&launch.tally, &resolved.settings, args.mode, status);
     output::to_stderr(&summary.render(&resolved.settings.log));
+    if let Some(outer) =
+        std::env::var_os(tally::VARIABLE).and_then(|folder| Tally::open(folder.as_ref()).ok())
+    {
+        outer.absorb(&launch.tally);
+    }
     drop(launch);
     if !status.success() {
         children::exit_like(status);

@@ -25,7 +25,11 @@ impl clap::Args for Flags {
         let path = |name, help| flag(name, help).value_name("FILE").value_parser(value_parser!(PathBuf));
         let setting = |setting: &Setting| {
             let arg = flag(setting.key, setting.help).value_name(setting.values).action(ArgAction::Append);
-            if setting.kind == Kind::Switch { arg.num_args(0..=1).default_missing_value("on") } else { arg }
+            if setting.kind == Kind::Switch {
+                arg.num_args(0..=1).require_equals(true).default_missing_value("on")
+            } else {
+                arg
+            }
         };
         command
             .arg(path("config", "A TOML file of settings. The variable is CLGUARD_CONFIG."))
@@ -70,9 +74,41 @@ impl clap::FromArgMatches for Flags {
     }
 }
 
+/// Turns `--guard off` into `--guard=off`. A switch must not take any next argument, which may be
+/// the application: only one of its own words, or the last before `--`.
+pub fn join_switch_values(mut arguments: Vec<OsString>, command: &Command) -> Vec<OsString> {
+    let takes_value = |flag: &str| {
+        let mut known = command.get_subcommands().flat_map(Command::get_arguments);
+        known.any(|arg| arg.get_long() == Some(flag) && arg.get_action().takes_values())
+    };
+    let mut at = 2;
+    while let Some(argument) = arguments.get(at).filter(|argument| *argument != "--") {
+        let flag = argument.to_str().and_then(|argument| argument.strip_prefix("--"));
+        if flag.is_none() && arguments[1] == "run" {
+            break;
+        }
+        let is_switch = flag.and_then(Setting::by_key).is_some_and(|setting| setting.kind == Kind::Switch);
+        let is_last = arguments.get(at + 2).is_some_and(|after| after == "--");
+        let next = arguments.get(at + 1).and_then(|next| next.to_str());
+        let has_value = next
+            .is_some_and(|next| settings::switch(next.trim()).is_ok() || (is_last && !next.starts_with('-')));
+        let step = if !is_switch && flag.is_some_and(takes_value) { 2 } else { 1 };
+        if is_switch && has_value {
+            let value = arguments.remove(at + 1);
+            arguments[at].extend(["=".into(), value]);
+        }
+        at += step;
+    }
+    arguments
+}
+
 impl Flags {
+    /// That of the copy which an application would get without us.
     pub fn system_file(&self) -> PathBuf {
-        settings::system_file(&self.library.clone().or_else(library::installed).unwrap_or_default())
+        let registered = library::registered().into_iter().next().map(|(_, library)| library);
+        settings::system_file(
+            &registered.or(self.library.clone()).or_else(library::installed).unwrap_or_default(),
+        )
     }
 
     /// Leaves bad settings out, and says so in its messages.

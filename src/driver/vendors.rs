@@ -49,7 +49,7 @@ pub fn expand(sources: &[PathBuf]) -> Vec<Result<Entry, String>> {
 }
 
 impl Entry {
-    fn read(file: &Path) -> Result<Self, Box<dyn Error>> {
+    pub fn read(file: &Path) -> Result<Self, Box<dyn Error>> {
         let mut bytes = Vec::new();
         std::fs::File::open(file)?.take(libc::PATH_MAX as u64).read_to_end(&mut bytes)?;
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);

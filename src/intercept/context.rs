@@ -8,6 +8,7 @@ use crate::driver::{Dispatch, Failure, Handle, Notify, Pointer};
 use crate::event::{Finding, Severity};
 use crate::rules::arguments::{self, Member};
 use crate::spec::context_properties::{PLATFORM, Property};
+use crate::spec::version::V1_1;
 use crate::spec::{Object, Status};
 use crate::state::{PROCESS, Platform, World, shield};
 
@@ -92,9 +93,15 @@ impl Creation {
             }
         };
         let written = (status != UNWRITTEN_STATUS).then_some(status);
-        if !self.error.is_null() && written.is_some() {
+        let lowered_to_1_0 =
+            levels.is_some_and(|levels| levels.shown.below(V1_1) && levels.real.at_least(V1_1));
+        // 1.0 has no CL_INVALID_PROPERTY.
+        let shown = written.map(|status| {
+            if lowered_to_1_0 && status == Status::INVALID_PROPERTY { Status::INVALID_VALUE } else { status }
+        });
+        if let Some(shown) = shown.filter(|_| !self.error.is_null()) {
             // SAFETY: as above.
-            unsafe { self.error.write_unaligned(status) };
+            unsafe { self.error.write_unaligned(shown) };
         }
         // The context exists now: a panic must not make us create another.
         shield(|| {
@@ -114,7 +121,7 @@ impl Creation {
             self.call
                 .judge(explanation.into_iter().chain(arguments::context_result(!context.is_null(), written)));
             let arguments = || format!("{}, {}", describe(self.world, &self.properties), what());
-            self.call.end(written.unwrap_or(Status::SUCCESS), || {
+            self.call.end(shown.unwrap_or(Status::SUCCESS), || {
                 (arguments(), Some(object_name(self.world, Object::Context, context).into()))
             })
         });

@@ -2,7 +2,7 @@
 
 use super::buffer::List;
 use super::call::{Call, names, object_name};
-use crate::driver::{Dispatch, Handle};
+use crate::driver::{Dispatch, Handle, is_probing};
 use crate::event::Severity;
 use crate::rules::{arguments, call};
 use crate::spec::type_table::DEVICE_TYPE;
@@ -110,7 +110,7 @@ pub unsafe fn platform_ids(
 ) -> Status {
     // SAFETY: the module's contract.
     unsafe {
-        let Some(world) = World::through(next) else {
+        let Some(world) = (!is_probing()).then(|| World::through(next)).flatten() else {
             return next.clGetPlatformIDs(capacity, entries, count);
         };
         let (call, list) = (Call::begin("clGetPlatformIDs", ""), List { capacity, entries, count });

@@ -161,6 +161,11 @@ impl Run<'_> {
         {
             findings.extend(call::wrong_function(function, name, true));
         }
+        if self.plan.is_unstated && !status.is_ok() {
+            findings.push(catalog::NOT_REPRODUCIBLE.found(
+                "the profile does not state this answer, and this device has none: not reproducible here",
+            ));
+        }
         let only_driver = findings.iter().all(|finding| finding.rule.blame == Blame::Driver);
         let rejection = self
             .judge(findings, reply.bytes)

@@ -1,4 +1,4 @@
-//! Undoes what posting does to a text: line ends, indentation, `>` quotes and code fences.
+//! Undoes what posting does to a text: line ends, indentation, timestamps, `>` quotes and code fences.
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
@@ -18,7 +18,8 @@ pub fn blocks(text: &str) -> Vec<Vec<Line<'_>>> {
     let mut close = |block: &mut Vec<_>| blocks.extend((!block.is_empty()).then(|| std::mem::take(block)));
     let line_break = if text.contains('\n') { '\n' } else { '\r' };
     for (line, number) in text.split_inclusive(line_break).zip(1..) {
-        let mut text = line.trim_start_matches(|c: char| c.is_whitespace() || c == '>').trim_end();
+        let mut text =
+            without_timestamp(line).trim_start_matches(|c: char| c.is_whitespace() || c == '>').trim_end();
         if FENCES.iter().any(|fence| text.starts_with(fence)) {
             close(&mut block);
             // One word names a language. More is the first line, posted next to the fence.
@@ -38,6 +39,13 @@ pub fn blocks(text: &str) -> Vec<Vec<Line<'_>>> {
     }
     close(&mut block);
     blocks
+}
+
+/// CI logs start each line with one such as `2026-03-04T05:06:07.1234567Z`.
+fn without_timestamp(line: &str) -> &str {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit() || "-:.T".contains(c));
+    let stamp = &line.as_bytes()[..line.len() - rest.len()];
+    rest.strip_prefix('Z').filter(|_| stamp.get(10) == Some(&b'T')).unwrap_or(line)
 }
 
 /// The lines as one text, for a parser that wants it whole.

@@ -58,6 +58,10 @@ pub(super) fn parse(text: &str) -> Result<Source, String> {
         None if text.contains('\0') => Err("it is binary, or in an encoding that clguard does not read; \
              save it as UTF-8, or as UTF-16 with a byte-order mark"
             .into()),
+        None if text.contains("Device Name ") || text.contains("CL_DEVICE_NAME ") => {
+            Err("it holds no device that can be read: the gaps between clinfo's columns are lost, or each line has a \
+                 prefix. Ask for the output in a code fence, or as a file".into())
+        }
         None => Err("it holds no device: expected a clguard profile, or the whole output of `clinfo`".into()),
     }
 }

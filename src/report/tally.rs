@@ -96,6 +96,15 @@ impl Tally {
         Self::open(folder)
     }
 
+    /// Adds what a `clguard run` inside this one has counted.
+    pub fn absorb(&self, inner: &Self) {
+        for index in OTHER_CALLS..QUERIES {
+            self.counters[index].fetch_add(inner.counters[index].load(Relaxed), Relaxed);
+        }
+        self.counters[LENGTH - LANE_WIDTH].fetch_add(inner.queries(), Relaxed);
+        self.add_facts(&inner.facts().unwrap_or_default());
+    }
+
     pub fn queries(&self) -> u64 {
         self.counters[QUERIES..].iter().map(|counter| counter.load(Relaxed)).sum()
     }

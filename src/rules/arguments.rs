@@ -116,7 +116,7 @@ pub fn hidden_property(list: &[(usize, usize)], levels: &Levels) -> Option<Findi
         .iter()
         .filter_map(|&(name, _)| Property::find(name))
         .find(|property| property.exists_at(&levels.real) && !property.exists_at(&levels.wanted))?;
-    Some(PROPERTY_HIDDEN.found(format!("the clamp hides {}. Returned CL_INVALID_PROPERTY.", hidden.name)))
+    Some(PROPERTY_HIDDEN.found(format!("the clamp hides {}, so the call fails", hidden.name)))
 }
 
 /// After the driver has refused the list. Before, an unknown name may be a vendor's own.

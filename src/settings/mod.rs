@@ -6,6 +6,8 @@ pub mod table;
 mod values;
 
 pub use sources::{Given, Origin, Sources, etc_folder, system_file};
+#[cfg(feature = "cli")]
+pub use values::switch;
 
 use crate::event::Severity;
 use crate::profile::{self, Profile};
@@ -30,7 +32,7 @@ pub struct Settings {
     pub repair: bool,
     pub view: Policy,
     profile_source: Option<PathBuf>,
-    profile_device: Option<String>,
+    pub profile_device: Option<String>,
 }
 
 impl Default for Settings {

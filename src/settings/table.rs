@@ -69,7 +69,7 @@ settings! {
         "Write call records in batches. Faster, but a crash may lose the last ones."
         log.buffered = switch;
     "vendors" Paths "PATHS"
-        "The real drivers: libraries, .icd files or folders of them. The default is those that the loader would find."
+        "The real drivers: libraries, .icd files or folders of them. The default is those that the loader would find. A library that is attached by hand uses it in icd mode only."
         vendors = vendors;
     "guard" Switch "on|off"
         "Ask the driver through a guarded buffer (default on). Off forwards the application's own pointers, so a driver's crash reproduces exactly."
@@ -96,13 +96,13 @@ settings! {
         "`restrict` (default) shows what both the profile and the hardware have. `exact` answers as the profile does, errors included."
         view.profile_mode = |value| keyword(value, &[("restrict", ProfileMode::Restrict), ("exact", ProfileMode::Exact)]);
     "set" List "CL_NAME=VALUE"
-        "One answer, as a one-line profile on top of any other."
+        "One answer, as a one-line profile on top of any other. Like any profile, it is carried by one device, and raises a limit only in exact mode."
         view.set = assignments;
     "enforce" Switch "on|off"
         "Make what the clamp hides stop working: entry points, kernel macros and types, and a profile's limits."
         view.enforce = switch;
     "devices" List "SELECTORS"
-        "Show only these devices, in this order. A selector is a type (gpu, cpu, accelerator, custom), P:D as in `clguard list`, or part of a device's or platform's name."
+        "Show only these devices, in this order. A selector is a type (gpu, cpu, accelerator, custom), P:D or P as in `clguard list`, part of a device's or platform's name, or an ICD suffix such as pocl."
         view.devices = selectors;
     "hide-devices" List "SELECTORS"
         "Hide these devices."

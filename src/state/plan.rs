@@ -59,6 +59,8 @@ pub struct Plan {
     pub standing: Standing,
     pub duty: Duty,
     pub treatment: Treatment,
+    /// Legal only by an exact profile that does not hold the answer.
+    pub is_unstated: bool,
 }
 
 impl Plan {
@@ -66,6 +68,7 @@ impl Plan {
         standing: Standing::Legal,
         duty: Duty { must_answer: false, in_core: false, object_is_sound: false, custom_device: false },
         treatment: Treatment::Pass,
+        is_unstated: false,
     };
 
     pub fn is_plain(&self) -> bool {

@@ -26,6 +26,10 @@ fn treatment(view: &View, row: &Query, standing: Standing) -> Treatment {
     }
 }
 
+fn is_unstated(view: &View, row: &Query) -> bool {
+    view.shown.permits(row) && !view.real.permits(row) && !view.changes.contains_key(&row.value)
+}
+
 pub fn device_scope(
     policy: &Policy,
     number: usize,
@@ -41,7 +45,12 @@ pub fn device_scope(
                 object_is_sound: row.function == Function::Device,
                 ..Duty::of(&view.real, row, is_custom)
             };
-            Plan { standing, duty, treatment: treatment(view, row, standing) }
+            Plan {
+                standing,
+                duty,
+                treatment: treatment(view, row, standing),
+                is_unstated: is_unstated(view, row),
+            }
         },
     )
 }
@@ -97,7 +106,7 @@ pub fn platform_scope(policy: &Policy, view: &PlatformView) -> Scope {
                 (_, Treatment::Pass) => rewrite(row).map_or(Treatment::Pass, Treatment::Rewrite),
                 (_, other) => other,
             };
-            Plan { standing, duty, treatment }
+            Plan { standing, duty, treatment, is_unstated: is_unstated(&view.view, row) }
         },
     )
 }

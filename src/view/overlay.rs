@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::{Policy, ProfileMode};
 use crate::spec::combine::stricter;
 use crate::spec::query::Combine;
+use crate::spec::table::{CL_DEVICE_OPENCL_C_VERSION, CL_PLATFORM_NAME};
 use crate::spec::{Answers, Function, Level, Query, Snapshot, Value, text};
 
 /// A profile's answers for one function.
@@ -69,6 +70,13 @@ impl<'a> Overlay<'a> {
             draft.changes.extend(self.answers.clone());
             return Vec::new();
         }
+        // Applications that know a platform by its name go on to parse its version's text.
+        let names_platform =
+            self.policy.profile_answers().is_some_and(|all| all.contains_key(&CL_PLATFORM_NAME));
+        let has_text = |row: &Query| {
+            let is_c = row.value == CL_DEVICE_OPENCL_C_VERSION;
+            is_c || self.answers.words(row.value).is_some_and(|words| words.len() > 2)
+        };
         let mut excess = Vec::new();
         for (row, wanted) in self
             .answers
@@ -78,7 +86,9 @@ impl<'a> Overlay<'a> {
             match (row.combine, draft.value(row.value)) {
                 (Combine::Identity, _) => draft.put(row.value, wanted.clone()),
                 // The clamp then sets the number, and keeps the profile's text.
-                (Combine::Clamp, Some(_)) if self.answers.version(row.value).is_some() => {
+                (Combine::Clamp, Some(_))
+                    if self.answers.version(row.value).is_some() && (names_platform || has_text(row)) =>
+                {
                     draft.put(row.value, wanted.clone())
                 }
                 (Combine::Clamp | Combine::Never, _) | (_, None) => {}

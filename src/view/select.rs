@@ -5,6 +5,7 @@ use super::{Pattern, Policy, View, angle, device, kernels, platform, rank};
 use crate::event::Severity;
 use crate::spec::features::FEATURES;
 use crate::spec::table::*;
+use crate::spec::text::did_you_mean;
 use crate::spec::{Answers, Level, Value};
 use cl_sys::{
     CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_CUSTOM, CL_DEVICE_TYPE_DEFAULT,
@@ -34,6 +35,12 @@ impl Selector {
         match TYPE_NAMES.iter().find(|(name, _)| *name == self.0) {
             Some((_, bit)) => device.int(CL_DEVICE_TYPE).is_some_and(|bits| bits & bit != 0),
             None if is_label => self.0 == label,
+            // A larger number, such as 1080, is part of a name.
+            None if self.0.parse::<u8>().is_ok_and(|number| number < 16) => {
+                label.split(':').next() == Some(&self.0)
+            }
+            // The short name that people use: pocl, nv, mesa.
+            None if platform.label(CL_PLATFORM_ICD_SUFFIX_KHR).eq_ignore_ascii_case(&self.0) => true,
             None => [device.label(CL_DEVICE_NAME), platform.label(CL_PLATFORM_NAME)]
                 .iter()
                 .any(|name| name.to_lowercase().contains(&self.0)),
@@ -120,6 +127,8 @@ pub fn arrange(policy: &Policy, inputs: &[PlatformInput<'_>], below_loader: bool
         platforms[p].devices[d].rank = rank + 1;
     }
     warn_of_idle_selectors(policy, inputs, &platforms, &all, &mut messages);
+
+    warn_of_idle_patterns(policy, inputs, &mut messages);
 
     for (platform, input) in platforms.iter_mut().zip(inputs) {
         platform.hidden = policy
@@ -214,6 +223,25 @@ fn warn_of_idle_selectors(
                     selector.0,
                     devices.join("; ")
                 ),
+            ));
+        }
+    }
+}
+
+/// A misspelt name would hide nothing, and replace the default clamp as well.
+fn warn_of_idle_patterns(policy: &Policy, inputs: &[PlatformInput<'_>], messages: &mut Messages) {
+    for pattern in &policy.hide_extensions {
+        let of_devices = inputs
+            .iter()
+            .flat_map(|input| &input.devices)
+            .flat_map(|device| device.words(CL_DEVICE_EXTENSIONS));
+        let of_platforms = inputs.iter().flat_map(|input| input.answers.words(CL_PLATFORM_EXTENSIONS));
+        let listed: Vec<String> = of_devices.chain(of_platforms).flatten().collect();
+        if !listed.iter().any(|name| pattern.matches(name)) {
+            let hint = did_you_mean(&pattern.to_string(), &listed);
+            messages.push((
+                Severity::Warning,
+                format!("hide-extensions: `{pattern}` matches no extension here.{hint}"),
             ));
         }
     }

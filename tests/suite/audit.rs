@@ -106,6 +106,9 @@ fn a_baseline_fails_only_on_new_errors_and_reports_those_that_are_gone() {
     let setup = on(&[Faulty]).faults("1001:unwritten");
     setup.audit(&["--write-baseline", "known"]).succeeded();
     setup.audit(&["--baseline", "known"]).succeeded();
+    let whole = std::fs::read(setup.path("known")).unwrap();
+    setup.audit(&["--only", "CL_DEVICE_NAME", "--write-baseline", "known"]).succeeded();
+    assert_eq!(std::fs::read(setup.path("known")).unwrap(), whole, "what was not sought stays");
     let setup = setup.faults("1102:u64:5");
     let outcome = setup.clguard(&["audit", "--baseline", "known"]).exited(1);
     assert_has(
@@ -160,6 +163,7 @@ fn only_narrows_and_in_process_lets_the_crash_through() {
     let setup = on(&[Pocl]);
     assert_eq!(setup.audit(&["--only", "cl_device_name"]).succeeded().rules(), [""; 0]);
     assert_eq!(setup.audit(&["--only", "driver-crash"]).rules(), ["driver-crash"; 2]);
+    assert_has(&setup.audit(&["--only", "CL_GL_TEXTURE_TARGET"]).exited(2).stderr, &["nothing was tested"]);
     assert_has(&setup.audit(&["--only", "driver-crsh"]).exited(2).stderr, &["Did you mean driver-crash?"]);
     assert_eq!(setup.audit(&["--in-process", "--only", "0x1070"]).exited(1).rules(), ["driver-wrong-size"]);
     assert_eq!(

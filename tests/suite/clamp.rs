@@ -112,6 +112,12 @@ fn a_dishonest_version_falls_and_a_required_extension_stays() {
 }
 
 #[test]
+fn a_misspelt_extension_is_warned_of() {
+    let outcome = on(&[Pocl]).attach(Layer).set("hide-extensions", "cl_khr_fp46").ask("device:102F");
+    assert_has(&outcome.messages(), &["`cl_khr_fp46` matches no extension", "Did you mean cl_khr_fp64?"]);
+}
+
+#[test]
 fn global_memory_is_lowered_to_what_1_2_allows() {
     let setup = on(&[Faulty]).faults("101F:u64:0x400000000|1010:u64:0x80000000").attach(Layer);
     assert_eq!(setup.clinfo()("CL_DEVICE_GLOBAL_MEM_SIZE"), (8_u64 << 30).to_string());
@@ -165,6 +171,7 @@ fn an_audit_of_the_view_finds_nothing_new() {
         for clamp in [
             "--clamp=angle",
             "--max-version=1.1",
+            "--max-version=1.0",
             "--allow-extensions=cl_khr_icd",
             "--profile=minimum-1.2",
             least,

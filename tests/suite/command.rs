@@ -64,6 +64,7 @@ fn the_status_is_the_childs_or_else_the_error_exitcode() {
     let faulty = format!("cd / && sh -c '{} device:101F:4'", program("ask"));
     shell(&setup, &[], &faulty).succeeded();
     shell(&setup, &flags, &faulty).exited(7);
+    shell(&setup, &flags, &format!("{COMMAND} run -- {} device:101F:4", program("ask"))).exited(7);
     shell(&setup, &flags, &format!("{faulty}; exit 3")).exited(3);
     shell(&setup, &flags, &format!("{} device:1002:8", program("ask"))).succeeded();
     shell(&setup, &["--error-exitcode", "7", "--mute", "app-*"], &faulty).succeeded();
@@ -154,6 +155,23 @@ fn a_config_file_reads_the_same_however_it_was_saved() {
         let outcome = shell(&setup, &["--config", &setup.write("config.toml", saved)], "true");
         assert_has(&outcome.stderr, &["clamp: max-version 1.1, hide-extensions cl_khr_fp64,cl_khr_spir"]);
     }
+}
+
+#[test]
+fn a_switch_takes_its_value_but_not_the_application() {
+    let outcome = on(&[]).clguard(&[
+        "run",
+        "--clamp",
+        "off",
+        "--guard",
+        "OFF",
+        "--enforce",
+        "printenv",
+        "CLGUARD_GUARD",
+        "CLGUARD_ENFORCE",
+    ]);
+    assert_eq!(outcome.lines(), ["OFF", "on"]);
+    assert_eq!(on(&[]).clguard(&["run", "--trace", "echo", "--repair", "on"]).lines(), ["--repair on"]);
 }
 
 #[test]

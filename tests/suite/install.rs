@@ -20,6 +20,8 @@ fn the_printed_variables_activate_it_and_the_system_file_is_read() {
         let exports: Vec<&str> = printed.lines().filter(|line| line.starts_with("  ")).collect();
         let script = format!("{}\n{} by-position", exports.join("\n"), program("habits"));
         assert!(setup.run("sh", &["-c", &script]).stdout.starts_with("1.1 "), "{script}");
+        let doctor = setup.run("sh", &["-c", &format!("{script}; {COMMAND} doctor")]).stdout;
+        assert_has(&doctor, &["my prefix/lib/clguard/libclguard.so, by ", "clamp in force: max-version 1.1"]);
     }
 }
 
@@ -74,6 +76,7 @@ fn install_warns_exactly_when_the_loader_would_ignore_it() {
 fn doctor_reports_on_everything_despite_a_driver_that_crashes() {
     let setup = on(&[Faulty, Rusticl]).faults("load:crash").set("order", "best");
     setup.write("vendors/missing.icd", "libnowhere.so");
+    setup.write("vendors/windows.icd", Clover.library() + "\r\n");
     assert_has(
         &setup.clguard(&["doctor", "--clamp", "off"]).exited(1).stdout,
         &[
@@ -81,6 +84,7 @@ fn doctor_reports_on_everything_despite_a_driver_that_crashes() {
             "layers: yes",
             "faulty_icd.so: does not load: in clIcdGetPlatformIDsKHR, the process was killed by SIGSEGV",
             "libnowhere.so: cannot open",
+            "so loaders skip it",
             "0:0  llvmpipe",
             "RUSTICL_ENABLE=llvmpipe",
             "order = best (from CLGUARD_ORDER)",

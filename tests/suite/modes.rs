@@ -134,15 +134,17 @@ fn attached_in_several_ways_each_call_is_handled_once() {
     let combinations: [&[Mode]; 4] = [&[Layer, Preload], &[Layer, Icd], &[Preload, Icd], &MODES];
     for modes in combinations {
         let setup = modes.iter().fold(on(&[Pocl]), |setup, &mode| setup.attach(mode)).set("log", "info");
-        assert_eq!(setup.ask("device:102F:999").calls("CL_DEVICE_VERSION").len(), 1, "{modes:?}");
+        let calls = |setup: &Setup| {
+            let outcome = setup.ask("device:102F:999");
+            let listings =
+                outcome.of_kind("call").iter().filter(|call| call["function"] == "clGetPlatformIDs").count();
+            (outcome.calls("CL_DEVICE_VERSION").len(), listings <= 1)
+        };
+        assert_eq!(calls(&setup), (1, true), "{modes:?}");
         let copy = setup.write("libcopy.so", std::fs::read(library()).unwrap());
         let with_copy =
             setup.env(if modes.contains(&Preload) { "LD_PRELOAD" } else { "OPENCL_LAYERS" }, &copy);
-        assert_eq!(
-            with_copy.ask("device:102F:999").calls("CL_DEVICE_VERSION").len(),
-            1,
-            "{modes:?} with two copies"
-        );
+        assert_eq!(calls(&with_copy), (1, true), "{modes:?} with two copies");
     }
 }
 

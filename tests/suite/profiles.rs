@@ -53,6 +53,25 @@ fn restrict_takes_the_stricter_limit_and_exact_the_profiles_own() {
 }
 
 #[test]
+fn what_an_exact_profile_does_not_state_is_not_reproducible() {
+    let setup = on(&[Pocl])
+        .attach(Layer)
+        .set("profile-mode", "exact")
+        .set("set", "CL_DEVICE_EXTENSIONS=cl_nv_device_attribute_query");
+    let outcome = setup.ask("device:4003:4");
+    assert_eq!(outcome.rules(), ["driver-below-profile"]);
+    outcome.finding("driver-below-profile", "note", &["does not state"]);
+}
+
+#[test]
+fn a_bare_version_number_keeps_the_drivers_text() {
+    assert!(
+        on(&[Pocl]).attach(Layer).set("profile", "minimum-1.2").clinfo()("CL_PLATFORM_VERSION")
+            .starts_with("OpenCL 1.2 PoCL")
+    );
+}
+
+#[test]
 fn the_summary_names_the_device_that_carries_it() {
     let setup = on(&[Pocl, Rusticl]);
     let outcome = setup.clguard(&[

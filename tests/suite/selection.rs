@@ -31,7 +31,12 @@ fn a_choice_and_an_order_hold_through_every_way() {
 #[test]
 fn null_stands_for_the_first_visible_platform() {
     for mode in MODES {
-        for (setting, value) in [("hide-devices", "portable computing"), ("devices", "1:0")] {
+        for (setting, value) in [
+            ("hide-devices", "portable computing"),
+            ("hide-devices", "PoCL"),
+            ("devices", "1:0"),
+            ("devices", "1"),
+        ] {
             let outcome = discover(on(&[Pocl, Rusticl]).attach(mode).set(setting, value));
             assert_has(
                 &outcome.stdout,

@@ -93,7 +93,7 @@ pub const DEFAULT: &[(&str, Label)] = &[
     ("Device Board Name (AMD)", One(CL_DEVICE_BOARD_NAME_AMD)),
     ("Device PCI-e ID (AMD)", One(CL_DEVICE_PCIE_ID_AMD)),
     ("Device Topology (AMD)", One(CL_DEVICE_TOPOLOGY_AMD)),
-    ("Device Topology (NV)", Ignored),
+    ("Device Topology (NV)", NvidiaTopology),
     ("Device PCI bus info (KHR)", One(CL_DEVICE_PCI_BUS_INFO_KHR)),
     ("Device Profile", One(CL_DEVICE_PROFILE)),
     ("Device Available", One(CL_DEVICE_AVAILABLE)),
@@ -354,6 +354,6 @@ pub const AMD_SDK: &[(&str, Label)] = &[
     ("Queue properties", Flags(CL_DEVICE_QUEUE_PROPERTIES, &QUEUE)),
     ("Queue on Host properties", Flags(CL_DEVICE_QUEUE_PROPERTIES, &QUEUE)),
     ("Queue on Device properties", Flags(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, &QUEUE)),
-    ("Device Topology", Ignored),
+    ("Device Topology", One(CL_DEVICE_TOPOLOGY_AMD)),
     ("Platform ID", Ignored),
 ];

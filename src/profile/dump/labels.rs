@@ -28,6 +28,8 @@ pub enum Label {
     Flags(u32, &'static FlagRows),
     /// A bit field, as the numbers of its set bits.
     BitRanges(u32),
+    /// NVIDIA's three ids, as one bus address.
+    NvidiaTopology,
     FirstWorkItemSize,
 }
 

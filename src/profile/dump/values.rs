@@ -32,6 +32,13 @@ pub fn failure(value: &str) -> Option<Option<(u32, Status)>> {
 /// The answers on one line.
 pub fn of_label(label: Label, value: &str) -> Option<Vec<(u32, Value)>> {
     match label {
+        Label::NvidiaTopology => {
+            let address = bus_address(value)?;
+            let (domain, &[bus, device, function]) = address.split_last_chunk()?;
+            let ids = [(CL_DEVICE_PCI_BUS_ID_NV, bus), (CL_DEVICE_PCI_SLOT_ID_NV, device << 3 | function)];
+            let domain = domain.first().map(|&domain| (CL_DEVICE_PCI_DOMAIN_ID_NV, domain));
+            Some(ids.into_iter().chain(domain).map(|(key, id)| (key, Value::Int(id))).collect())
+        }
         Label::One(key) if is_lossy(key) => Some(Vec::new()),
         Label::One(key) => Some(vec![(key, parse(Query::by_value(key)?, value)?)]),
         Label::Several(keys, separator) => {
@@ -47,18 +54,14 @@ pub fn of_label(label: Label, value: &str) -> Option<Vec<(u32, Value)>> {
 
 /// Whether dumps show too little of this answer to rebuild it.
 pub fn is_lossy(key: u32) -> bool {
-    matches!(
-        key,
-        CL_DEVICE_TOPOLOGY_AMD
-            | CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL
-            | CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL
-    )
+    matches!(key, CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL | CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL)
 }
 
 pub fn parse(row: &Query, value: &str) -> Option<Value> {
     let value = if value == EMPTY { "" } else { value };
     let (width, style) = match row.ty.element {
         Element::Char => return (!value.contains('\0')).then(|| keys::trimmed_string(row.value, value)),
+        _ if row.value == CL_DEVICE_TOPOLOGY_AMD => return amd_topology(value),
         Element::NameVersion | Element::Opaque(_) => return text::parse(row.ty, value).ok(),
         Element::Int { width, style } => (width, style),
     };
@@ -68,7 +71,9 @@ pub fn parse(row: &Query, value: &str) -> Option<Value> {
         value.split(separators).map(str::trim).filter(|word| !word.is_empty()).map(number).collect()
     };
     match (style, row.ty.count) {
-        _ if row.value == CL_DEVICE_PCI_BUS_INFO_KHR => pci_address(value).map(Value::Ints),
+        _ if row.value == CL_DEVICE_PCI_BUS_INFO_KHR => {
+            bus_address(value).filter(|fields| fields.len() == 4).map(Value::Ints)
+        }
         (Style::Flags(_), _) => Some(Value::Int(list(&[',', '|'])?.iter().fold(0, |bits, bit| bits | bit))),
         (_, Some(1)) => match value.strip_suffix('h').filter(|_| row.value == CL_DEVICE_VENDOR_ID) {
             Some(hex) => number(&format!("0x{hex}")).map(Value::Int),
@@ -90,12 +95,31 @@ fn without_unit(value: &str) -> &str {
     UNITS.iter().find_map(|unit| figure.strip_suffix(unit)).map_or(figure, str::trim_end)
 }
 
-/// `PCI-E, 0000:03:00.0`
-fn pci_address(value: &str) -> Option<Vec<u64>> {
+/// `PCI-E, 0000:03:00.0`. Older versions leave the domain out.
+fn bus_address(value: &str) -> Option<Vec<u64>> {
     let fields = value.strip_prefix("PCI-E, ")?.split([':', '.']);
     let fields: Option<Vec<u64>> =
         fields.map(|hex| u32::from_str_radix(hex, 16).ok().map(u64::from)).collect();
-    fields.filter(|fields| fields.len() == 4)
+    fields.filter(|fields| matches!(fields.len(), 3 | 4))
+}
+
+/// From a bus address, or the SDK's `PCI[ B#4, D#0, F#0 ]`. Other kinds of topology give `None`.
+fn amd_topology(value: &str) -> Option<Value> {
+    const PCIE: u32 = 1;
+    let from_sdk = || {
+        value
+            .strip_prefix("PCI[")?
+            .split(',')
+            .map(|field| field.split_once('#')?.1.trim_end_matches([' ', ']']).parse().ok())
+            .collect()
+    };
+    let address: Vec<u64> = bus_address(value).or_else(from_sdk)?;
+    let address = address
+        .last_chunk::<3>()?
+        .iter()
+        .map(|&field| u8::try_from(field).ok())
+        .collect::<Option<Vec<u8>>>()?;
+    Some(Value::Bytes([&PCIE.to_ne_bytes()[..], &[0; 17], &address].concat()))
 }
 
 /// `0-3, 8`

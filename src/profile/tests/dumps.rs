@@ -55,6 +55,31 @@ fn the_three_layouts_of_clinfo_agree() {
 }
 
 #[test]
+fn bus_addresses_become_the_vendors_own_answers() {
+    let answers = |line: &str| {
+        let first = if line.contains("PCI[") { "Device Type:  CL_DEVICE_TYPE_GPU" } else { "Device Name  X" };
+        parsed(&format!("{first}\n{line}\n")).devices.remove(0).answers
+    };
+    let nvidia = answers("Device Topology (NV)  PCI-E, 0002:0d:01.1");
+    let ids = [CL_DEVICE_PCI_DOMAIN_ID_NV, CL_DEVICE_PCI_BUS_ID_NV, CL_DEVICE_PCI_SLOT_ID_NV];
+    assert_eq!(ids.map(|id| nvidia.int(id)), [Some(2), Some(13), Some(9)]);
+    for line in ["Device Topology (AMD)  PCI-E, 0d:01.2", "Device Topology:  PCI[ B#13, D#1, F#2 ]"] {
+        let expected = [&1_u32.to_ne_bytes()[..], &[0; 17], &[13, 1, 2]].concat();
+        assert_eq!(answers(line).value(CL_DEVICE_TOPOLOGY_AMD), Some(crate::spec::Value::Bytes(expected)));
+    }
+}
+
+#[test]
+fn a_ci_logs_timestamps_are_ignored_and_lost_columns_are_named() {
+    let text = fixture("oclgrind.txt");
+    let stamped: String = text.lines().map(|line| format!("2026-03-04T05:06:07.1234567Z {line}\n")).collect();
+    assert_eq!(parsed(&stamped).devices, parsed(&text).devices);
+    let collapsed: String =
+        text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect();
+    assert_has(&refusal(&collapsed), "columns");
+}
+
+#[test]
 fn a_refused_query_is_an_answer_but_a_failed_build_is_not() {
     let source = parsed(
         "Device Name  X\n\

@@ -154,13 +154,17 @@ fn main() {
         }
     }
     std::fs::create_dir(&logs).expect("scratch is writable");
-    // A start-up has lucky runs as well as slow ones, so these two columns take the median.
+    // A start-up has lucky runs as well as slow ones, so these two columns take the median
+    // difference from the bare run beside it.
     let start = |setup: &Setup| [time_clinfo(setup), setup.client("start")[0]];
     let starts: Vec<Vec<[f64; 2]>> =
-        (0..args.rounds * 5).map(|_| setups.iter().map(start).collect()).collect();
+        (0..args.rounds * 10).map(|_| setups.iter().map(start).collect()).collect();
     for (index, best) in best.iter_mut().enumerate() {
         for column in 0..2 {
-            let mut figures: Vec<f64> = starts.iter().map(|round| round[index][column]).collect();
+            let mut figures: Vec<f64> = starts
+                .iter()
+                .map(|round| round[index][column] - if index == 0 { 0.0 } else { round[0][column] })
+                .collect();
             figures.sort_by(f64::total_cmp);
             best[client::COLUMNS.len() + column] = figures[figures.len() / 2];
         }
@@ -177,7 +181,7 @@ fn main() {
         {
             None => format!("{figure:.1} ({:.2})", figure / bare),
             Some(unit) if setup.name == "bare" => format!("{figure:.0$}", 1 - unit),
-            Some(unit) => format!("{:+.1$}", figure - bare, 1 - unit),
+            Some(unit) => format!("{figure:+.0$}", 1 - unit),
         };
         println!(
             "| {} | {} |",

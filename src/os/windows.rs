@@ -15,6 +15,10 @@ impl LogFile {
         Ok(Self(Some(Box::leak(Box::new(OpenOptions::new().append(true).create(true).open(path)?)))))
     }
 
+    pub fn append_once(path: &Path, bytes: &[u8]) -> io::Result<()> {
+        OpenOptions::new().append(true).open(path)?.write_all(bytes)
+    }
+
     pub fn is_atomic(self) -> bool {
         self.0.is_some()
     }

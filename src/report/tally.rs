@@ -78,7 +78,7 @@ impl Tally {
     pub fn add_facts(&self, facts: &[String]) {
         let lines: String = facts.iter().map(|fact| text::escaped(fact) + "\n").collect();
         // The command may have ended, and taken the folder with it.
-        let _ = LogFile::append(&self.facts).and_then(|file| file.write(lines.as_bytes()));
+        let _ = LogFile::append_once(&self.facts, lines.as_bytes());
     }
 }
 

@@ -39,6 +39,15 @@ impl LogFile {
         Ok(Self { fd: if high < 0 { file.into_raw_fd() } else { high }, plain: regular && unlimited })
     }
 
+    /// One record, in a file that is closed again. Moving a descriptor up would cost a threaded
+    /// host some 15 ms.
+    pub fn append_once(path: &Path, bytes: &[u8]) -> io::Result<()> {
+        super::uncancellable(|| {
+            let file = OpenOptions::new().append(true).open(path)?;
+            Self { fd: file.as_raw_fd(), plain: false }.write(bytes)
+        })
+    }
+
     /// Whether threads may write at once without their records mixing.
     pub fn is_atomic(self) -> bool {
         self.plain

@@ -5,6 +5,7 @@ use libloading::os::unix::{Library, RTLD_LAZY};
 use std::ffi::{CStr, OsStr, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Every copy of clguard exports this. It returns how that copy is attached, or 0.
 const MARKER: &CStr = c"clguard_attached";
@@ -31,17 +32,26 @@ impl Module {
         Self::containing(MARKER.as_ptr().cast())
     }
 
-    /// In the order in which they were loaded. The program itself is first.
+    /// The libraries, in the order in which they were loaded. `dladdr` would search each one's
+    /// symbols, which takes a millisecond with LLVM in the process.
     pub fn all() -> Vec<Self> {
         unsafe extern "C" fn add(info: *mut libc::dl_phdr_info, _: usize, list: *mut c_void) -> c_int {
-            // SAFETY: `list` is the vector below, and `info` is valid during the callback.
-            unsafe { (*list.cast::<Vec<*const c_void>>()).push((*info).dlpi_phdr.cast()) };
+            // SAFETY: `list` is the vector below. `info`, its name and its headers are valid during the callback.
+            unsafe {
+                let name = CStr::from_ptr((*info).dlpi_name).to_bytes();
+                let headers = std::slice::from_raw_parts((*info).dlpi_phdr, (*info).dlpi_phnum.into());
+                let first = headers.iter().find(|header| header.p_type == libc::PT_LOAD && !name.is_empty());
+                (*list.cast::<Vec<Module>>()).extend(first.map(|first| Module {
+                    path: OsStr::from_bytes(name).into(),
+                    base: (*info).dlpi_addr.wrapping_add(first.p_vaddr).wrapping_sub(first.p_offset) as usize,
+                }));
+            }
             0
         }
-        let mut headers: Vec<*const c_void> = Vec::new();
+        let mut modules: Vec<Self> = Vec::new();
         // SAFETY: the callback matches its data, and calls nothing that takes the linker's lock.
-        unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut headers).cast()) };
-        headers.into_iter().filter_map(Self::containing).collect()
+        unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut modules).cast()) };
+        modules
     }
 
     /// The modules on the call stack, innermost first, each with the address in it.
@@ -82,9 +92,13 @@ impl Module {
     }
 
     fn is_program(&self) -> bool {
-        // SAFETY: `getauxval` only reads the auxiliary vector.
-        let headers = unsafe { libc::getauxval(libc::AT_PHDR) } as usize;
-        Self::containing(headers as *const c_void).is_some_and(|program| program.base == self.base)
+        static BASE: AtomicUsize = AtomicUsize::new(0);
+        if BASE.load(Relaxed) == 0 {
+            // SAFETY: `getauxval` only reads the auxiliary vector.
+            let headers = unsafe { libc::getauxval(libc::AT_PHDR) } as usize;
+            BASE.store(Self::containing(headers as *const c_void).map_or(0, |program| program.base), Relaxed);
+        }
+        BASE.load(Relaxed) == self.base
     }
 
     /// From the file's symbol table: the dynamic one lacks a program's own functions.

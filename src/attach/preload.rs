@@ -60,10 +60,12 @@ fn start() -> Option<&'static Dispatch> {
     STARTING.set(true);
     // SAFETY: the name ends in NUL.
     unsafe { next.clGetExtensionFunctionAddress(WAKE_UP.as_ptr()) };
-    // Another copy would log this as the application's call.
-    shield(|| os::other_copies().iter().all(|&mode| mode == 0).then(|| quietly(|| unbind_drivers(next))));
-    STARTING.set(false);
     let hooks = shield(|| Mode::Preload.claim().then(|| hooks::table(PRELOAD))).flatten();
+    // Where another copy owns the calls, it would log this one as the application's.
+    if super::clguard_attached() != 0 {
+        shield(|| quietly(|| unbind_drivers(next)));
+    }
+    STARTING.set(false);
     for index in ENTRY_POINTS.iter().map(|entry| entry.index) {
         let hook = hooks.as_ref().map(|hooks| hooks.get(index)).filter(|hook| !hook.is_null());
         // SAFETY: both are functions of that slot.

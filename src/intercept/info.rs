@@ -225,6 +225,7 @@ unsafe fn full(
                 Subject {
                     scope: root.map(|root| &root.scope),
                     is_sub_device: root.is_some_and(|root| root.handle != object),
+                    driver: None,
                 }
             }
             _ => Subject::of(
@@ -234,6 +235,6 @@ unsafe fn full(
                     .map(|platform| &platform.scope),
             ),
         });
-        query::run(world, &question, *buffer, subject)
+        query::run(world, &question, *buffer, Subject { driver: Some(next), ..subject })
     }
 }

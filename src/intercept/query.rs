@@ -4,12 +4,13 @@
 use super::buffer::Buffer;
 use super::call::object_name;
 
-use crate::driver::{ANSWER_LIMIT, Fetched, Handle, Question, quietly};
+use crate::driver::{ANSWER_LIMIT, Arguments, Dispatch, Fetched, Handle, Question, quietly};
 use crate::event::{Blame, Finding, Outcome, Reply, Site};
 use crate::rules::call::{self, Standing};
 use crate::rules::{answer, catalog, repair};
 use crate::spec::combine::stricter;
 use crate::spec::query::{PER_SUB_DEVICE, SIZED_BY_CALLER};
+use crate::spec::table::CL_PROGRAM_SOURCE;
 use crate::spec::types::Element;
 use crate::spec::{Function, Query, Status, Value, text, until_nul};
 use crate::state::{DriverAnswer, PROCESS, Plan, Rewrite, Scope, Stored, Treatment, World};
@@ -25,16 +26,19 @@ pub struct Subject {
     /// `None` for an object whose platform we do not know: only the type's rules apply.
     pub scope: Option<&'static Scope>,
     pub is_sub_device: bool,
+    /// The table that the call came through, unless it came by address.
+    pub driver: Option<&'static Dispatch>,
 }
 
 impl Subject {
     pub fn of(scope: Option<&'static Scope>) -> Self {
-        Self { scope, is_sub_device: false }
+        Self { scope, is_sub_device: false, driver: None }
     }
 }
 
 struct Run<'a> {
     world: &'static World,
+    driver: Option<&'static Dispatch>,
     question: &'a Question,
     buffer: Buffer,
     plan: &'a Plan,
@@ -47,6 +51,7 @@ pub fn run(world: Option<&'static World>, question: &Question, buffer: Buffer, s
     let known = subject.scope.zip(question.query);
     let run = Run {
         world,
+        driver: subject.driver,
         question,
         buffer,
         plan: known.map_or(&Plan::UNKNOWN, |(scope, row)| &scope.plans[row.index()]),
@@ -265,6 +270,10 @@ impl Run<'_> {
             (Rewrite::Become(value), _) => Value::Int(*value).encode(row.ty),
             (Rewrite::StricterThan(parents), own) => stricter(row, &own, parents).encode(row.ty),
             (Rewrite::StripPrelude, _) => kernels::without_prelude(&real).unwrap_or_else(|| real.clone()),
+            (Rewrite::RenumberLog, _) => self
+                .source()
+                .and_then(|source| kernels::renumber_log(&real, &source))
+                .unwrap_or_else(|| real.clone()),
             (Rewrite::ShownDevices, Value::Int(device)) if !is_shown(device) => Vec::new(),
             (Rewrite::ShownDevices, Value::Ints(mut devices)) => {
                 devices.retain(|&device| is_shown(device));
@@ -283,6 +292,15 @@ impl Run<'_> {
             None,
             (answer != real && PROCESS.reporter.traces).then(|| self.describe(&real)).as_deref(),
         )
+    }
+
+    /// The source of the program that is asked about, as its compiler got it.
+    fn source(&self) -> Option<Vec<u8>> {
+        // SAFETY: the driver has just answered a query about this program.
+        let question = unsafe {
+            self.driver?.question(Function::Program, self.question.object, Arguments::None, CL_PROGRAM_SOURCE)
+        };
+        quietly(|| question.whole(|fetched| fetched.reply.bytes.map(until_nul).map(Vec::from)))?
     }
 
     /// The status that serving `answer` will give.

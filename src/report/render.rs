@@ -161,7 +161,7 @@ impl Record<'_> {
         if format == Format::Jsonl {
             return json_line(self).into_bytes();
         }
-        let mut line = Line(String::with_capacity(256));
+        let mut line = Line(String::with_capacity(1024));
         line.put("clguard: ");
         match self {
             Self::Enter { pid, thread, site } => line.origin("enter", *pid, *thread).site(site, None),

@@ -25,6 +25,7 @@ pub enum Rewrite {
     /// For a sub-device, against its parent's shown answer.
     StricterThan(Value),
     StripPrelude,
+    RenumberLog,
     ShownDevices,
 }
 

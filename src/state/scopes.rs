@@ -74,6 +74,7 @@ pub fn platform_scope(policy: &Policy, view: &PlatformView) -> Scope {
             None => largest_group.map(Rewrite::AtMost),
         },
         CL_PROGRAM_SOURCE => policy.enforce.then_some(Rewrite::StripPrelude),
+        CL_PROGRAM_BUILD_LOG => policy.enforce.then_some(Rewrite::RenumberLog),
         CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR | CL_DEVICES_FOR_GL_CONTEXT_KHR => {
             view.curated.then_some(Rewrite::ShownDevices)
         }

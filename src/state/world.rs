@@ -355,7 +355,7 @@ fn with_hardware(profile: Snapshot, device: &Live<'_>, view: &DeviceView) -> (Sn
 fn facts(found: &[(&Dispatch, LivePlatform<'_>)], views: &[PlatformView]) -> Vec<String> {
     let mut facts = Vec::new();
     for ((_, live), view) in found.iter().zip(views) {
-        let hidden = view.hidden.as_ref().map_or_else(String::new, |why| format!(", hidden by {why}"));
+        let hidden = view.hidden.as_ref().map_or_else(String::new, |why| format!(" [hidden: {why}]"));
         facts.push(format!(
             "driver: {} ({}){hidden}",
             live.platform.label(CL_PLATFORM_NAME),

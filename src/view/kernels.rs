@@ -169,3 +169,27 @@ pub fn without_prelude(source: &[u8]) -> Option<Vec<u8>> {
     }
     Some([if edits.starts_with(" bom") { BOM } else { b"" }, &body].concat())
 }
+
+/// NVIDIA's and Oclgrind's messages ignore `#line`. Such a `FILE:LINE:COLUMN:` is known by the
+/// source line that is quoted under it, and gets the application's own number.
+pub fn renumber_log(log: &[u8], source: &[u8]) -> Option<Vec<u8>> {
+    let (log, source) =
+        (str::from_utf8(log).ok()?, str::from_utf8(source.strip_prefix(HEAD.as_bytes())?).ok()?);
+    let source: Vec<&str> = source.lines().collect();
+    let prelude = source.iter().position(|line| *line == TAIL.trim_end())? + 1;
+    let renumbered = |message: &str, quoted: &str| {
+        let (file, rest) = message.split_once(':')?;
+        let (number, rest) = rest.split_once(':')?;
+        let number = number.parse::<usize>().ok().filter(|&number| number > prelude)?;
+        // Compilers expand tabs.
+        let quotes = |line: usize| {
+            source.get(line - 1).is_some_and(|line| line.split_whitespace().eq(quoted.split_whitespace()))
+        };
+        (quotes(number) && !quotes(number + prelude)).then(|| format!("{file}:{}:{rest}", number - prelude))
+    };
+    let lines: Vec<&str> = log.split_inclusive('\n').collect();
+    let line = |(index, &message): (usize, &&str)| {
+        lines.get(index + 1).and_then(|quoted| renumbered(message, quoted)).unwrap_or_else(|| message.into())
+    };
+    Some(lines.iter().enumerate().map(line).collect::<String>().into_bytes())
+}

@@ -27,16 +27,19 @@ fn kernels_see_the_shown_version_and_no_hidden_macro() {
 
 #[test]
 fn a_hidden_type_fails_the_build_at_the_applications_own_line() {
-    // Oclgrind's messages give physical lines, whatever `#line` says.
-    for (driver, line) in [(Pocl, ":3:"), (Oclgrind, "error")] {
+    for driver in [Pocl, Oclgrind] {
         let setup = without_doubles(driver, Layer).set("enforce", "on");
         for ty in ["double", "double4", "half", "half2"] {
             let source = format!(
                 "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n{}",
                 kernel(&format!("{ty} x = 1; x += x;"))
             );
-            assert_has(&setup.run("kernel", &[&source]).stdout, &["build -11", line]);
+            assert_has(&setup.run("kernel", &[&source]).stdout, &["build -11", ".cl:3:"]);
         }
+        assert_has(
+            &setup.run("kernel", &["\n\t__kernel void k(double x) {}"]).stdout,
+            &["build -11", ".cl:2:"],
+        );
         assert_eq!(
             setup.run("kernel", &[&kernel("float x = 2.5f; out[0] = x * 2; out[1] = __LINE__;")]).stdout,
             "result 5 2\n"

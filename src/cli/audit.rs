@@ -89,7 +89,7 @@ impl Filter {
                 }
                 Err(_) => {
                     return Err(anyhow!(
-                        "bad value for --only: `{item}` is no driver rule's id, and no query's name.{}",
+                        "bad value for --only: `{item}` is no driver rule's id, and no query's name{}",
                         did_you_mean(item, ids())
                     ));
                 }

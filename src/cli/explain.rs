@@ -17,7 +17,7 @@ pub fn main(args: Args) -> Result<u8> {
         None => catalog::ALL.to_vec(),
         Some(id) => vec![catalog::by_id(id.trim()).with_context(|| {
             format!(
-                "`{id}` is no rule id; `clguard explain` lists them.{}",
+                "`{id}` is no rule id; `clguard explain` lists them{}",
                 did_you_mean(&id, catalog::ALL.iter().map(|rule| rule.id))
             )
         })?],

@@ -42,7 +42,7 @@ pub fn parse_name(name: &str) -> Result<u32> {
         name.trim().to_lowercase().strip_prefix("0x").and_then(|digits| u32::from_str_radix(digits, 16).ok());
     in_hex.or(Query::by_name(name.trim()).map(|row| row.value)).with_context(|| {
         format!(
-            "`{name}` is neither a query's name nor a value such as 0x102B.{}",
+            "`{name}` is neither a query's name nor a value such as 0x102B{}",
             text::did_you_mean(name, ROWS.iter().map(|row| row.name))
         )
     })

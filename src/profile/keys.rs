@@ -23,7 +23,7 @@ pub fn by_name(name: &str) -> Result<&'static Query, String> {
         Some(row) => Err(format!("{} describes a live object, so a profile cannot hold it", row.name)),
         None => {
             let names = all().flat_map(|row| row.aliases.iter().chain([&row.name]));
-            Err(format!("`{shown}` is not a platform or device query.{}", text::did_you_mean(&shown, names)))
+            Err(format!("`{shown}` is not a platform or device query{}", text::did_you_mean(&shown, names)))
         }
     }
 }

@@ -35,7 +35,7 @@ pub fn read(name: &Path) -> Result<Source, Error> {
         ErrorKind::NotFound => {
             let (names, hint) =
                 (built_in::BUILT_IN_NAMES, text::did_you_mean(&file, built_in::BUILT_IN_NAMES));
-            format!("no such file, and not a built-in profile ({}).{hint}", names.join(", "))
+            format!("no such file, and not a built-in profile ({}){hint}", names.join(", "))
         }
         _ => error.to_string(),
     });

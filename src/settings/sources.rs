@@ -101,7 +101,7 @@ fn from_variable(name: &str, value: &OsString, messages: &mut Messages) -> Optio
         // The shared prefix would make every name look near.
         let is_near = !did_you_mean(key, known.iter().map(|known| &known[PREFIX.len()..])).is_empty();
         messages.push(match is_near {
-            true => (Severity::Error, format!("unknown variable {name}.{}", did_you_mean(name, &known))),
+            true => (Severity::Error, format!("unknown variable {name}{}", did_you_mean(name, &known))),
             false => (
                 Severity::Warning,
                 format!("unknown variable {name} is ignored; `clguard run --help` lists the settings"),
@@ -130,7 +130,7 @@ fn from_key(file: &Path, key: &str, value: &toml::Value, messages: &mut Messages
     };
     let Some(setting) = Setting::by_key(key) else {
         let hint = did_you_mean(key, SETTINGS.iter().map(|setting| setting.key));
-        return complain(format!("unknown key `{key}` in {}.{hint}", file.display()));
+        return complain(format!("unknown key `{key}` in {}{hint}", file.display()));
     };
     let Some(text) = flatten(value, setting.kind.separator()).filter(|_| !value.is_table() || key == "set")
     else {

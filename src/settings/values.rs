@@ -96,7 +96,7 @@ pub fn requirements(value: &str) -> Result<Vec<String>, String> {
         let hint = did_you_mean(&name, aspect_names());
         is_extension(&name)
             .then(|| name.clone())
-            .ok_or_else(|| format!("it takes extension names and the aspects {}.{hint}", aspects()))
+            .ok_or_else(|| format!("it takes extension names and the aspects {}{hint}", aspects()))
     };
     items(value).map(parse).collect()
 }
@@ -127,7 +127,7 @@ pub fn mutes(value: &str) -> Result<Vec<Mute>, String> {
             item.split_once(':').map_or((item, "*"), |(rule, query)| (rule.trim(), query.trim()));
         if !ids().any(|id| Mute::new(rule, "*").matches(id, "")) {
             return Err(format!(
-                "`{rule}` matches no rule id; `clguard explain` lists them.{}",
+                "`{rule}` matches no rule id; `clguard explain` lists them{}",
                 did_you_mean(rule, ids())
             ));
         }
@@ -137,7 +137,7 @@ pub fn mutes(value: &str) -> Result<Vec<Mute>, String> {
         let hint = || did_you_mean(query, ROWS.iter().map(|row| row.name));
         let query = known
             .or(free_form.then_some(query))
-            .ok_or_else(|| format!("`{query}` is no query's name.{}", hint()))?;
+            .ok_or_else(|| format!("`{query}` is no query's name{}", hint()))?;
         Ok(Mute::new(rule, query))
     };
     items(value).map(parse).collect()

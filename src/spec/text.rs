@@ -217,7 +217,7 @@ fn parse_hex(text: &str) -> Result<Vec<u8>, String> {
         .ok_or_else(|| format!("`{text}` is not pairs of hex digits"))
 }
 
-/// ` Did you mean X?`, for the candidate nearest to `word`; empty if none is near.
+/// `; did you mean X?`, for the candidate nearest to `word`; empty if none is near.
 pub fn did_you_mean<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S>) -> String {
     let word = word.to_ascii_lowercase();
     candidates
@@ -227,5 +227,5 @@ pub fn did_you_mean<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Ite
         })
         .filter(|(distance, _)| *distance <= (word.len() / 4).max(if word.len() > 4 { 2 } else { 1 }))
         .min_by_key(|(distance, _)| *distance)
-        .map_or_else(String::new, |(_, nearest)| format!(" Did you mean {}?", nearest.as_ref()))
+        .map_or_else(String::new, |(_, nearest)| format!("; did you mean {}?", nearest.as_ref()))
 }

@@ -241,7 +241,7 @@ fn warn_of_idle_patterns(policy: &Policy, inputs: &[PlatformInput<'_>], messages
             let hint = did_you_mean(&pattern.to_string(), &listed);
             messages.push((
                 Severity::Warning,
-                format!("hide-extensions: `{pattern}` matches no extension here.{hint}"),
+                format!("hide-extensions: `{pattern}` matches no extension here{hint}"),
             ));
         }
     }

@@ -164,7 +164,7 @@ fn only_narrows_and_in_process_lets_the_crash_through() {
     assert_eq!(setup.audit(&["--only", "cl_device_name"]).succeeded().rules(), [""; 0]);
     assert_eq!(setup.audit(&["--only", "driver-crash"]).rules(), ["driver-crash"; 2]);
     assert_has(&setup.audit(&["--only", "CL_GL_TEXTURE_TARGET"]).exited(2).stderr, &["nothing was tested"]);
-    assert_has(&setup.audit(&["--only", "driver-crsh"]).exited(2).stderr, &["Did you mean driver-crash?"]);
+    assert_has(&setup.audit(&["--only", "driver-crsh"]).exited(2).stderr, &["did you mean driver-crash?"]);
     assert_eq!(setup.audit(&["--in-process", "--only", "0x1070"]).exited(1).rules(), ["driver-wrong-size"]);
     assert_eq!(
         setup.audit(&["--in-process", "--only", "CL_CONTEXT_PROPERTIES"]).status.signal(),
@@ -182,5 +182,5 @@ fn query_makes_one_raw_call() {
     assert_has(&query(&["CL_DEVICE_VERSION"]).stdout, &["value:  OpenCL 3.0 PoCL"]);
     assert_has(&query(&["CL_PLATFORM_NAME", "--size", "3"]).stdout, &["CL_INVALID_VALUE"]);
     assert_has(&query(&["CL_CONTEXT_PROPERTIES", "--null-size-ret"]).exited(1).stdout, &["SIGSEGV"]);
-    assert_has(&query(&["CL_DEVICE_NAEM"]).exited(2).stderr, &["Did you mean CL_DEVICE_NAME?"]);
+    assert_has(&query(&["CL_DEVICE_NAEM"]).exited(2).stderr, &["did you mean CL_DEVICE_NAME?"]);
 }

@@ -114,7 +114,7 @@ fn a_dishonest_version_falls_and_a_required_extension_stays() {
 #[test]
 fn a_misspelt_extension_is_warned_of() {
     let outcome = on(&[Pocl]).attach(Layer).set("hide-extensions", "cl_khr_fp46").ask("device:102F");
-    assert_has(&outcome.messages(), &["`cl_khr_fp46` matches no extension", "Did you mean cl_khr_fp64?"]);
+    assert_has(&outcome.messages(), &["`cl_khr_fp46` matches no extension", "did you mean cl_khr_fp64?"]);
 }
 
 #[test]

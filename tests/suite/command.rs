@@ -184,8 +184,8 @@ fn a_bad_setting_stops_the_command_and_names_what_is_valid() {
     assert_has(&refusal(on(&[]), &["--clamp", "maybe"]), &["clamp", "`maybe`", "angle, off"]);
     assert_has(&refusal(on(&[]), &["--guard", "maybe"]), &["guard", "`maybe`", "on, off"]);
     assert_has(&refusal(on(&[]).set("max-version", "12"), &[]), &["CLGUARD_MAX_VERSION", "`12`", "X.Y"]);
-    assert_has(&refusal(on(&[]).set("max-verison", "1.2"), &[]), &["Did you mean CLGUARD_MAX_VERSION?"]);
+    assert_has(&refusal(on(&[]).set("max-verison", "1.2"), &[]), &["did you mean CLGUARD_MAX_VERSION?"]);
     let setup = on(&[]);
     setup.write("config.toml", "enfroce = true\n");
-    assert_has(&refusal(setup, &["--config", "config.toml"]), &["Did you mean enforce?"]);
+    assert_has(&refusal(setup, &["--config", "config.toml"]), &["did you mean enforce?"]);
 }

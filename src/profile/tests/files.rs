@@ -34,7 +34,7 @@ fn a_refusal_names_its_cause() {
     }
     let misspelt = read("minimun-1.2".as_ref()).unwrap_err().to_string();
     assert_has(&misspelt, "minimun-1.2: no such file");
-    assert_has(&misspelt, "Did you mean minimum-1.2?");
+    assert_has(&misspelt, "did you mean minimum-1.2?");
 }
 
 #[cfg(unix)]

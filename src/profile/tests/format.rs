@@ -62,7 +62,7 @@ fn a_bad_profile_is_refused_with_its_line_and_cause() {
     assert_has(&refusal("format = 2\nnew_key = 1\n"), "line 1: format 2 is newer");
     assert_has(&refusal("format = \"1\"\n"), "must be the number 1");
     for (line, cause) in [
-        ("CL_DEVICE_NAEM = \"x\"", "Did you mean CL_DEVICE_NAME?"),
+        ("CL_DEVICE_NAEM = \"x\"", "did you mean CL_DEVICE_NAME?"),
         ("CL_DEVICE_PLATFORM = 1", "a profile cannot hold it"),
         ("CL_DEVICE_NAME = 3", "expected a string, found a TOML integer"),
         ("CL_DEVICE_MAX_SAMPLERS = true", "expected a whole number"),
@@ -97,7 +97,7 @@ fn assignments() {
     let refused = Ok((CL_DEVICE_NAME, Err(Status::INVALID_VALUE)));
     assert_eq!(parse_assignment("CL_DEVICE_NAME=error:CL_INVALID_VALUE"), refused);
     assert_has(&parse_assignment("CL_DEVICE_NAME").unwrap_err(), "CL_NAME=VALUE");
-    assert_has(&parse_assignment("CL_DEVICE_TYP=gpu").unwrap_err(), "Did you mean CL_DEVICE_TYPE?");
+    assert_has(&parse_assignment("CL_DEVICE_TYP=gpu").unwrap_err(), "did you mean CL_DEVICE_TYPE?");
     assert_has(&parse_assignment("CL_DEVICE_MAX_SAMPLERS=").unwrap_err(), "not a whole number");
 }
 

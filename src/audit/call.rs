@@ -5,7 +5,8 @@ use super::subject::Subject;
 use crate::event::{Finding, Severity};
 use crate::spec::context_properties::Property;
 use crate::spec::table::CL_PROGRAM_BINARIES;
-use crate::spec::{Function, Query, Status, names};
+use crate::spec::text::type_name;
+use crate::spec::{Function, Query, Status};
 use serde::{Deserialize, Serialize};
 
 /// A platform or device, by its position in its own driver's lists.
@@ -96,12 +97,6 @@ pub enum Call {
     Devices(Enumeration),
     Context(Creation),
     EntryPoint(String),
-}
-
-pub fn type_name(kind: u64) -> String {
-    let named = names::DEVICE_TYPES.iter().find(|entry| entry.0 == kind).map(|entry| entry.1);
-    let all = (kind == cl_sys::CL_DEVICE_TYPE_ALL).then_some("CL_DEVICE_TYPE_ALL");
-    named.or(all).map_or_else(|| kind.to_string(), String::from)
 }
 
 pub fn or_null(given: bool, name: &str) -> &str {

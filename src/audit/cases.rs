@@ -4,7 +4,7 @@ use super::call::{Call, Creation, Enumeration, Members, Observed};
 use super::objects::Objects;
 use super::plan::Verdict;
 use super::subject::Subject;
-use crate::driver::{ENTRY_POINTS, EntryPoint, Handle};
+use crate::driver::{ENTRY_POINTS, EntryPoint, Handle, UNWRITTEN_COUNT};
 use crate::event::Finding;
 use crate::rules::arguments;
 use crate::rules::catalog::*;
@@ -13,7 +13,7 @@ use crate::spec::version::V1_2;
 use crate::spec::{Level, Status};
 use std::ptr::{null, null_mut};
 
-const UNWRITTEN: u32 = 0xF9F9_F9F9;
+const UNWRITTEN_STATUS: Status = Status(UNWRITTEN_COUNT as i32);
 
 pub fn check_status(status: Status, (wanted, weak): Verdict) -> Option<Finding> {
     let finding = match (status.is_ok(), wanted.is_ok()) {
@@ -32,7 +32,7 @@ pub fn test_enumeration(
     wanted: Option<u32>,
     usable: usize,
 ) -> Option<()> {
-    let (platform, mut list, mut count) = (objects.platform, vec![Handle::NULL; 4096], UNWRITTEN);
+    let (platform, mut list, mut count) = (objects.platform, vec![Handle::NULL; 4096], UNWRITTEN_COUNT);
     let (entries, count_ret) = (
         if case.list { list.as_mut_ptr() } else { null_mut() },
         if case.count { &raw mut count } else { null_mut() },
@@ -42,7 +42,7 @@ pub fn test_enumeration(
         platform.dispatch.clGetDeviceIDs(platform.handle, case.kind, case.capacity, entries, count_ret)
     };
     let status = objects.attempt(Call::Devices(case), enumerate)?;
-    let count = (count != UNWRITTEN).then_some(count);
+    let count = (count != UNWRITTEN_COUNT).then_some(count);
     let overrun = list[case.capacity as usize..].iter().filter(|entry| !entry.is_null()).count();
     let is_valid = verdict.0.is_ok() || verdict.0 == Status::DEVICE_NOT_FOUND;
     let miscounted = count.zip(wanted).filter(|(count, wanted)| status.is_ok() && count != wanted);
@@ -67,7 +67,7 @@ pub fn test_creation(objects: &Objects<'_>, case: &Creation, verdict: Verdict) -
         case.properties.iter().flat_map(|&(name, value)| [name, value.unwrap_or(platform.handle.address())]);
     let list: Vec<usize> = pairs.chain([0]).collect();
     let properties = if case.properties.is_empty() { null() } else { list.as_ptr() };
-    let (mut status, mut data) = (Status(UNWRITTEN as i32), 0_u8);
+    let (mut status, mut data) = (UNWRITTEN_STATUS, 0_u8);
     let (error, user_data) = (
         if case.errcode { &raw mut status } else { null_mut() },
         if case.user_data { (&raw mut data).cast() } else { null_mut() },
@@ -95,7 +95,7 @@ pub fn test_creation(objects: &Objects<'_>, case: &Creation, verdict: Verdict) -
         (!context.is_null()).then(|| platform.dispatch.clReleaseContext(context)).is_some()
     })?;
     let finding = match case.errcode {
-        true => arguments::context_result(made, (status.0 != UNWRITTEN as i32).then_some(status))
+        true => arguments::context_result(made, (status != UNWRITTEN_STATUS).then_some(status))
             .or_else(|| check_status(status, verdict))?,
         false => (!made)
             .then(|| GOOD_CALL_REFUSED.found("returned NULL for a valid call with a NULL errcode_ret"))?,

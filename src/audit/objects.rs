@@ -2,7 +2,7 @@
 //! They are never released: the worker ends instead.
 
 use super::call::{Ask, Call, Observed, Place};
-use super::subject::{ARG_INFO_OPTION, SOURCE, Subject};
+use super::subject::{SOURCE, Subject};
 use super::worker::Steps;
 use crate::driver::vendors::Vendor;
 use crate::driver::{Arguments, Dispatch, Handle, LivePlatform, Pointer, Question, SLOTS};
@@ -74,16 +74,16 @@ impl<'a> Platform<'a> {
 pub struct Objects<'a> {
     pub platform: &'a Platform<'a>,
     pub place: Place,
-    keeps_arg_info: bool,
+    build_options: &'a str,
     made: RefCell<BTreeMap<Subject, Option<Handle>>>,
 }
 
 impl<'a> Objects<'a> {
-    pub fn new(platform: &'a Platform<'a>, device: Option<usize>, keeps_arg_info: bool) -> Self {
+    pub fn new(platform: &'a Platform<'a>, device: Option<usize>, build_options: &'a str) -> Self {
         let handle = device.and_then(|device| platform.devices.get(device).copied());
         let made =
             RefCell::new([(Subject::Platform, Some(platform.handle)), (Subject::Device, handle)].into());
-        Self { platform, place: Place { platform: platform.index, device }, keeps_arg_info, made }
+        Self { platform, place: Place { platform: platform.index, device }, build_options, made }
     }
 
     pub fn get(&self, subject: Subject) -> Option<Handle> {
@@ -260,8 +260,7 @@ impl<'a> Objects<'a> {
                 ),
                 Subject::UnbuiltProgram => program(),
                 Subject::BuiltProgram | Subject::SharedProgram => {
-                    let options = CString::new(if self.keeps_arg_info { ARG_INFO_OPTION } else { "" })
-                        .unwrap_or_default();
+                    let options = CString::new(self.build_options).unwrap_or_default();
                     let program = program();
                     if !program.is_null() {
                         *error =

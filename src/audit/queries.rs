@@ -4,7 +4,7 @@ use super::call::{Ask, Call, Fault, Observed, Offer, Step};
 use super::cases::check_status;
 use super::expected::{Expected, Wanted, Word};
 use super::objects::Objects;
-use crate::driver::ANSWER_LIMIT;
+use crate::driver::{ANSWER_LIMIT, POISON, SPARE};
 use crate::event::{Finding, Reply};
 use crate::rules::answer::{self, Duty};
 use crate::rules::catalog::*;
@@ -232,8 +232,6 @@ impl Trial<'_> {
 
     /// The driver reads this query's buffer, and writes a binary through each entry.
     fn test_binaries(&self, probe: Observed, expected: Option<&Expected>) -> Option<()> {
-        const SPARE: usize = 4096;
-        const POISON: u8 = 0xF9;
         expected.filter(|_| probe.status.is_ok()).inspect(|expected| self.check_expected(&probe, expected));
         let subject = self.ask.subject;
         let sizes = Ask { name: CL_PROGRAM_BINARY_SIZES, ..self.ask }.offering(Offer::of(64 * POINTER));

@@ -1,10 +1,11 @@
 //! A standalone C program for each finding. It repeats the calls that showed the fault.
 
-use super::call::{Ask, Call, Creation, Enumeration, Members, Observed, or_null, type_name};
+use super::call::{Ask, Call, Creation, Enumeration, Members, Observed, or_null};
 use super::report::{Entry, Report, Section};
-use super::subject::{ARG_INFO_OPTION, SOURCE, Subject};
+use super::subject::{SOURCE, Subject};
 use crate::driver::EntryPoint;
 use crate::rules::catalog::*;
+use crate::spec::text::type_name;
 use crate::spec::types::{Element, Style};
 use crate::spec::{Function, Query, read_int};
 use anyhow::{Context, Result};
@@ -66,10 +67,7 @@ fn program(section: &Section, entry: &Entry) -> String {
         body += &format!("const char *source = {};\n", literal(SOURCE));
     }
     if statements.contains("options") {
-        body += &format!(
-            "const char *options = {};\n",
-            literal(if section.keeps_arg_info { ARG_INFO_OPTION } else { "" })
-        );
+        body += &format!("const char *options = {};\n", literal(section.build_options));
     }
     body += &statements;
     for (index, call) in calls.iter().enumerate() {

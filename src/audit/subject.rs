@@ -3,11 +3,16 @@
 use crate::spec::features::Feature;
 use crate::spec::table::*;
 use crate::spec::version::*;
-use crate::spec::{Answers, Function, Level};
+use crate::spec::{Answers, Function, Level, Snapshot};
 use serde::{Deserialize, Serialize};
 
 pub const SOURCE: &str = "__kernel void probe(__global int *out, int n) { out[0] = n; }";
 pub const ARG_INFO_OPTION: &str = "-cl-kernel-arg-info";
+
+/// Programs keep their argument info wherever the device has the option for it.
+pub fn build_options(device: Option<&Snapshot>) -> &'static str {
+    if device.is_some_and(|device| Level::of_device(device).at_least(V1_2)) { ARG_INFO_OPTION } else { "" }
+}
 
 macro_rules! subjects {
     ($($variant:ident $name:literal [$($needs:ident),*] [$($function:ident),*] $creator:literal $c:literal;)*) => {

@@ -126,13 +126,13 @@ impl Driver {
 pub fn ask_vendor(steps: &Steps<'_>, vendor: &Vendor) {
     for platform in (0..vendor.platforms.len()).filter_map(|index| Platform::open(steps, vendor, index)) {
         let ask_device = |device: usize| {
-            let objects = Objects::new(&platform, Some(device), false);
+            let objects = Objects::new(&platform, Some(device), "");
             ask_all(&objects, Function::Device, [CL_DEVICE_VERSION, CL_DEVICE_EXTENSIONS], Level::of_device)
         };
         let devices: Vec<Snapshot> = (0..platform.devices.len()).map(ask_device).collect();
         let levels: Vec<Level> = devices.iter().map(|device| Level::of_device(device)).collect();
         let answers = ask_all(
-            &Objects::new(&platform, None, false),
+            &Objects::new(&platform, None, ""),
             Function::Platform,
             [CL_PLATFORM_VERSION, CL_PLATFORM_EXTENSIONS],
             |answers| Level::of_platform(answers).joined(&levels),

@@ -4,13 +4,13 @@
 use super::call::{Ask, Call, Fault, Observed, Offer, Place, Step};
 use super::objects::{Objects, Platform};
 use super::plan::{self, Target, Test};
+use super::subject::{ARG_INFO_OPTION, build_options};
 use super::survey::{self, Surveyed};
 use super::{cases, queries};
 use crate::driver::vendors::{Entry, Vendor};
 use crate::event::Finding;
 use crate::settings::{self, Sources};
-use crate::spec::Level;
-use crate::spec::version::V1_2;
+use crate::spec::Function;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -121,9 +121,9 @@ fn sweep(
         platform.iter().filter(|_| view.is_some()).for_each(Platform::attach_view);
         for group in left.chunk_by(|a, b| a.device == b.device) {
             let answers = group[0].device.and_then(|device| target.devices[device].as_ref());
-            let keeps_arg_info = answers.is_some_and(|answers| Level::of_device(answers).at_least(V1_2));
-            let objects =
-                platform.as_ref().map(|platform| Objects::new(platform, group[0].device, keeps_arg_info));
+            let objects = platform
+                .as_ref()
+                .map(|platform| Objects::new(platform, group[0].device, build_options(answers)));
             for unit in group {
                 objects.as_ref().map(|objects| run(objects, &unit.test));
                 (steps.send)(Event::UnitDone);
@@ -149,7 +149,8 @@ fn run(objects: &Objects<'_>, test: &Test) -> Option<()> {
 
 fn query(steps: &Steps<'_>, vendor: &Vendor, place: Place, ask: Ask, size: Option<usize>) -> Option<()> {
     let platform = Platform::open(steps, vendor, place.platform)?;
-    let objects = Objects::new(&platform, place.device, ask.function == crate::spec::Function::KernelArg);
+    let options = if ask.function == Function::KernelArg { ARG_INFO_OPTION } else { "" };
+    let objects = Objects::new(&platform, place.device, options);
     let probed =
         || objects.ask(ask.offering(Offer::PROBE), |_, seen| seen.size.filter(|_| seen.status.is_ok()))?;
     let size = size.or_else(probed).or_else(|| ask.row()?.ty.fixed_size()).unwrap_or(1024);

@@ -8,7 +8,7 @@ use crate::audit::supervisor::Isolation;
 use crate::audit::survey::Driver;
 use crate::driver::Handle;
 use crate::driver::loader::{Loader, SONAME};
-use crate::driver::vendors::Entry;
+use crate::driver::vendors::{Entry, ListPlatforms};
 use crate::event::Severity;
 use crate::os::children;
 use crate::settings::Resolved;
@@ -173,7 +173,6 @@ fn try_mode(mode: Mode, flags: &Flags, resolved: &Resolved) -> Result<String> {
 /// Asks each platform's name, through the symbols that a linked client would get.
 pub fn act_as_client() -> Result<u8> {
     use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_LAZY};
-    type List = unsafe extern "system" fn(u32, *mut Handle, *mut u32) -> Status;
     type Info = unsafe extern "system" fn(Handle, u32, usize, *mut u8, *mut usize) -> Status;
     children::become_worker()?;
     // SAFETY: the signatures are OpenCL's, the loader stays loaded, and the outputs are ours. The
@@ -182,7 +181,7 @@ pub fn act_as_client() -> Result<u8> {
         libc::alarm(60);
         Library::open(Some(SONAME), RTLD_LAZY | RTLD_GLOBAL)?.into_raw();
         let (list, info) = (
-            *Library::this().get::<List>(c"clGetPlatformIDs")?,
+            *Library::this().get::<ListPlatforms>(c"clGetPlatformIDs")?,
             *Library::this().get::<Info>(c"clGetPlatformInfo")?,
         );
         let platforms = Handle::list(|capacity, entries, count| list(capacity, entries, count));

@@ -39,7 +39,7 @@ pub fn registered() -> Vec<(String, PathBuf)> {
 /// The `chosen` library, else the installed one, else our own copy, written into `folder`.
 pub fn locate(chosen: Option<&Path>, folder: &Path) -> Result<PathBuf> {
     if let Some(bytes) = chosen.and_then(|path| std::fs::read(path).ok()) {
-        let is_ours = bytes.split(|&byte| byte == 0).any(|name| name == b"clguard_attached");
+        let is_ours = bytes.split(|&byte| byte == 0).any(|name| name == crate::os::MARKER.to_bytes());
         ensure!(is_ours, "--library takes a {FILE_NAME}; a driver goes in --vendors");
     }
     if let Some(path) = chosen.map(Path::to_owned).or_else(installed) {

@@ -11,13 +11,14 @@ use crate::spec::query::SIZED_BY_CALLER;
 use std::mem::MaybeUninit;
 
 /// Neither occurs in UTF-8 or as the low byte of a pointer, so a second look is rarely needed.
-const POISON: u8 = 0xF9;
+pub const POISON: u8 = 0xF9;
 const SECOND_POISON: u8 = 0xC1;
 const UNWRITTEN_SIZE: usize = usize::from_ne_bytes([POISON; size_of::<usize>()]);
+pub const UNWRITTEN_COUNT: u32 = u32::from_ne_bytes([POISON; 4]);
 /// An overrun is seen in these bytes.
 const GUARD: usize = 16;
 /// An overrun is contained up to this length.
-const SPARE: usize = 4096;
+pub const SPARE: usize = 4096;
 /// Buffers up to this size live on the stack.
 const ON_STACK: usize = 8192;
 /// A larger answer is not examined.

@@ -13,7 +13,7 @@ mod quiet;
 pub mod vendors;
 
 pub use dispatch::{Dispatch, ENTRY_POINTS, EntryPoint, Failure, SLOTS};
-pub use guarded::{ANSWER_LIMIT, Fetched, ScalarAttempt, Word};
+pub use guarded::{ANSWER_LIMIT, Fetched, POISON, SPARE, ScalarAttempt, UNWRITTEN_COUNT, Word};
 pub use live::{Live, LivePlatform};
 pub use question::{Arguments, Question};
 pub use quiet::{is_probing, quietly};

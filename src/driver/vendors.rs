@@ -13,7 +13,7 @@ use std::mem::transmute;
 use std::path::{Path, PathBuf};
 
 type Lookup = unsafe extern "system" fn(*const c_char) -> Pointer;
-type ListPlatforms = unsafe extern "system" fn(u32, *mut Handle, *mut u32) -> Status;
+pub type ListPlatforms = unsafe extern "system" fn(u32, *mut Handle, *mut u32) -> Status;
 type PlatformLookup = unsafe extern "system" fn(Handle, *const c_char) -> Pointer;
 type SetDispatchData = unsafe extern "system" fn(Handle, Pointer) -> Status;
 

@@ -3,11 +3,12 @@
 use super::buffer::{read_devices, read_properties};
 use super::call::{Call, names, object_name};
 use super::callbacks::stand_in;
-use super::enumerate::{shown_devices, type_name};
+use super::enumerate::shown_devices;
 use crate::driver::{Dispatch, Failure, Handle, Notify, Pointer};
 use crate::event::{Finding, Severity};
 use crate::rules::arguments::{self, Member};
 use crate::spec::context_properties::{PLATFORM, Property};
+use crate::spec::text::type_name;
 use crate::spec::version::V1_1;
 use crate::spec::{Object, Status};
 use crate::state::{PROCESS, Platform, World, shield};

@@ -2,24 +2,14 @@
 
 use super::buffer::List;
 use super::call::{Call, names, object_name};
-use crate::driver::{Dispatch, Handle, is_probing};
+use crate::driver::{Dispatch, Handle, UNWRITTEN_COUNT, is_probing};
 use crate::event::Severity;
 use crate::rules::{arguments, call};
-use crate::spec::type_table::DEVICE_TYPE;
-use crate::spec::{Object, Status, Value, text};
+use crate::spec::text::type_name;
+use crate::spec::{Object, Status};
 use crate::state::{PROCESS, Platform, World};
 use cl_sys::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CUSTOM, CL_DEVICE_TYPE_DEFAULT};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-const UNWRITTEN_COUNT: u32 = 0xF9F9_F9F9;
-
-pub(super) fn type_name(kind: u64) -> String {
-    if kind == CL_DEVICE_TYPE_ALL {
-        "CL_DEVICE_TYPE_ALL".into()
-    } else {
-        text::render(&DEVICE_TYPE, &Value::Int(kind))
-    }
-}
 
 impl List<Handle> {
     /// Calls `enumerate` with these outputs, but with a count of ours, which it then returns.

@@ -161,6 +161,7 @@ unsafe fn info(
             Err(unclean) => attempt = Some(unclean),
         }
     }
+    // The braces lend copies, so that the path above can keep the originals in registers.
     // SAFETY: the module's contract.
     unsafe { full(next, function, object, &{ arguments }, name, &{ buffer }, attempt.as_ref()) }
 }

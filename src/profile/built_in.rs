@@ -44,8 +44,6 @@ fn minimum(version: Version, embedded: bool) -> Profile {
 }
 
 fn numbers(version: Version, embedded: bool) -> impl Iterator<Item = (u32, Value)> {
-    const RELAXED_IN_WORK_GROUP: u64 = 1 | 1 << 4;
-    const ACQUIRE_RELEASE: u64 = 1 << 1;
     let allocation = minimums::allocation(version, embedded, 0);
     let alignment = minimums::alignment(version, !embedded);
     let infinities = if embedded { 0 } else { cl_sys::CL_FP_INF_NAN };
@@ -61,8 +59,8 @@ fn numbers(version: Version, embedded: bool) -> impl Iterator<Item = (u32, Value
         (CL_DEVICE_SINGLE_FP_CONFIG, cl_sys::CL_FP_ROUND_TO_NEAREST | infinities),
         (CL_DEVICE_EXECUTION_CAPABILITIES, cl_sys::CL_EXEC_KERNEL),
         (CL_DEVICE_QUEUE_PROPERTIES, cl_sys::CL_QUEUE_PROFILING_ENABLE),
-        (CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, RELAXED_IN_WORK_GROUP),
-        (CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, RELAXED_IN_WORK_GROUP | ACQUIRE_RELEASE),
+        (CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, minimums::ATOMIC_MEMORY),
+        (CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, minimums::ATOMIC_FENCE),
         (CL_KERNEL_WORK_GROUP_SIZE, 1),
     ];
     let numbers = tabled.map(move |minimum| (minimum.query, minimum.at(version, embedded))).chain(derived);

@@ -206,6 +206,13 @@ impl Feature {
         FEATURES.iter().find(|feature| feature.name == name)
     }
 
+    /// Whether `extension` cannot be listed without this feature.
+    pub fn owns(&self, extension: &str) -> bool {
+        self.extensions
+            .iter()
+            .any(|&own| extension == own || (own.ends_with('_') && extension.starts_with(own)))
+    }
+
     /// What the feature's own query says, if it is answered.
     pub fn reported(&self, device: &dyn Answers) -> Option<bool> {
         Some(match device.value(self.query)? {

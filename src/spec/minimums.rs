@@ -8,6 +8,11 @@ use super::version::*;
 const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;
 
+/// Relaxed order at work-group scope.
+pub const ATOMIC_MEMORY: u64 = 1 | 1 << 4;
+/// Fences also have acquire-release order.
+pub const ATOMIC_FENCE: u64 = ATOMIC_MEMORY | 1 << 1;
+
 pub struct Minimum {
     pub query: u32,
     /// Full profile: 1.0, 1.1 and 1.2, 2.0 on. Embedded: 1.x, 2.0 on.

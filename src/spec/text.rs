@@ -44,6 +44,14 @@ pub fn render_int(style: Style, value: u64) -> String {
     }
 }
 
+/// The device type that a call asks for.
+pub fn type_name(kind: u64) -> String {
+    match kind {
+        cl_sys::CL_DEVICE_TYPE_ALL => "CL_DEVICE_TYPE_ALL".into(),
+        _ => render(&super::type_table::DEVICE_TYPE, &Value::Int(kind)),
+    }
+}
+
 /// The names of the set bits; those without a name come last, in hex.
 pub fn flag_names(names: Names, value: u64) -> Vec<String> {
     let set = names.iter().filter(|(bit, _)| value & bit != 0);

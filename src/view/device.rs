@@ -214,12 +214,7 @@ fn follow_features(draft: &mut Draft<'_>, shown: &mut Level, keep_level: bool) -
             });
         }
         if !keep_level {
-            shown.extensions.retain(|name| {
-                !feature
-                    .extensions
-                    .iter()
-                    .any(|own| name == own || (own.ends_with('_') && name.starts_with(own)))
-            });
+            shown.extensions.retain(|name| !feature.owns(name));
         }
         absent.push(feature);
     }

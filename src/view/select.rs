@@ -230,13 +230,14 @@ fn warn_of_idle_selectors(
 
 /// A misspelt name would hide nothing, and replace the default clamp as well.
 fn warn_of_idle_patterns(policy: &Policy, inputs: &[PlatformInput<'_>], messages: &mut Messages) {
+    if policy.hide_extensions.is_empty() {
+        return;
+    }
+    let of_devices =
+        inputs.iter().flat_map(|input| &input.devices).flat_map(|device| device.words(CL_DEVICE_EXTENSIONS));
+    let of_platforms = inputs.iter().flat_map(|input| input.answers.words(CL_PLATFORM_EXTENSIONS));
+    let listed: Vec<String> = of_devices.chain(of_platforms).flatten().collect();
     for pattern in &policy.hide_extensions {
-        let of_devices = inputs
-            .iter()
-            .flat_map(|input| &input.devices)
-            .flat_map(|device| device.words(CL_DEVICE_EXTENSIONS));
-        let of_platforms = inputs.iter().flat_map(|input| input.answers.words(CL_PLATFORM_EXTENSIONS));
-        let listed: Vec<String> = of_devices.chain(of_platforms).flatten().collect();
         if !listed.iter().any(|name| pattern.matches(name)) {
             let hint = did_you_mean(&pattern.to_string(), &listed);
             messages.push((

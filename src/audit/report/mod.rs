@@ -7,6 +7,7 @@ mod text;
 
 use super::baseline::Key;
 use super::call::{Ask, Call, Fault, Offer, Place, or_null};
+use super::subject::build_options;
 use crate::event::{Rule, Severity};
 use crate::rules::catalog;
 use crate::spec::table::*;
@@ -45,8 +46,7 @@ pub struct Section {
     /// `None` for a dump.
     pub library: Option<PathBuf>,
     pub calls: usize,
-    /// Whether programs are built with their argument info.
-    pub keeps_arg_info: bool,
+    pub build_options: &'static str,
     pub entries: Vec<Entry>,
 }
 
@@ -90,8 +90,7 @@ impl Section {
             version: of_device(CL_DEVICE_VERSION).unwrap_or_else(|| platform.label(CL_PLATFORM_VERSION)),
             driver_version: of_device(CL_DRIVER_VERSION).unwrap_or_default(),
             library: library.cloned(),
-            keeps_arg_info: answers.and_then(|answers| answers.version(CL_DEVICE_VERSION))
-                >= Some(crate::spec::version::V1_2),
+            build_options: build_options(answers),
             ..Self::default()
         }
     }

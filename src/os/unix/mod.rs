@@ -7,5 +7,5 @@ mod process;
 
 pub use log_file::LogFile;
 pub use memory::{map_counters, with_write_access};
-pub use modules::{Module, caller, other_copies, own_path};
+pub use modules::{MARKER, Module, caller, other_copies, own_path};
 pub use process::*;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Every copy of clguard exports this. It returns how that copy is attached, or 0.
-const MARKER: &CStr = c"clguard_attached";
+pub const MARKER: &CStr = c"clguard_attached";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Module {

@@ -74,10 +74,8 @@ fn check_absent(device: &mut Judged<'_>, feature: &Feature, version: Version) {
     if must_be_zero {
         check_zeroed(device, feature, feature.name == "images", feature.query);
     }
-    let is_its = |name: &&String| {
-        feature.extensions.iter().any(|own| *name == own || (own.ends_with('_') && name.starts_with(own)))
-    };
-    let listed: Vec<String> = device.level.extensions.iter().filter(is_its).cloned().collect();
+    let listed: Vec<String> =
+        device.level.extensions.iter().filter(|name| feature.owns(name)).cloned().collect();
     if !listed.is_empty() {
         let certain =
             listed.iter().any(|name| name == feature.extensions[0]) && (feature.tied || version >= V3_0);

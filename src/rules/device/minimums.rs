@@ -55,8 +55,6 @@ fn check_numbers(device: &mut Judged<'_>, version: Version, kind: &str) {
 }
 
 fn check_bits(device: &mut Judged<'_>, version: Version, kind: &str) {
-    const RELAXED_IN_WORK_GROUP: u64 = 1 | 1 << 4;
-    const ACQUIRE_RELEASE: u64 = 1 << 1;
     const PACKED_4X8: u64 = 1;
     let (nearest, zero) = (CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN, CL_FP_ROUND_TO_ZERO);
     let single = if device.is_embedded_device() { vec![zero, CL_FP_ROUND_TO_NEAREST] } else { vec![nearest] };
@@ -73,8 +71,8 @@ fn check_bits(device: &mut Judged<'_>, version: Version, kind: &str) {
         (CL_DEVICE_EXECUTION_CAPABILITIES, true, vec![cl_sys::CL_EXEC_KERNEL]),
         (CL_DEVICE_QUEUE_PROPERTIES, true, vec![cl_sys::CL_QUEUE_PROFILING_ENABLE]),
         (CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, has_feature(device, "device-enqueue"), vec![device_queue]),
-        (CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, true, vec![RELAXED_IN_WORK_GROUP]),
-        (CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, true, vec![RELAXED_IN_WORK_GROUP | ACQUIRE_RELEASE]),
+        (CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, true, vec![minimums::ATOMIC_MEMORY]),
+        (CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, true, vec![minimums::ATOMIC_FENCE]),
         (CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES, true, vec![PACKED_4X8]),
     ];
     for (query, applies, choices) in needs {

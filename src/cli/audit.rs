@@ -141,22 +141,15 @@ fn audit_dump(path: &Path, resolved: &Resolved) -> Result<Report> {
     ensure!(!resolved.settings.view.clamps(), "a dump is judged as it is; leave out the clamp settings");
     let is_driver = path.extension().is_some_and(|extension| extension == "icd")
         || path.to_string_lossy().contains(".so");
-    let source = crate::profile::read(path).map_err(|error| {
+    let mut source = crate::profile::read(path).map_err(|error| {
         anyhow!("{error}{}", if is_driver { ". To audit a driver, use --vendors" } else { "" })
     })?;
     source.notices.iter().for_each(|notice| output::tell(Severity::Note, notice));
     let mut sections = audit::audit_dump(&source.devices, &source.positions);
     if let Some(wanted) = &resolved.settings.profile_device {
-        let (chosen, _) = source.clone().choose(Some(wanted), "--profile-device")?;
-        let position = source
-            .devices
-            .iter()
-            .zip(&source.positions)
-            .find(|(device, _)| **device == chosen)
-            .map(|(_, position)| *position);
-        sections.retain(|section| {
-            position.is_some_and(|(p, d)| section.order.0 == p && section.order.1.is_none_or(|own| own == d))
-        });
+        let chosen = source.chosen_index(Some(wanted), "--profile-device")?;
+        let (p, d) = source.positions[chosen];
+        sections.retain(|section| section.order.0 == p && section.order.1.is_none_or(|own| own == d));
     }
     Ok(Report {
         subject: format!("the dump {}", path.display()),

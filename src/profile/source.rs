@@ -79,6 +79,11 @@ impl Source {
     /// The first device that `device` selects: an index, `P:D`, a type, or part of a name.
     /// `chooser` is what the user gives it with.
     pub fn choose(mut self, device: Option<&str>, chooser: &str) -> Result<(Profile, Vec<String>), Error> {
+        let chosen = self.chosen_index(device, chooser)?;
+        Ok((self.devices.swap_remove(chosen), self.notices))
+    }
+
+    pub fn chosen_index(&mut self, device: Option<&str>, chooser: &str) -> Result<usize, Error> {
         let wanted = device.unwrap_or_default().trim().to_lowercase();
         let all = 0..self.devices.len();
         let mut matching: Vec<usize> = all.clone().filter(|&index| self.selects(&wanted, index)).collect();
@@ -97,7 +102,7 @@ impl Source {
                 self.list(others.iter().copied())
             ));
         }
-        Ok((self.devices.swap_remove(chosen), self.notices))
+        Ok(chosen)
     }
 
     fn selects(&self, wanted: &str, index: usize) -> bool {

@@ -184,3 +184,19 @@ fn query_makes_one_raw_call() {
     assert_has(&query(&["CL_CONTEXT_PROPERTIES", "--null-size-ret"]).exited(1).stdout, &["SIGSEGV"]);
     assert_has(&query(&["CL_DEVICE_NAEM"]).exited(2).stderr, &["did you mean CL_DEVICE_NAME?"]);
 }
+
+#[test]
+fn identical_devices_of_a_dump_are_told_apart() {
+    let setup = on(&[]);
+    let text = std::fs::read_to_string(format!("{ROOT}/tests/data/profiles/oclgrind.json")).unwrap();
+    let mut dump: serde_json::Value = serde_json::from_str(&text).unwrap();
+    let devices = dump["devices"][0]["online"].as_array_mut().unwrap();
+    devices.push(devices[0].clone());
+    setup.write("twins.json", dump.to_string());
+    for (choice, label) in [("0", "0:0"), ("1", "0:1")] {
+        let outcome = setup.audit(&["twins.json", "--profile-device", choice]).exited(1);
+        let totals = outcome.of_kind("totals");
+        let devices = totals.iter().filter(|total| total["device"] == "Oclgrind Simulator");
+        assert_eq!(devices.map(|total| &total["label"]).collect::<Vec<_>>(), [label]);
+    }
+}

@@ -7,13 +7,13 @@ use super::Mode;
 use super::hooks::{self, FIRST_PLATFORM, NEXT, ROUTES};
 use crate::driver::loader::{self, Loader};
 use crate::driver::vendors::{self, Vendor};
-use crate::driver::{Dispatch, ENTRY_POINTS, EntryPoint, Handle, Live, LivePlatform, Pointer};
+use crate::driver::{Dispatch, ENTRY_POINTS, EntryPoint, Handle, Live, Pointer};
 use crate::event::Severity;
 use crate::intercept;
 use crate::os;
 use crate::spec::table::CL_PLATFORM_ICD_SUFFIX_KHR;
 use crate::spec::{Answers, Function, Status};
-use crate::state::{self, PROCESS, World, shield};
+use crate::state::{self, Depth, Listing, PROCESS, World, shield};
 use std::cell::Cell;
 use std::ffi::{CStr, c_char};
 use std::sync::OnceLock;
@@ -119,7 +119,7 @@ unsafe extern "system" fn set_dispatch_data(platform: Handle, data: Pointer) -> 
     unsafe {
         let before = route.vendor.is_icd2(platform).then(|| data_of(platform).read());
         let status = route.vendor.set_dispatch_data(platform, data);
-        // We listed the devices before the loader came, so they copied the platform's old value.
+        // Devices that we listed before the loader came have copied the platform's old value.
         let devices = World::current().into_iter().flat_map(|world| {
             world.devices.iter().filter(|device| world.platforms[device.platform].handle == platform)
         });
@@ -194,9 +194,8 @@ fn start() -> Vec<Route> {
               after such an ICD; `clguard install --mode icd` gives it a folder of its own.".into());
     }
     if owner {
-        // SAFETY: each platform is its route's.
-        let live = |route: &Route| (route.next, unsafe { LivePlatform::new(route.next, route.platform) });
-        shield(|| World::learn(|| (routes.iter().map(live).collect(), None)));
+        let platforms = routes.iter().map(|route| (route.next, route.platform)).collect();
+        shield(|| World::learn(Depth::Platforms, || Listing { platforms, loader: None }));
         for route in routes.iter().filter(|_| World::current().is_some()) {
             patch(route).unwrap_or_else(|error| {
                 warn(format!("{}: cannot hook its dispatch table: {error}", route.vendor.path.display()))

@@ -8,7 +8,7 @@ use crate::driver::{Dispatch, ENTRY_POINTS, EntryPoint, Failure, Handle, Notify,
 use crate::intercept::WAKE_UP;
 use crate::os::{self, Module};
 use crate::spec::Status;
-use crate::state::shield;
+use crate::state::{Turn, shield};
 use cl_sys::cl_image_desc;
 use libloading::os::unix::Library;
 use std::cell::Cell;
@@ -37,7 +37,7 @@ fn find_loader() -> Option<ManuallyDrop<Library>> {
     }
 }
 
-/// The table to call. Racing threads all do the same work, and store the same entries.
+/// The table to call. Racing threads all find the loader, and store the same entries.
 #[cold]
 fn start() -> Option<&'static Dispatch> {
     thread_local!(static STARTING: Cell<bool> = const { Cell::new(false) });
@@ -60,6 +60,12 @@ fn start() -> Option<&'static Dispatch> {
     STARTING.set(true);
     // SAFETY: the name ends in NUL.
     unsafe { next.clGetExtensionFunctionAddress(WAKE_UP.as_ptr()) };
+    // Only now: inside the loader's start, another thread may need the turn.
+    let _turn = Turn::take();
+    if READY.load(Ordering::Acquire) {
+        STARTING.set(false);
+        return Some(&TARGETS);
+    }
     let hooks = shield(|| Mode::Preload.claim().then(|| hooks::table(PRELOAD))).flatten();
     // Where another copy owns the calls, it would log this one as the application's.
     if super::clguard_attached() != 0 {

@@ -31,8 +31,8 @@ impl<'a> Live<'a> {
         unsafe { self.driver.question(self.function, self.handle, Arguments::None, name) }
     }
 
-    pub fn asked(&self) -> Vec<u32> {
-        self.asked.borrow().keys().copied().collect()
+    pub fn asked(&self) -> Snapshot {
+        self.asked.borrow().clone()
     }
 }
 
@@ -73,6 +73,14 @@ pub struct LivePlatform<'a> {
 }
 
 impl<'a> LivePlatform<'a> {
+    /// # Safety
+    /// `handle` is a platform of `driver`.
+    pub unsafe fn without_devices(driver: &'a Dispatch, handle: Handle) -> Self {
+        // SAFETY: the caller's contract.
+        let platform = unsafe { Live::new(driver, Function::Platform, handle) };
+        Self { platform, devices: Vec::new(), in_all: 0, default: None }
+    }
+
     /// # Safety
     /// `handle` is a platform of `driver`.
     pub unsafe fn new(driver: &'a Dispatch, handle: Handle) -> Self {

@@ -10,7 +10,8 @@ pub const SONAME: &str = "libOpenCL.so.1";
 const DEFAULT_FOLDER: &str = "/etc/OpenCL/vendors";
 pub const VENDORS_VARIABLE: &str = "OCL_ICD_VENDORS";
 pub const FILENAMES_VARIABLE: &str = "OCL_ICD_FILENAMES";
-/// `clguard run` keeps what those two were under this prefix, when it points them at us.
+pub const SORT_VARIABLE: &str = "OCL_ICD_PLATFORM_SORT";
+/// `clguard run` keeps what the first two were under this prefix, when it points them at us.
 pub const SAVED_PREFIX: &str = "CLGUARD_RUN_";
 
 #[derive(Clone, Debug)]
@@ -72,6 +73,11 @@ impl Loader {
             _ => Module::on_stack().map(|(module, _)| module).find(|module| Some(module) != own.as_ref()),
         };
         Self::inspect(caller.as_ref().map(|module| module.path.as_path()))
+    }
+
+    /// Whether it lists the devices of several platforms by itself, to sort those.
+    pub fn sorts_platforms(&self) -> bool {
+        self.is_ocl_icd && std::env::var_os(SORT_VARIABLE).is_none_or(|order| order != "none")
     }
 
     /// The libraries, `.icd` files and folders that this loader reads itself.

@@ -48,11 +48,11 @@ unsafe fn look_up(
 ) -> Pointer {
     // SAFETY: the module's contract.
     let name = (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }).filter(|&name| name != WAKE_UP);
-    let Some((name, world)) =
-        name.and_then(|name| Some((text::unicode(name.to_bytes()), World::through(next)?)))
-    else {
-        return ask();
-    };
+    let Some(name) = name.map(|name| text::unicode(name.to_bytes())) else { return ask() };
+    let origin = Origin::of(&name);
+    let world =
+        if origin.depends_on_devices() { World::through(next) } else { World::platforms_through(next) };
+    let Some(world) = world else { return ask() };
     let call = Call::begin(
         function,
         handle.map(|handle| object_name(world, Object::Platform, handle)).unwrap_or_default(),
@@ -62,7 +62,7 @@ unsafe fn look_up(
         Some(_) => platform.into_iter().collect(),
         None => world.shown.iter().map(|&p| &world.platforms[p]).collect(),
     };
-    let hidden = is_hidden(&name, &candidates);
+    let hidden = origin.is_hidden(&candidates);
     let address = if hidden { std::ptr::null_mut() } else { wrappers::wrap(next, &name, ask(), platform) };
     call.end(Status::SUCCESS, || {
         let found = if address.is_null() { "NULL".into() } else { format!("{address:p}") };
@@ -71,22 +71,56 @@ unsafe fn look_up(
     address
 }
 
-fn is_hidden(function: &str, platforms: &[&Platform]) -> bool {
-    let policy = &PROCESS.settings.view;
-    let mut registered = providers(function).peekable();
-    // An unregistered function can be told only by its vendor's suffix.
-    let suffix = &function[function.trim_end_matches(|c: char| c.is_ascii_uppercase()).len()..];
-    let vendor = (registered.peek().is_none() && suffix.len() > 1 && !["KHR", "EXT"].contains(&suffix))
-        .then(|| format!("cl_{}_", suffix.to_lowercase()));
-    let registered: Vec<&str> = registered.collect();
-    let has = |level: &Level| {
-        level.extensions.iter().any(|name| {
-            registered.contains(&name.as_str())
-                || vendor.as_ref().is_some_and(|prefix| name.starts_with(prefix))
-        })
-    };
-    let levels = || platforms.iter().map(|platform| &platform.scope.levels);
-    let forbidden =
-        !registered.is_empty() && !platforms.is_empty() && registered.iter().all(|name| !policy.allows(name));
-    !levels().any(|levels| has(&levels.shown)) && (forbidden || levels().any(|levels| has(&levels.real)))
+/// The extensions that a function may belong to.
+enum Origin {
+    Registered(Vec<&'static str>),
+    /// An unregistered function can be told only by its vendor's suffix. This is their prefix.
+    Vendor(String),
+    Unknown,
+}
+
+impl Origin {
+    fn of(function: &str) -> Self {
+        let registered: Vec<&str> = providers(function).collect();
+        if !registered.is_empty() {
+            return Self::Registered(registered);
+        }
+        let suffix = &function[function.trim_end_matches(|c: char| c.is_ascii_uppercase()).len()..];
+        if suffix.len() < 2 || ["KHR", "EXT"].contains(&suffix) {
+            return Self::Unknown;
+        }
+        Self::Vendor(format!("cl_{}_", suffix.to_lowercase()))
+    }
+
+    fn is_listed_by(&self, level: &Level) -> bool {
+        match self {
+            Self::Registered(extensions) => extensions.iter().any(|name| level.lists(name)),
+            Self::Vendor(prefix) => level.extensions.iter().any(|name| name.starts_with(prefix)),
+            Self::Unknown => false,
+        }
+    }
+
+    /// Whether the settings allow none of them, whatever the driver has.
+    fn is_forbidden(&self) -> bool {
+        let Self::Registered(extensions) = self else { return false };
+        !extensions.iter().any(|name| PROCESS.settings.view.allows(name))
+    }
+
+    fn depends_on_devices(&self) -> bool {
+        let policy = &PROCESS.settings.view;
+        match self {
+            Self::Unknown => false,
+            // A version may require an extension that these settings forbid.
+            _ if policy.is_tailored() => true,
+            _ => policy.is_angle() && !self.is_forbidden(),
+        }
+    }
+
+    fn is_hidden(&self, platforms: &[&Platform]) -> bool {
+        let levels = || platforms.iter().map(|platform| &platform.scope.levels);
+        if platforms.is_empty() || levels().any(|levels| self.is_listed_by(&levels.shown)) {
+            return false;
+        }
+        self.is_forbidden() || levels().any(|levels| self.is_listed_by(&levels.real))
+    }
 }

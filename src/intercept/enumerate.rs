@@ -100,7 +100,7 @@ pub unsafe fn platform_ids(
 ) -> Status {
     // SAFETY: the module's contract.
     unsafe {
-        let Some(world) = (!is_probing()).then(|| World::through(next)).flatten() else {
+        let Some(world) = (!is_probing()).then(|| World::platforms_through(next)).flatten() else {
             return next.clGetPlatformIDs(capacity, entries, count);
         };
         let (call, list) = (Call::begin("clGetPlatformIDs", ""), List { capacity, entries, count });

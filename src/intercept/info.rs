@@ -8,8 +8,11 @@ use super::query::{self, Subject};
 use crate::driver::{Arguments, Dispatch, Handle, Pointer, Question, ScalarAttempt, Word};
 use crate::rules::call::Standing;
 use crate::spec::query::first_row;
-use crate::spec::{Function, Object, Status, context_properties};
-use crate::state::{Quick, Scope, Stored, Treatment, World};
+use crate::spec::table::{
+    CL_PLATFORM_ICD_SUFFIX_KHR, CL_PLATFORM_NAME, CL_PLATFORM_PROFILE, CL_PLATFORM_VENDOR,
+};
+use crate::spec::{Function, Object, Query, Status, context_properties};
+use crate::state::{PROCESS, Quick, Scope, Stored, Treatment, World};
 use std::sync::atomic::Ordering::Relaxed;
 
 macro_rules! info_functions {
@@ -187,7 +190,7 @@ unsafe fn scalar<T: Word>(
 fn stored(scope: &Scope, row: usize, buffer: Buffer) -> Option<(&[u8], &Stored)> {
     let plan = scope.plans.get(row).filter(|plan| plan.standing == Standing::Legal)?;
     let Treatment::Stored(stored) = &plan.treatment else { return None };
-    let (answer, real) = (stored.bytes.as_deref().ok()?, stored.driver.get()?);
+    let (answer, real) = (stored.bytes.as_deref().ok()?, stored.driver.get_unannotated()?);
     let clean = match buffer.capacity() {
         None => stored.probed.load(Relaxed),
         Some(capacity) => {
@@ -196,6 +199,20 @@ fn stored(scope: &Scope, row: usize, buffer: Buffer) -> Option<(&[u8], &Stored)>
         }
     };
     clean.then_some((answer, stored))
+}
+
+/// The devices are left alone, unless they decide the answer or whether it may be asked for.
+fn world_for_platform_query(next: &'static Dispatch, platform: Handle, name: u32) -> Option<&'static World> {
+    const LABELS: [u32; 4] =
+        [CL_PLATFORM_NAME, CL_PLATFORM_VENDOR, CL_PLATFORM_PROFILE, CL_PLATFORM_ICD_SUFFIX_KHR];
+    let world = World::platforms_through(next)?;
+    let (Some(platform), Some(row)) = (world.platform(platform), Query::find(Function::Platform, name))
+    else {
+        return Some(world);
+    };
+    let view_follows_devices = PROCESS.settings.view.is_tailored() && !LABELS.contains(&name);
+    let devices_may_allow_it = !row.extensions.is_empty() && !platform.scope.levels.shown.permits(row);
+    if view_follows_devices || devices_may_allow_it { World::through(next) } else { Some(world) }
 }
 
 #[inline(never)]
@@ -209,7 +226,10 @@ unsafe fn full(
     buffer: &Buffer,
     attempt: Option<&ScalarAttempt>,
 ) -> Status {
-    let world = World::through(next);
+    let world = match function {
+        Function::Platform => world_for_platform_query(next, object, name),
+        _ => World::through(next),
+    };
     let kind = function.object();
     let redirected =
         world.filter(|world| kind == Object::Platform && object.is_null() && world.redirects_null);

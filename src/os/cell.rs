@@ -1,6 +1,7 @@
 //! Shared state without locks. A lock could be inherited, held, by a forked child, or be taken
 //! again by a driver that calls back into us.
 
+use super::sanitizer;
 use std::marker::PhantomData;
 use std::ptr;
 use std::sync::atomic::{AtomicPtr, Ordering};
@@ -13,18 +14,28 @@ impl<T> Forever<T> {
         Self(AtomicPtr::new(ptr::null_mut()), PhantomData)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get(&self) -> Option<&'static T> {
+        let value = self.get_unannotated();
+        sanitizer::acquired(self);
+        value
+    }
+
+    /// For the fast path, which is off under ThreadSanitizer.
+    #[inline(always)]
+    pub fn get_unannotated(&self) -> Option<&'static T> {
         // SAFETY: only `&'static T` and NULL are ever stored.
         unsafe { self.0.load(Ordering::Acquire).as_ref() }
     }
 
     pub fn set(&self, value: Option<&'static T>) {
+        sanitizer::releasing(self);
         self.0.store(address(value), Ordering::Release);
     }
 
     /// Stores `value` if the cell still holds `seen`. Of racing threads, one gets `true`.
     pub fn replace(&self, seen: Option<&'static T>, value: &'static T) -> bool {
+        sanitizer::releasing(self);
         self.0
             .compare_exchange(address(seen), address(Some(value)), Ordering::AcqRel, Ordering::Acquire)
             .is_ok()

@@ -1,12 +1,15 @@
 //! Everything that differs by operating system.
 
 mod cell;
+mod lock;
+pub mod sanitizer;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
 pub use cell::{Forever, PerProcess};
+pub use lock::Lock;
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]

@@ -3,15 +3,22 @@
 //! All of it is built once and never changed, so a query reads it without a lock. Nothing is kept
 //! per context, sub-device or other object.
 
+mod announce;
+mod learn;
 mod panics;
 mod plan;
 mod process;
 mod scopes;
+mod turn;
 mod world;
 
+#[cfg(unix)]
+pub use learn::{Depth, Listing};
 pub use panics::{quieten_panics, shield};
 pub use plan::{DriverAnswer, Plan, Quick, Rewrite, Scope, Stored, Treatment};
 #[cfg(feature = "cli")]
 pub use process::configure;
 pub use process::{PROCESS, is_enforced};
+#[cfg(unix)]
+pub use turn::Turn;
 pub use world::{Device, Platform, World};

@@ -88,13 +88,15 @@ pub struct Quick {
 }
 
 impl Quick {
-    pub fn table(is_plain: impl Fn(&Query) -> bool) -> [Self; ROW_COUNT] {
-        std::array::from_fn(|index| {
-            let row = &ROWS[index];
+    pub fn table(is_plain: impl Fn(&Query) -> bool) -> Box<[Self; ROW_COUNT]> {
+        const FULL_PATH: Quick = Quick { function: Function::Platform, width: 0, first: 0, span: 0 };
+        let mut table = Box::new([FULL_PATH; ROW_COUNT]);
+        for (quick, row) in table.iter_mut().zip(ROWS.iter()) {
             let (first, span) = row.ty.style().map_or((0, 0), |style| style.admitted_run());
             let width = row.ty.scalar_width().filter(|_| is_plain(row)).unwrap_or(0);
-            Self { function: row.function, width: width as u8, first, span }
-        })
+            *quick = Self { function: row.function, width: width as u8, first, span };
+        }
+        table
     }
 
     /// Only 4-byte types have a range.
@@ -109,7 +111,7 @@ pub struct Scope {
     pub name: String,
     pub levels: Levels,
     pub plans: Box<[Plan]>,
-    pub quick: [Quick; ROW_COUNT],
+    pub quick: Box<[Quick; ROW_COUNT]>,
     hidden: PerProcess<HiddenQueries>,
 }
 
@@ -130,6 +132,24 @@ impl Scope {
         }
     }
 
+    /// Takes over what the application has asked of the scope that this one replaces.
+    pub(super) fn inherit(&self, before: &Self) {
+        for (plan, old) in self.plans.iter().zip(&before.plans) {
+            if let (Treatment::Stored(stored), Treatment::Stored(old)) = (&plan.treatment, &old.treatment) {
+                stored.probed.store(old.probed.load(Relaxed), Relaxed);
+                stored.driver.set(old.driver.get());
+            }
+        }
+        for row in before.hidden_queries() {
+            self.note_hidden(row);
+        }
+    }
+
+    fn hidden_queries(&self) -> impl Iterator<Item = &'static Query> {
+        let hidden = self.hidden.get();
+        ROWS.iter().filter(move |row| hidden.is_some_and(|hidden| hidden.asked[row.index()].load(Relaxed)))
+    }
+
     /// Notes a query that the clamp refused. True for the first on this scope.
     pub fn note_hidden(&self, row: &Query) -> bool {
         let hidden = self.hidden.get_or_make(|| HiddenQueries {
@@ -141,9 +161,7 @@ impl Scope {
     }
 
     pub(super) fn report_hidden_queries(&self, reporter: &Reporter) {
-        let Some(hidden) = self.hidden.get() else { return };
-        let names: Vec<&str> =
-            ROWS.iter().filter(|row| hidden.asked[row.index()].load(Relaxed)).map(|row| row.name).collect();
+        let names: Vec<&str> = self.hidden_queries().map(|row| row.name).collect();
         if names.len() > 1 {
             reporter.message(
                 Severity::Note,

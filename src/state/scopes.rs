@@ -56,7 +56,7 @@ pub fn device_scope(
 }
 
 /// A platform's scope also covers its contexts, queues and other objects: they follow its version.
-pub fn platform_scope(policy: &Policy, view: &PlatformView) -> Scope {
+pub fn platform_scope(policy: &Policy, name: String, view: &PlatformView) -> Scope {
     let real = &view.view.real;
     let carrier = view.devices.iter().find(|device| device.carries_profile);
     let profile = policy.profile_answers().filter(|_| carrier.is_some()).unwrap_or_default();
@@ -80,34 +80,30 @@ pub fn platform_scope(policy: &Policy, view: &PlatformView) -> Scope {
         }
         _ => None,
     };
-    Scope::new(
-        format!("platform#{}", view.number),
-        levels(policy, &view.view, real.version),
-        |row, standing| {
-            let own = row.function == Function::Platform;
-            // We do not know which device an object is for, so all of them must owe the answer.
-            let all_owe = |owes: fn(&crate::spec::Level, &Query) -> bool| {
-                owes(real, row) && (own || view.devices.iter().all(|device| owes(&device.view.real, row)))
-            };
-            let duty = Duty {
-                must_answer: all_owe(crate::spec::Level::requires),
-                in_core: all_owe(crate::spec::Level::has_in_core),
-                object_is_sound: own,
-                custom_device: false,
-            };
-            let treatment = match (row.function, treatment(&view.view, row, standing)) {
-                // The loader's own answers are not the platform's to hide.
-                (Function::IcdLoader, _) => return Plan::UNKNOWN,
-                (Function::KernelSubGroup, Treatment::Pass) if is_zeroed(CL_DEVICE_MAX_NUM_SUB_GROUPS) => {
-                    Treatment::Refuse(Status::INVALID_OPERATION)
-                }
-                (Function::Pipe, Treatment::Pass) if is_zeroed(CL_DEVICE_PIPE_SUPPORT) => {
-                    Treatment::Refuse(Status::INVALID_MEM_OBJECT)
-                }
-                (_, Treatment::Pass) => rewrite(row).map_or(Treatment::Pass, Treatment::Rewrite),
-                (_, other) => other,
-            };
-            Plan { standing, duty, treatment, is_unstated: is_unstated(&view.view, row) }
-        },
-    )
+    Scope::new(name, levels(policy, &view.view, real.version), |row, standing| {
+        let own = row.function == Function::Platform;
+        // We do not know which device an object is for, so all of them must owe the answer.
+        let all_owe = |owes: fn(&crate::spec::Level, &Query) -> bool| {
+            owes(real, row) && (own || view.devices.iter().all(|device| owes(&device.view.real, row)))
+        };
+        let duty = Duty {
+            must_answer: all_owe(crate::spec::Level::requires),
+            in_core: all_owe(crate::spec::Level::has_in_core),
+            object_is_sound: own,
+            custom_device: false,
+        };
+        let treatment = match (row.function, treatment(&view.view, row, standing)) {
+            // The loader's own answers are not the platform's to hide.
+            (Function::IcdLoader, _) => return Plan::UNKNOWN,
+            (Function::KernelSubGroup, Treatment::Pass) if is_zeroed(CL_DEVICE_MAX_NUM_SUB_GROUPS) => {
+                Treatment::Refuse(Status::INVALID_OPERATION)
+            }
+            (Function::Pipe, Treatment::Pass) if is_zeroed(CL_DEVICE_PIPE_SUPPORT) => {
+                Treatment::Refuse(Status::INVALID_MEM_OBJECT)
+            }
+            (_, Treatment::Pass) => rewrite(row).map_or(Treatment::Pass, Treatment::Rewrite),
+            (_, other) => other,
+        };
+        Plan { standing, duty, treatment, is_unstated: is_unstated(&view.view, row) }
+    })
 }

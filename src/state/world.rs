@@ -1,18 +1,15 @@
-//! Every platform and device, with its view. Learnt at the first call.
+//! Every platform and device, with its view.
 
 use super::PROCESS;
+use super::learn::{Depth, Listing};
 use super::plan::{Plan, Quick, Scope};
 use super::scopes::{device_scope, platform_scope};
 use crate::driver::{Dispatch, Handle, Live, LivePlatform};
-use crate::event::Site;
-use crate::os::Forever;
 use crate::report::tally::Tally;
-use crate::rules::answer;
 use crate::spec::query::{Combine, ROW_COUNT};
 use crate::spec::table::*;
 use crate::spec::{Answers, Function, Object, Query, Snapshot};
-use crate::view::{self, DeviceView, PlatformInput, PlatformView, Policy, kernels};
-use std::cell::Cell;
+use crate::view::{Arrangement, DeviceView, Policy, kernels};
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 
@@ -44,6 +41,10 @@ pub struct Platform {
 }
 
 pub struct World {
+    pub(super) depth: Depth,
+    pub(super) listing: Listing,
+    /// The answers that it was made from, by platform and device.
+    evidence: Vec<(Handle, Snapshot)>,
     pub platforms: Vec<Platform>,
     pub devices: Vec<Device>,
     pub shown: Vec<usize>,
@@ -54,110 +55,24 @@ pub struct World {
     /// For rows that every platform with a device treats alike, one of those platforms.
     alike: Vec<Option<usize>>,
     /// For objects other than platforms and devices.
-    pub quick: [Quick; ROW_COUNT],
+    pub quick: Box<[Quick; ROW_COUNT]>,
     pub tally: Option<&'static Tally>,
     pub traces: bool,
     /// Either of those, so that the fast path has one test.
     pub is_observed: bool,
 }
 
-static WORLD: Forever<World> = Forever::empty();
-/// The same, unless the settings need the full path for every call.
-static FAST_WORLD: Forever<World> = Forever::empty();
-
-thread_local!(static LEARNING: Cell<bool> = const { Cell::new(false) });
-
 impl World {
-    pub fn current() -> Option<&'static Self> {
-        WORLD.get()
-    }
-
-    #[inline(always)]
-    pub fn for_fast_path() -> Option<&'static Self> {
-        FAST_WORLD.get()
-    }
-
-    /// For a reloaded loader, whose handles may differ.
-    pub fn forget() {
-        FAST_WORLD.set(None);
-        WORLD.set(None);
-    }
-
-    /// The world as `loader` lists it. `None` for a call that a driver makes while we ask it.
-    #[inline]
-    pub fn through(loader: &'static Dispatch) -> Option<&'static Self> {
-        Self::current().or_else(|| {
-            Self::learn(|| {
-                // SAFETY: `list` passes valid outputs, and the platforms are this loader's.
-                unsafe {
-                    let handles =
-                        Handle::list(|capacity, list, count| loader.clGetPlatformIDs(capacity, list, count));
-                    (
-                        handles
-                            .into_iter()
-                            .map(|handle| (loader, LivePlatform::new(loader, handle)))
-                            .collect(),
-                        Some(loader),
-                    )
-                }
-            })
-        })
-    }
-
-    /// `find` gives the platforms, and the loader if it lies below us. Racing threads each build
-    /// a world and one is kept: a lock here could deadlock with a driver's own.
-    #[cold]
-    pub fn learn(
-        find: impl FnOnce() -> (Vec<(&'static Dispatch, LivePlatform<'static>)>, Option<&'static Dispatch>),
-    ) -> Option<&'static Self> {
-        struct Learning;
-        impl Drop for Learning {
-            fn drop(&mut self) {
-                LEARNING.set(false);
-            }
-        }
-        if LEARNING.replace(true) {
-            return None;
-        }
-        let _learning = Learning;
-        let (found, loader) = crate::os::uncancellable(find);
-        let policy = &PROCESS.settings.view;
-        let inputs: Vec<PlatformInput<'_>> = found
-            .iter()
-            .map(|(_, live)| PlatformInput {
-                answers: &live.platform,
-                devices: live.devices.iter().map(|device| device as &dyn Answers).collect(),
-                default: live.default,
-            })
-            .collect();
-        let arrangement = view::arrange(policy, &inputs, loader.is_none());
-        let mut world = Self::new(policy, &found, &arrangement.platforms, arrangement.shown);
-        world.resolve_null(policy, &found, loader);
-        let world = &*Box::leak(Box::new(world));
-        if WORLD.replace(None, world) {
-            let process = *PROCESS;
-            let forced_slow = cfg!(debug_assertions) && std::env::var_os("CLGUARD_PANIC_ON").is_some();
-            FAST_WORLD.set(
-                (!process.reporter.announces && process.settings.guard && !forced_slow).then_some(world),
-            );
-            arrangement
-                .messages
-                .iter()
-                .for_each(|(severity, message)| process.reporter.message(*severity, message));
-            world.report_dropped(&found);
-            world.tally.inspect(|tally| tally.add_facts(&facts(&found, &arrangement.platforms)));
-        }
-        Self::current()
-    }
-
-    fn new(
-        policy: &Policy,
-        found: &[(&'static Dispatch, LivePlatform<'_>)],
-        views: &[PlatformView],
-        shown: Vec<usize>,
-    ) -> Self {
+    /// `found` and the arrangement are in the order of the listing.
+    pub(super) fn new(
+        listing: Listing,
+        depth: Depth,
+        found: &[LivePlatform<'_>],
+        arrangement: &Arrangement,
+    ) -> Box<Self> {
+        let (policy, views) = (&PROCESS.settings.view, &arrangement.platforms);
         let (mut platforms, mut devices) = (Vec::new(), Vec::new());
-        for ((driver, live), view) in found.iter().zip(views) {
+        for ((&(driver, handle), live), view) in listing.platforms.iter().zip(found).zip(views) {
             let first = devices.len();
             let earlier: usize = views
                 .iter()
@@ -179,10 +94,15 @@ impl World {
                         .map(|profile| with_hardware(profile, answers, device)),
                 });
             }
+            // The numbers go by the devices, so several platforms have none before those are known.
+            let name = match depth == Depth::Platforms && found.len() > 1 {
+                true => format!("platform#0x{:x}", handle.address()),
+                false => format!("platform#{}", view.number),
+            };
             platforms.push(Platform {
-                handle: live.platform.handle,
+                handle,
                 driver,
-                scope: platform_scope(policy, view),
+                scope: platform_scope(policy, name, view),
                 hidden: view.hidden.clone(),
                 devices: first..devices.len(),
                 shown: view.shown.iter().map(|d| first + d).collect(),
@@ -203,10 +123,13 @@ impl World {
             })
             .collect();
         let quick = Quick::table(|row| alike[row.index()].is_some());
-        Self {
+        let mut world = Box::new(Self {
+            depth,
+            listing,
+            evidence: Vec::new(),
             platforms,
             devices,
-            shown,
+            shown: arrangement.shown.clone(),
             null_platform: None,
             redirects_null: false,
             alike,
@@ -214,16 +137,22 @@ impl World {
             tally: PROCESS.reporter.tally.as_ref(),
             traces: PROCESS.reporter.traces,
             is_observed: PROCESS.reporter.traces || PROCESS.reporter.tally.is_some(),
-        }
+        });
+        world.resolve_null(policy, found);
+        let objects = found.iter().flat_map(|live| live.devices.iter().chain([&live.platform]));
+        world.evidence = objects.map(|object| (object.handle, object.asked())).collect();
+        world
+    }
+
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        self.evidence == other.evidence
+            && self.shown == other.shown
+            && self.null_platform == other.null_platform
     }
 
     /// The loader's own choice stands, unless we hide it or are asked for an order.
-    fn resolve_null(
-        &mut self,
-        policy: &Policy,
-        found: &[(&Dispatch, LivePlatform<'_>)],
-        loader: Option<&Dispatch>,
-    ) {
+    fn resolve_null(&mut self, policy: &Policy, found: &[LivePlatform<'_>]) {
+        let loader = self.listing.loader;
         // SAFETY: a NULL platform is legal, and a loader resolves or refuses it.
         let null = loader
             .filter(|_| found.len() > 1)
@@ -235,40 +164,13 @@ impl World {
                     .all(|&query| null.answer(query) == live.answer(query))
             })
         };
-        let loaders_choice = found.iter().position(|(_, live)| is_null(&live.platform)).unwrap_or(0);
+        let loaders_choice = found.iter().position(|live| is_null(&live.platform)).unwrap_or(0);
         self.redirects_null = !found.is_empty() && (policy.orders() || !self.shown.contains(&loaders_choice));
         self.null_platform = if self.redirects_null {
             self.shown.first().copied()
         } else {
             (!found.is_empty()).then_some(loaders_choice)
         };
-    }
-
-    /// The application will never ask a device that ANGLE drops, so say what is wrong with it now.
-    fn report_dropped(&self, found: &[(&Dispatch, LivePlatform<'_>)]) {
-        let lives = found.iter().flat_map(|(_, live)| &live.devices);
-        for (live, device) in lives
-            .zip(&self.devices)
-            .filter(|(_, device)| device.hidden.as_ref().is_some_and(|why| why.starts_with("clamp")))
-        {
-            for question in live.asked().into_iter().map(|name| live.question(name)) {
-                let Some(row) = question.query else { continue };
-                question.whole(|fetched| {
-                    let mut findings = Vec::new();
-                    answer::check(
-                        Some(row),
-                        &fetched.reply,
-                        device.scope.plans[row.index()].duty,
-                        &mut findings,
-                    );
-                    PROCESS.judge(
-                        &Site::new(row.function.name(), &device.scope.name, row.name),
-                        findings,
-                        fetched.reply.bytes,
-                    )
-                });
-            }
-        }
     }
 
     pub fn scopes(&self) -> impl Iterator<Item = &Scope> {
@@ -349,26 +251,4 @@ fn with_hardware(profile: Snapshot, device: &Live<'_>, view: &DeviceView) -> (Sn
         .filter(|row| row.combine == Combine::Minimum && view.view.real.permits(row));
     let hardware = limits.filter_map(|row| Some((row.value, device.answer(row.value)?))).collect();
     (profile, hardware)
-}
-
-/// Lines for the summary of `clguard run`.
-fn facts(found: &[(&Dispatch, LivePlatform<'_>)], views: &[PlatformView]) -> Vec<String> {
-    let mut facts = Vec::new();
-    for ((_, live), view) in found.iter().zip(views) {
-        let hidden = view.hidden.as_ref().map_or_else(String::new, |why| format!(" [hidden: {why}]"));
-        facts.push(format!(
-            "driver: {} ({}){hidden}",
-            live.platform.label(CL_PLATFORM_NAME),
-            live.platform.label(CL_PLATFORM_VERSION)
-        ));
-        let carriers = live.devices.iter().zip(&view.devices).filter(|(_, device)| device.carries_profile);
-        facts.extend(carriers.map(|(live, device)| {
-            format!(
-                "the profile is carried by device {} ({}); the others are hidden",
-                device.label,
-                live.label(CL_DEVICE_NAME)
-            )
-        }));
-    }
-    facts
 }

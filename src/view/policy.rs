@@ -84,6 +84,16 @@ impl Policy {
             && self.allow_extensions.as_deref().is_none_or(matched)
     }
 
+    /// Whether a setting picks among the devices, and so among their platforms.
+    pub fn chooses_devices(&self) -> bool {
+        self.orders()
+            || self.has_profile()
+            || !self.hide_devices.is_empty()
+            || self.min_version.is_some()
+            || !self.require.is_empty()
+            || self.hide_empty_platforms
+    }
+
     pub fn orders(&self) -> bool {
         self.best_first || !self.devices.is_empty()
     }

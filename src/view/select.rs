@@ -110,6 +110,16 @@ pub struct Arrangement {
     pub messages: Messages,
 }
 
+impl Arrangement {
+    /// A platform that the application has been shown stays, even if all its devices are hidden.
+    pub fn keep_showing(&mut self, shown: &[usize]) {
+        for &platform in shown {
+            self.platforms[platform].hidden = None;
+        }
+        self.shown = shown.to_vec();
+    }
+}
+
 /// `below_loader` is for icd mode, where the loader reads the view too.
 pub fn arrange(policy: &Policy, inputs: &[PlatformInput<'_>], below_loader: bool) -> Arrangement {
     let mut messages = Messages::new();

@@ -12,3 +12,4 @@ mod modes;
 mod profiles;
 mod rules;
 mod selection;
+mod startup;

@@ -1,0 +1,82 @@
+/* A host's first OpenCL calls. Each scenario prints `survived` at its end. */
+#include "common.h"
+#include <pthread.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { THREADS = 3, MAX_PLATFORMS = 8, PATIENCE_SECONDS = 20 };
+
+static pthread_barrier_t all_ready;
+static pthread_mutex_t enumerating = PTHREAD_MUTEX_INITIALIZER;
+
+/* PoCL 3.1 cannot list its devices from two threads at once, so hosts hold a lock around that. */
+static void *start_with_others(void *unused) {
+    cl_platform_id own_platform;
+    cl_device_id own_device;
+    pthread_barrier_wait(&all_ready);
+    OK(clGetPlatformIDs(1, &own_platform, NULL));
+    pthread_mutex_lock(&enumerating);
+    OK(clGetDeviceIDs(own_platform, CL_DEVICE_TYPE_ALL, 1, &own_device, NULL));
+    pthread_mutex_unlock(&enumerating);
+
+    char text[4096];
+    cl_uint units;
+    for (int round = 0; round < 50; round++) {
+        OK(clGetDeviceInfo(own_device, CL_DEVICE_EXTENSIONS, sizeof text, text, NULL));
+        OK(clGetDeviceInfo(own_device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));
+        REQUIRE(clGetDeviceInfo(own_device, CL_DEVICE_NAME, 1, text, NULL) == CL_INVALID_VALUE);
+    }
+    OK(clGetDeviceInfo(own_device, CL_DEVICE_VERSION, sizeof text, text, NULL));
+    printf("%.10s\n", text);
+    return NULL;
+}
+
+static void race(void) {
+    pthread_t threads[THREADS];
+    pthread_barrier_init(&all_ready, NULL, THREADS);
+    for (int i = 0; i < THREADS; i++) REQUIRE(pthread_create(&threads[i], NULL, start_with_others, NULL) == 0);
+    for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
+}
+
+static void describe_platforms_and_choose_pocl(void) {
+    const cl_platform_info asked[] = {CL_PLATFORM_VERSION, CL_PLATFORM_EXTENSIONS, CL_PLATFORM_NAME};
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint count;
+    char text[4096];
+    OK(clGetPlatformIDs(MAX_PLATFORMS, platforms, &count));
+    for (cl_uint i = 0; i < count; i++) {
+        for (int query = 0; query < 3; query++) OK(clGetPlatformInfo(platforms[i], asked[query], sizeof text, text, NULL));
+        if (IS(text, "Portable Computing Language")) platform = platforms[i];
+    }
+    REQUIRE(platform);
+    clGetExtensionFunctionAddressForPlatform(platform, "clCreateProgramWithILKHR");
+}
+
+/* This needs PoCL's worker threads, which a fork does not copy. */
+static void run_a_command(void) {
+    int value = 1;
+    OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    cl_context context = make_context();
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    cl_mem buffer = clCreateBuffer(context, 0, sizeof value, NULL, NULL);
+    OK(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, sizeof value, &value, 0, NULL, NULL));
+    printf("%.10s\n", device_text(device, CL_DEVICE_VERSION));
+}
+
+static void list_then_fork(void) {
+    int status;
+    describe_platforms_and_choose_pocl();
+    if (fork() == 0) {
+        alarm(PATIENCE_SECONDS);
+        run_a_command();
+        exit(0);
+    }
+    REQUIRE(wait(&status) > 0 && status == 0);
+}
+
+int main(int argc, char **argv) {
+    alarm(10 * PATIENCE_SECONDS);
+    if (IS(argv[1], "race")) race();
+    if (IS(argv[1], "list-then-fork")) list_then_fork();
+    puts("survived");
+}

@@ -170,10 +170,10 @@ fn audit_drivers(resolved: &Resolved, isolation: Isolation, only: Vec<u32>) -> R
         "SET",
         "REPAIR",
     ];
-    let (policy, folder) = (&resolved.settings.view, settings::private_folder()?);
+    let policy = &resolved.settings.view;
     let devices = Devices::survey(&resolved.settings, isolation);
     devices.tell_messages();
-    let variables = settings::variables(resolved, folder.path())?.into_iter();
+    let variables = settings::variables(resolved)?.into_iter();
     let clamp =
         variables.filter(|(name, _)| CLAMP.iter().any(|key| name.strip_prefix("CLGUARD_") == Some(key)));
     let clamp_variables = clamp

@@ -161,7 +161,7 @@ fn try_mode(mode: Mode, flags: &Flags, resolved: &Resolved) -> Result<String> {
         }
     }
     let status = command.env_remove("CLGUARD_LOG_FILE").env_remove("CLGUARD_ON_ERROR").status()?;
-    match (status.code(), launch.tally.queries()) {
+    match (status.code(), launch.folder.tally.queries()) {
         (Some(0), 0) => anyhow::bail!("the loader did not attach the library"),
         (Some(0), _) => Ok(launch.library.display().to_string()),
         (Some(1), _) => anyhow::bail!("a client found no platform"),

@@ -1,7 +1,7 @@
 //! `clguard install` and `uninstall`. A receipt lists each file and folder that was made, so that
 //! exactly those are removed.
 
-use super::{library, output, settings};
+use super::{library, output};
 use crate::driver::loader::{self, FILENAMES_VARIABLE, Loader, VENDORS_VARIABLE};
 use crate::event::Severity;
 use crate::settings::etc_folder;
@@ -123,16 +123,17 @@ impl Installation {
 pub fn install(args: Args) -> Result<u8> {
     let (mut installation, registration) =
         (Installation::open(&args)?, args.mode.unwrap_or(Registration::Layer));
-    let folder = settings::private_folder()?;
-    let source = library::locate(args.library.as_deref(), folder.path())?;
-    // A package keeps its own copy up to date.
-    let is_packaged = args.prefix.is_none() && source.starts_with("/usr/lib/clguard");
-    let target = if is_packaged { source.clone() } else { installation.library.clone() };
+    let source = library::find(args.library.as_deref())?;
+    let target = match &source {
+        // A package keeps its own copy up to date.
+        library::Source::File(path) if args.prefix.is_none() && path.starts_with("/usr/lib/clguard") => {
+            path.clone()
+        }
+        _ => installation.library.clone(),
+    };
     let manifest = installation.manifest(registration);
-    let files = [
-        (target.clone(), std::fs::read(&source)?),
-        (manifest.clone(), format!("{}\n", target.display()).into()),
-    ];
+    let files =
+        [(target.clone(), source.read()?), (manifest.clone(), format!("{}\n", target.display()).into())];
     for (path, bytes) in &files {
         let is_foreign =
             !installation.made.contains(path) && std::fs::read(path).is_ok_and(|present| present != *bytes);

@@ -1,17 +1,17 @@
 //! The environment that attaches the library to a child and to its descendants.
 
-use super::settings::{self, Flags, write_private};
-use super::{library, output};
-use crate::driver::loader::{FILENAMES_VARIABLE, SAVED_PREFIX, VENDORS_VARIABLE};
+use super::scratch::RunFolder;
+use super::settings::{self, Flags};
+use super::{library, output, store};
+use crate::driver::loader::{FILENAMES_VARIABLE, SAVED_PREFIX, SORT_VARIABLE, VENDORS_VARIABLE};
 use crate::driver::vendors;
 use crate::event::Severity;
-use crate::report::tally::{self, Tally};
+use crate::report::tally;
 use crate::settings::Resolved;
 use crate::settings::table::SETTINGS;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -34,30 +34,21 @@ impl Mode {
 }
 
 pub struct Launch {
-    pub tally: Tally,
     pub library: PathBuf,
-    folder: tempfile::TempDir,
+    pub folder: RunFolder,
 }
 
 impl Launch {
     pub fn prepare(command: &mut Command, mode: Mode, flags: &Flags, resolved: &Resolved) -> Result<Self> {
-        let folder = settings::private_folder()?;
-        let library = library::locate(flags.library.as_deref(), folder.path())?;
-        let launch = Self {
-            tally: Tally::create(folder.path()).context("cannot make the summary's counters")?,
-            library,
-            folder,
-        };
+        let library = library::for_descendants(flags.library.as_deref())?;
+        let folder = RunFolder::create()?;
         for name in SETTINGS.iter().map(|setting| setting.variable()).chain(["CLGUARD_CONFIG".into()]) {
             command.env_remove(name);
         }
-        command
-            .envs(settings::variables(resolved, launch.folder.path())?)
-            .env(tally::VARIABLE, launch.folder.path());
+        command.envs(settings::variables(resolved)?).env(tally::VARIABLE, &folder.path);
         if resolved.settings.view.orders() {
-            command.env("OCL_ICD_PLATFORM_SORT", "none");
+            command.env(SORT_VARIABLE, "none");
         }
-        let library = launch.listable_library()?;
         if matches!(mode, Mode::Auto | Mode::Layer) {
             // ocl-icd cuts the variable at its first colon, so only a first entry reaches grandchildren.
             command.env("OPENCL_LAYERS", with_entry("OPENCL_LAYERS", b":", &library, |_| true)?);
@@ -68,48 +59,47 @@ impl Launch {
                 entry.file_name().is_some_and(|name| name.as_bytes().starts_with(b"libOpenCL"))
             };
             command.env("LD_PRELOAD", with_entry("LD_PRELOAD", b": ", &library, is_opencl)?);
+            command.env(ASAN_VARIABLE, asan_options());
         }
         let chosen = &resolved.settings.vendors;
         let is_icd = matches!(mode, Mode::Auto | Mode::Icd);
         let drivers = if chosen.is_empty() { Vec::new() } else { existing_drivers(chosen, !is_icd)? };
         if is_icd || !drivers.is_empty() {
-            launch.redirect_loader(command, if is_icd { vec![library] } else { drivers })?;
+            redirect_loader(command, if is_icd { std::slice::from_ref(&library) } else { &drivers })?;
         }
-        Ok(launch)
+        Ok(Self { library, folder })
     }
+}
 
-    /// The library by a path that a list of paths can hold.
-    fn listable_library(&self) -> Result<PathBuf> {
-        if !self.library.as_os_str().as_bytes().iter().any(|byte| b": ".contains(byte))
-            || self.library.starts_with(self.folder.path())
-        {
-            return Ok(self.library.clone());
-        }
-        let link = self.folder.path().join(library::FILE_NAME);
-        std::os::unix::fs::symlink(&self.library, &link)?;
-        Ok(link)
-    }
+const ASAN_VARIABLE: &str = "ASAN_OPTIONS";
 
-    /// Gives the loader a vendors folder that names only `libraries`.
-    fn redirect_loader(&self, command: &mut Command, libraries: Vec<PathBuf>) -> Result<()> {
-        // CUDA's loader needs the final slash.
-        let folder = self.folder.path().join("vendors/");
-        std::fs::DirBuilder::new().mode(0o700).create(&folder)?;
-        for (index, library) in libraries.iter().enumerate() {
-            write_private(
-                &folder.join(format!("{index:03}.icd")),
-                &[library.as_os_str().as_bytes(), b"\n"].concat(),
-            )?;
-        }
-        for name in [VENDORS_VARIABLE, FILENAMES_VARIABLE] {
-            let saved = format!("{SAVED_PREFIX}{name}");
-            // Inside another `clguard run`, the originals are saved already.
-            command
-                .env(&saved, std::env::var_os(&saved).or_else(|| std::env::var_os(name)).unwrap_or_default());
-        }
-        command.env(VENDORS_VARIABLE, folder).env_remove(FILENAMES_VARIABLE);
-        Ok(())
+/// AddressSanitizer refuses to start after a preloaded library, which might replace `malloc`. We
+/// do not. The user's own options come last, and so win.
+fn asan_options() -> OsString {
+    let mut options = OsString::from("verify_asan_link_order=0");
+    if let Some(own) = std::env::var_os(ASAN_VARIABLE) {
+        options.extend([":".into(), own]);
     }
+    options
+}
+
+/// Gives the loader a vendors folder that names only `libraries`.
+fn redirect_loader(command: &mut Command, libraries: &[PathBuf]) -> Result<()> {
+    let mut files = Vec::new();
+    for (index, library) in libraries.iter().enumerate() {
+        files.push((format!("{index:03}.icd"), [library.as_os_str().as_bytes(), b"\n"].concat()));
+    }
+    let files: Vec<(&str, &[u8])> =
+        files.iter().map(|(name, line)| (name.as_str(), line.as_slice())).collect();
+    // CUDA's loader needs the final slash.
+    let folder = store::keep_folder("the vendors folder", &files)?.join("");
+    for name in [VENDORS_VARIABLE, FILENAMES_VARIABLE] {
+        let saved = format!("{SAVED_PREFIX}{name}");
+        // Inside another `clguard run`, the originals are saved already.
+        command.env(&saved, std::env::var_os(&saved).or_else(|| std::env::var_os(name)).unwrap_or_default());
+    }
+    command.env(VENDORS_VARIABLE, folder).env_remove(FILENAMES_VARIABLE);
+    Ok(())
 }
 
 /// The list in `variable`, with `library` before the first entry that it `precedes`.
@@ -119,11 +109,6 @@ fn with_entry(
     library: &Path,
     precedes: impl Fn(&Path) -> bool,
 ) -> Result<OsString> {
-    ensure!(
-        !library.as_os_str().as_bytes().iter().any(|byte| separators.contains(byte)),
-        "{variable} cannot hold the path `{}`; set TMPDIR to a folder with no space or colon in its path",
-        library.display()
-    );
     let list = std::env::var_os(variable).unwrap_or_default();
     let entries = list
         .as_bytes()

@@ -1,7 +1,9 @@
 //! Finds `libclguard.so` for the command.
 
+use super::store;
 use crate::driver::loader::{self, Loader};
 use crate::driver::vendors::{self, Entry};
+use crate::os::access;
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 
@@ -36,16 +38,46 @@ pub fn registered() -> Vec<(String, PathBuf)> {
     all.filter(Entry::names_clguard).map(|entry| (entry.file.display().to_string(), entry.library)).collect()
 }
 
-/// The `chosen` library, else the installed one, else our own copy, written into `folder`.
-pub fn locate(chosen: Option<&Path>, folder: &Path) -> Result<PathBuf> {
+pub enum Source {
+    File(PathBuf),
+    Carried(&'static [u8]),
+}
+
+/// The `chosen` library, else the installed one, else our own copy.
+pub fn find(chosen: Option<&Path>) -> Result<Source> {
     if let Some(bytes) = chosen.and_then(|path| std::fs::read(path).ok()) {
         let is_ours = bytes.split(|&byte| byte == 0).any(|name| name == crate::os::MARKER.to_bytes());
         ensure!(is_ours, "--library takes a {FILE_NAME}; a driver goes in --vendors");
     }
     if let Some(path) = chosen.map(Path::to_owned).or_else(installed) {
-        return path.canonicalize().with_context(|| format!("cannot find the library `{}`", path.display()));
+        let found =
+            path.canonicalize().with_context(|| format!("cannot find the library `{}`", path.display()));
+        return found.map(Source::File);
     }
-    let bytes = EMBEDDED
-        .with_context(|| format!("cannot find {FILE_NAME} beside the command; name it with --library"))?;
-    super::settings::write_private(&folder.join(FILE_NAME), bytes).map(Path::to_owned)
+    let missing = || format!("cannot find {FILE_NAME} beside the command; name it with --library");
+    EMBEDDED.map(Source::Carried).with_context(missing)
+}
+
+impl Source {
+    pub fn read(&self) -> Result<Vec<u8>> {
+        match self {
+            Self::File(path) => {
+                std::fs::read(path).with_context(|| format!("cannot read `{}`", path.display()))
+            }
+            Self::Carried(bytes) => Ok(bytes.to_vec()),
+        }
+    }
+}
+
+/// A path from which every descendant can load the library: its own, or else that of a copy.
+pub fn for_descendants(chosen: Option<&Path>) -> Result<PathBuf> {
+    match find(chosen)? {
+        Source::File(path) if suits_descendants(&path) => Ok(path),
+        source => store::keep_library(FILE_NAME, &source.read()?),
+    }
+}
+
+fn suits_descendants(library: &Path) -> bool {
+    let is_reachable = !access::can_change_user() || access::is_open_to_all(library);
+    is_reachable && store::fits_in_a_list(library) && !access::is_mounted_noexec(library)
 }

@@ -14,10 +14,13 @@ mod output;
 mod profile;
 mod query;
 mod run;
+mod scratch;
 mod settings;
+mod store;
 mod summary;
 
 use crate::audit::supervisor;
+use crate::os::witness;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
@@ -59,6 +62,8 @@ enum Command {
     Worker,
     #[command(name = doctor::CLIENT_COMMAND, hide = true)]
     Client,
+    #[command(name = witness::COMMAND, hide = true)]
+    Witness { application: libc::pid_t },
 }
 
 pub fn main() -> ExitCode {
@@ -77,6 +82,7 @@ pub fn main() -> ExitCode {
         Command::Generate(page) => generate::main(page),
         Command::Worker => supervisor::serve().map(|()| 0),
         Command::Client => doctor::act_as_client(),
+        Command::Witness { application } => witness::serve(application).map(|()| 0).map_err(Into::into),
     };
     ExitCode::from(result.unwrap_or_else(|error| {
         output::tell(crate::event::Severity::Error, &format!("{error:#}"));

@@ -5,7 +5,7 @@ use super::output;
 use super::settings::Flags;
 use super::summary::Summary;
 use crate::event::Severity;
-use crate::os::children;
+use crate::os::{children, relay, stderr};
 use crate::report::tally::{self, Tally};
 use anyhow::Result;
 use std::ffi::OsString;
@@ -30,7 +30,8 @@ pub fn main(args: Args) -> Result<u8> {
     let resolved = args.flags.resolve()?;
     let mut command = Command::new(&args.application[0]);
     let launch = Launch::prepare(command.args(&args.application[1..]), args.mode, &args.flags, &resolved)?;
-    let status = match children::run_relaying_signals(&mut command) {
+    command.env(stderr::VARIABLE, stderr::describe_for(&args.application[0]));
+    let status = match relay::run(&mut command, launch.folder.outer.path()) {
         Ok(status) => status,
         Err(error) => {
             output::tell(
@@ -41,16 +42,24 @@ pub fn main(args: Args) -> Result<u8> {
             return Ok(if error.kind() == std::io::ErrorKind::NotFound { 127 } else { 126 });
         }
     };
-    let summary = Summary::new(&launch.tally, &resolved.settings, args.mode, status);
+    let tally = &launch.folder.tally;
+    // A summary is worth printing even if these cannot be.
+    let _ = print_stranded_records(tally);
+    let summary = Summary::new(tally, &resolved.settings, args.mode, status);
     output::to_stderr(&summary.render(&resolved.settings.log));
     if let Some(outer) =
         std::env::var_os(tally::VARIABLE).and_then(|folder| Tally::open(folder.as_ref()).ok())
     {
-        outer.absorb(&launch.tally);
+        outer.absorb(tally);
     }
     drop(launch);
     if !status.success() {
         children::exit_like(status);
     }
     Ok(args.error_exitcode.filter(|_| summary.errors > 0).unwrap_or(0))
+}
+
+/// Those of processes that had closed their stderr.
+fn print_stranded_records(tally: &Tally) -> std::io::Result<u64> {
+    std::io::copy(&mut std::fs::File::open(tally.records_file())?, &mut std::io::stderr())
 }

@@ -1,13 +1,13 @@
 //! The settings as flags, and as the variables that pass them on to a library.
 
-use super::{library, output};
+use super::{library, output, store};
 use crate::event::Severity;
 use crate::settings::table::{Kind, SETTINGS, Setting};
 use crate::settings::{self, Given, Origin, Resolved, Sources};
 use anyhow::{Result, bail};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const HEADING: &str = "Settings (also CLGUARD_* variables, and keys of the config file)";
 
@@ -133,17 +133,15 @@ impl Flags {
     }
 }
 
-/// The settings in force, valid from any working directory. The profile is copied into `folder`:
+/// The settings in force, valid from any working directory. The profile is copied to the store:
 /// it may have come from a pipe, and should not be parsed again by every process.
-pub fn variables(resolved: &Resolved, folder: &Path) -> Result<Vec<(String, OsString)>> {
+pub fn variables(resolved: &Resolved) -> Result<Vec<(String, OsString)>> {
     let settings = &resolved.settings;
     let mut variables = Vec::new();
     for Given { setting, value, .. } in &resolved.given {
         let value = match (setting.key, &settings.log.file, &settings.view.profile) {
             ("profile-device", ..) | ("profile", _, None) => continue,
-            ("profile", _, Some(profile)) => {
-                write_private(&folder.join("profile.toml"), profile.to_toml().as_bytes())?.into()
-            }
+            ("profile", _, Some(profile)) => store::keep_profile(&profile.to_toml())?.into(),
             ("log-file", Some(file), _) => file.into(),
             ("vendors", ..) => std::env::join_paths(&settings.vendors)?,
             _ => value.into(),
@@ -151,27 +149,4 @@ pub fn variables(resolved: &Resolved, folder: &Path) -> Result<Vec<(String, OsSt
         variables.push((setting.variable(), value));
     }
     Ok(variables)
-}
-
-/// A new folder that only the user can enter, with a name that nobody can predict.
-pub fn private_folder() -> Result<tempfile::TempDir> {
-    use anyhow::Context;
-    let permissions = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-    let mut builder = tempfile::Builder::new();
-    builder
-        .prefix("clguard-")
-        .rand_bytes(16)
-        .permissions(permissions)
-        .tempdir()
-        .context("cannot make a temporary folder; set TMPDIR")
-}
-
-pub fn write_private<'a>(path: &'a Path, bytes: &[u8]) -> Result<&'a Path> {
-    use anyhow::Context;
-    use std::io::Write;
-    use std::os::unix::fs::OpenOptionsExt;
-    let file = std::fs::OpenOptions::new().write(true).create_new(true).mode(0o600).open(path);
-    file.and_then(|mut file| file.write_all(bytes))
-        .with_context(|| format!("cannot write `{}`", path.display()))?;
-    Ok(path)
 }

@@ -44,7 +44,7 @@ impl Summary {
         };
         let (queries, other_calls, view) = (tally.queries(), tally.other_calls(), &settings.view);
         let mut remarks = tally.facts().unwrap_or_default();
-        let (clamp, saw_a_driver) = (view.describe(), !remarks.is_empty());
+        let (clamp, saw_a_driver) = (view.describe(), tally.saw_a_platform() || !remarks.is_empty());
         remarks.push(escaped(&format!("clamp: {clamp}")));
         if queries + other_calls == 0 {
             remarks.push(format!(

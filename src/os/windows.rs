@@ -9,10 +9,21 @@ use std::sync::atomic::AtomicU64;
 pub struct LogFile(Option<&'static File>);
 
 impl LogFile {
-    pub const STDERR: Self = Self(None);
+    pub fn stderr() -> Option<Self> {
+        Some(Self(None))
+    }
 
     pub fn append(path: &Path) -> io::Result<Self> {
         Ok(Self(Some(Box::leak(Box::new(OpenOptions::new().append(true).create(true).open(path)?)))))
+    }
+
+    /// A host closes only the handles that it knows.
+    pub fn is_open(self) -> bool {
+        true
+    }
+
+    pub fn reopen(self, path: &Path) -> io::Result<Self> {
+        Self::append(path)
     }
 
     pub fn append_once(path: &Path, bytes: &[u8]) -> io::Result<()> {

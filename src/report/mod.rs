@@ -52,7 +52,8 @@ pub struct Reporter {
 impl Reporter {
     pub fn new(options: Options, tally: Option<Tally>) -> Self {
         let filter = env_logger::Builder::new().parse_filters(&options.filter).build();
-        let (output, failure) = Output::open(options.file.clone(), options.buffered);
+        let (output, failure) =
+            Output::open(options.file.clone(), tally.as_ref().map(Tally::records_file), options.buffered);
         let (traces, announces) =
             (enabled(&filter, TARGETS[0], Level::Info), enabled(&filter, TARGETS[0], Level::Debug));
         let reporter = Self { options, filter, traces, announces, tally, output, repeats: PerProcess::new() };

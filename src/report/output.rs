@@ -1,27 +1,34 @@
 //! Where records go. A forked child gets its own buffer and lock, and its own file for `%p`.
 
-use crate::os::{LogFile, PerProcess};
+use crate::os::{Forever, Lock, LogFile, PerProcess};
 use std::cell::Cell;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 const BUFFER_BYTES: usize = 64 * 1024;
 
 pub struct Output {
     /// Absolute, since the host may change directory.
     path: Option<PathBuf>,
-    first: LogFile,
-    first_pid: u32,
+    /// Stands in for a stderr that the host has closed.
+    spare: Option<PathBuf>,
+    first: Option<&'static OpenLog>,
     buffered: AtomicBool,
     current: PerProcess<Current>,
 }
 
+struct OpenLog {
+    path: PathBuf,
+    file: LogFile,
+}
+
 struct Current {
     pid: u32,
-    file: LogFile,
+    /// Empty for stderr.
+    log: Forever<OpenLog>,
     /// Also keeps threads apart where writes are not atomic.
-    buffer: Mutex<Vec<u8>>,
+    buffer: Lock<Vec<u8>>,
     failed: AtomicBool,
 }
 
@@ -29,34 +36,49 @@ fn for_process(path: &Path, pid: u32) -> PathBuf {
     path.to_str().map_or_else(|| path.into(), |text| text.replace("%p", &pid.to_string()).into())
 }
 
+impl OpenLog {
+    fn new(path: &Path, file: LogFile) -> &'static Self {
+        Box::leak(Box::new(Self { path: path.into(), file }))
+    }
+}
+
 impl Output {
     /// Falls back to stderr, with a message to log there.
-    pub fn open(path: Option<PathBuf>, buffered: bool) -> (Self, Option<String>) {
-        let first_pid = std::process::id();
-        let opened = path.as_deref().map(|path| {
-            let own = for_process(path, first_pid);
-            LogFile::append(&own).map_err(|error| {
-                format!("log-file: cannot open `{}`: {error}; logging to stderr", own.display())
-            })
-        });
-        let (first, failure) = match opened.transpose() {
-            Ok(file) => (file.unwrap_or(LogFile::STDERR), None),
-            Err(failure) => (LogFile::STDERR, Some(failure)),
-        };
-        (Self { path, first, first_pid, buffered: buffered.into(), current: PerProcess::new() }, failure)
+    pub fn open(path: Option<PathBuf>, spare: Option<PathBuf>, buffered: bool) -> (Self, Option<String>) {
+        let mut output =
+            Self { path, spare, first: None, buffered: buffered.into(), current: PerProcess::new() };
+        let Some(own) = output.own_path() else { return (output, None) };
+        match LogFile::append(&own) {
+            Ok(file) => {
+                output.first = Some(OpenLog::new(&own, file));
+                (output, None)
+            }
+            Err(error) => (
+                output,
+                Some(format!("log-file: cannot open `{}`: {error}; logging to stderr", own.display())),
+            ),
+        }
+    }
+
+    fn own_path(&self) -> Option<PathBuf> {
+        Some(for_process(self.path.as_deref()?, std::process::id()))
     }
 
     fn current(&self) -> &'static Current {
         self.current.get_or_make(|| {
-            let pid = std::process::id();
-            let own = self
-                .path
-                .as_deref()
-                .filter(|path| for_process(path, pid) != for_process(path, self.first_pid));
-            let file =
-                own.and_then(|path| LogFile::append(&for_process(path, pid)).ok()).unwrap_or(self.first);
-            Current { pid, file, buffer: Mutex::default(), failed: AtomicBool::new(false) }
+            let log = Forever::empty();
+            log.set(self.log_of_forked_child().or(self.first));
+            Current { pid: std::process::id(), log, buffer: Lock::default(), failed: AtomicBool::new(false) }
         })
+    }
+
+    fn log_of_forked_child(&self) -> Option<&'static OpenLog> {
+        let own = self.own_path()?;
+        let has_pid = Some(&own) != self.path.as_ref();
+        if !has_pid || self.first.is_some_and(|first| first.path == own) {
+            return None;
+        }
+        Some(OpenLog::new(&own, LogFile::append(&own).ok()?))
     }
 
     pub fn pid(&self) -> u32 {
@@ -68,14 +90,15 @@ impl Output {
         // A signal handler that calls `exit` runs our exit handler on top of this function.
         thread_local!(static WRITING: Cell<bool> = const { Cell::new(false) });
         let current = self.current();
-        let buffered = self.buffered.load(Ordering::Relaxed);
-        if (!buffered && current.file.is_atomic()) || WRITING.replace(true) {
-            return current.write(record);
+        let needs_no_lock = !self.buffered.load(Ordering::Relaxed)
+            && current.log.get().is_some_and(|log| log.file.is_atomic());
+        if needs_no_lock || WRITING.replace(true) {
+            return self.deliver(current, record);
         }
-        let mut buffer = current.buffer.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut buffer = current.buffer.lock();
         buffer.extend_from_slice(record);
         if urgent || buffer.len() >= BUFFER_BYTES || !self.buffered.load(Ordering::Relaxed) {
-            current.write(&buffer);
+            self.deliver(current, &buffer);
             buffer.clear();
         }
         drop(buffer);
@@ -88,17 +111,52 @@ impl Output {
         }
         self.buffered.store(false, Ordering::Relaxed);
     }
-}
 
-impl Current {
-    fn write(&self, bytes: &[u8]) {
-        if !bytes.is_empty()
-            && let Err(error) = self.file.write(bytes)
-            && !self.failed.swap(true, Ordering::Relaxed)
-        {
-            let _ = LogFile::STDERR.write(
-                format!("clguard: error: cannot write the log: {error}; records are being lost\n").as_bytes(),
-            );
+    fn deliver(&self, current: &Current, bytes: &[u8]) {
+        if bytes.is_empty() {
+            return;
         }
+        let written = match self.log_file(current) {
+            Some(file) => file.write(bytes),
+            None => self.write_to_stderr(bytes),
+        };
+        if let Err(error) = written
+            && !current.failed.swap(true, Ordering::Relaxed)
+        {
+            self.complain(&format!("cannot write the log: {error}; records are being lost"));
+        }
+    }
+
+    /// Opens it again if the host has closed it. `None` for stderr.
+    fn log_file(&self, current: &Current) -> Option<LogFile> {
+        let log = current.log.get()?;
+        if log.file.is_open() {
+            return Some(log.file);
+        }
+        match log.file.reopen(&log.path) {
+            Ok(file) => {
+                current.log.set(Some(OpenLog::new(&log.path, file)));
+                Some(file)
+            }
+            Err(error) => {
+                current.log.set(None);
+                self.complain(&format!(
+                    "the application closed the log, which cannot be opened again: {error}; logging to stderr"
+                ));
+                None
+            }
+        }
+    }
+
+    fn write_to_stderr(&self, bytes: &[u8]) -> io::Result<()> {
+        match (LogFile::stderr(), &self.spare) {
+            (Some(stderr), _) => stderr.write(bytes),
+            (None, Some(spare)) => LogFile::append_once(spare, bytes),
+            (None, None) => Ok(()),
+        }
+    }
+
+    fn complain(&self, message: &str) {
+        let _ = self.write_to_stderr(format!("clguard: error: {message}\n").as_bytes());
     }
 }

@@ -10,15 +10,18 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// Names the folder that holds the two files.
+/// Names the folder that holds the files.
 pub const VARIABLE: &str = "CLGUARD_RUN_FOLDER";
 const COUNTERS_FILE: &str = "counters";
 const FACTS_FILE: &str = "facts";
+const RECORDS_FILE: &str = "records";
 
 const THREADS_SEEN: usize = 0;
 const OTHER_CALLS: usize = 1;
 const FINDINGS: usize = 2;
 const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Note];
+/// Not zero once a process has found a platform.
+const PLATFORMS_SEEN: usize = QUERIES - 1;
 const QUERIES: usize = 512;
 /// Threads past this many share the last.
 const LANES: usize = 256;
@@ -65,6 +68,10 @@ impl Tally {
         self.counters[OTHER_CALLS].fetch_add(1, Relaxed);
     }
 
+    pub fn count_platforms(&self, count: usize) {
+        self.counters[PLATFORMS_SEEN].fetch_add(count as u64, Relaxed);
+    }
+
     pub fn count_finding(&self, finding: &Finding) {
         self.finding_counter(finding.rule, finding.severity).fetch_add(1, Relaxed);
     }
@@ -74,25 +81,34 @@ impl Tally {
         &self.counters[FINDINGS + index * SEVERITIES.len() + severity as usize]
     }
 
+    /// Takes the records of a process that has no stderr, for the command to print.
+    pub fn records_file(&self) -> PathBuf {
+        self.facts.with_file_name(RECORDS_FILE)
+    }
+
     /// Adds lines for the summary, such as the drivers found.
     pub fn add_facts(&self, facts: &[String]) {
         let lines: String = facts.iter().map(|fact| text::escaped(fact) + "\n").collect();
-        // The command may have ended, and taken the folder with it.
+        // The disk may be full, or the command may have ended and taken the folder with it.
         let _ = LogFile::append_once(&self.facts, lines.as_bytes());
     }
 }
 
 #[cfg(feature = "cli")]
 impl Tally {
-    pub fn create(folder: &Path) -> io::Result<Self> {
+    /// The files get `mode`, whatever the umask.
+    pub fn create(folder: &Path, mode: u32) -> io::Result<Self> {
         use std::io::Write;
-        use std::os::unix::fs::OpenOptionsExt;
-        let create = |name: &str| {
-            std::fs::OpenOptions::new().write(true).create_new(true).mode(0o600).open(folder.join(name))
+        use std::os::unix::fs::PermissionsExt;
+        let create = |name: &str| -> io::Result<std::fs::File> {
+            let file = std::fs::File::create_new(folder.join(name))?;
+            file.set_permissions(PermissionsExt::from_mode(mode))?;
+            Ok(file)
         };
         // Written out in full: a hole on a full disk would be a SIGBUS in the host.
         create(COUNTERS_FILE)?.write_all(&[0; LENGTH * size_of::<AtomicU64>()])?;
         create(FACTS_FILE)?;
+        create(RECORDS_FILE)?;
         Self::open(folder)
     }
 
@@ -107,6 +123,10 @@ impl Tally {
 
     pub fn queries(&self) -> u64 {
         self.counters[QUERIES..].iter().map(|counter| counter.load(Relaxed)).sum()
+    }
+
+    pub fn saw_a_platform(&self) -> bool {
+        self.counters[PLATFORMS_SEEN].load(Relaxed) > 0
     }
 
     pub fn other_calls(&self) -> u64 {

@@ -12,6 +12,7 @@ use crate::view::{Arrangement, PlatformView};
 /// `listed` is the world of platforms that `world` replaces.
 pub fn world(world: &World, listed: Option<&World>, found: &[LivePlatform<'_>], arrangement: &Arrangement) {
     if let Some(tally) = world.tally {
+        tally.count_platforms(found.len());
         tally.add_facts(&facts(found, &arrangement.platforms));
     }
     if world.depth == Depth::Platforms {

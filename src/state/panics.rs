@@ -34,7 +34,9 @@ fn report() {
     let logged = panic::catch_unwind(|| {
         process::if_ready().map(|process| process.reporter.message(Severity::Error, &message))
     });
-    if !matches!(logged, Ok(Some(()))) {
-        let _ = LogFile::STDERR.write(format!("clguard: error: {message}\n").as_bytes());
+    if !matches!(logged, Ok(Some(())))
+        && let Some(stderr) = LogFile::stderr()
+    {
+        let _ = stderr.write(format!("clguard: error: {message}\n").as_bytes());
     }
 }

@@ -12,6 +12,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub struct Process {
     pub settings: Settings,
     pub reporter: Reporter,
+    /// A warning to give with the first error, if `clguard run` will not learn of it.
+    uncounted: Forever<String>,
 }
 
 lazy_static::lazy_static! {
@@ -44,14 +46,29 @@ impl Process {
         os::sanitizer::look_for_runtime();
         // Our variables load code and write files.
         let variables: Vec<_> = if os::is_privileged() { Vec::new() } else { std::env::vars_os().collect() };
-        let run_folder =
-            variables.iter().find(|(name, _)| name == tally::VARIABLE).map(|(_, folder)| folder.clone());
+        let value_of =
+            |wanted: &str| variables.iter().find(|(name, _)| name == wanted).map(|(_, value)| value.clone());
+        let run_folder = value_of(tally::VARIABLE);
+        #[cfg(unix)]
+        if let Some(described) = value_of(os::stderr::VARIABLE) {
+            os::stderr::expect(&described.to_string_lossy());
+        }
         // Under `clguard run`, the command has read the files and passes on what is in force.
         let system_file =
             os::own_path().filter(|_| run_folder.is_none()).map(|library| settings::system_file(&library));
         let resolved = settings::resolve(Sources { variables, system_file, ..Sources::default() });
-        let tally = run_folder.as_ref().and_then(|folder| Tally::open(folder.as_ref()).ok());
+        let (tally, failure) = match run_folder.as_ref().map(|folder| Tally::open(folder.as_ref())) {
+            Some(Ok(tally)) => (Some(tally), None),
+            Some(Err(error)) => (None, Some(error)),
+            None => (None, None),
+        };
         let process = Self::publish(resolved.settings, tally);
+        if let Some(error) = failure {
+            let warning = format!(
+                "`clguard run` has ended or is out of reach ({error}), so this process's errors do not count in its summary or exit code"
+            );
+            process.uncounted.set(Some(Box::leak(Box::new(warning))));
+        }
         for (severity, message) in resolved.messages {
             if run_folder.is_none() || severity == Severity::Error {
                 process.reporter.message(severity, &message);
@@ -64,7 +81,7 @@ impl Process {
         os::watch_forks();
         let reporter = Reporter::new(settings.log.clone(), tally);
         ENFORCED.store(settings.view.enforce, Ordering::Relaxed);
-        let process = Box::leak(Box::new(Self { settings, reporter }));
+        let process = Box::leak(Box::new(Self { settings, reporter, uncounted: Forever::empty() }));
         READY.set(Some(process));
         os::at_exit(finish);
         process
@@ -83,6 +100,10 @@ impl Process {
             rejection = rejection.or((finding.severity == Severity::Error).then_some(finding.rejection));
         }
         let rejection = rejection?;
+        if let Some(warning) = self.uncounted.get() {
+            self.uncounted.set(None);
+            self.reporter.message(Severity::Warning, warning);
+        }
         match self.settings.on_error {
             OnError::Log => {}
             OnError::Reject => return Some(rejection),

@@ -1,9 +1,7 @@
 //! `clguard run`, and settings from every source.
 
 use crate::harness::*;
-use std::io::{BufRead, BufReader};
 use std::os::unix::process::ExitStatusExt;
-use std::process::Stdio;
 
 fn shell(setup: &Setup, flags: &[&str], script: &str) -> Outcome {
     setup.clguard(&[&["run"], flags, &["--", "sh", "-c", script]].concat())
@@ -26,7 +24,7 @@ fn the_main_job() {
 
 #[test]
 fn vendors_chooses_the_driver_in_every_mode() {
-    for mode in ["auto", "layer", "preload", "icd"] {
+    for mode in RUN_MODES {
         let outcome = on(&[Pocl]).clguard(&[
             "run",
             "--mode",
@@ -73,40 +71,15 @@ fn the_status_is_the_childs_or_else_the_error_exitcode() {
 }
 
 #[test]
-fn a_signal_reaches_the_child() {
-    let setup = on(&[]);
-    let script = "trap 'exit 9' TERM; echo ready; while :; do sleep 0.05; done";
-    let mut child = setup
-        .command(COMMAND, &["run", "--", "sh", "-c", script])
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
-    setup.run("sh", &["-c", &format!("kill {}", child.id())]).succeeded();
-    assert_eq!(child.wait().unwrap().code(), Some(9));
-}
-
-#[test]
 fn existing_layers_and_preloads_are_kept() {
     let setup = on(&[]).env("LD_PRELOAD", "libm.so.6").env("OPENCL_LAYERS", "/other.so");
-    let library = std::fs::canonicalize(library()).unwrap().display().to_string();
-    assert_eq!(
-        shell(&setup, &["--mode", "preload"], "echo $LD_PRELOAD").lines(),
-        [format!("libm.so.6:{library}")]
-    );
+    let preloads = shell(&setup, &["--mode", "preload"], "echo $LD_PRELOAD").stdout;
+    let library = preloads.trim().strip_prefix("libm.so.6:").unwrap();
+    assert!(library.ends_with("/libclguard.so"));
     assert_eq!(
         shell(&setup, &[], "echo $OPENCL_LAYERS $LD_PRELOAD").lines(),
         [format!("{library}:/other.so libm.so.6")]
     );
-}
-
-#[test]
-fn its_files_are_private_unpredictable_and_removed() {
-    let script = "umask; echo $CLGUARD_RUN_FOLDER; find $CLGUARD_RUN_FOLDER -perm /077";
-    let [a, b] = [(); 2].map(|()| shell(&on(&[Pocl]), &["--profile", "minimum-1.2"], script).succeeded());
-    assert_eq!(a.lines().len(), 2, "{}", a.stdout);
-    assert!(a.lines()[1] != b.lines()[1] && !std::path::Path::new(a.lines()[1]).exists());
 }
 
 #[test]

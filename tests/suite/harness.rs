@@ -32,6 +32,8 @@ pub enum Mode {
 pub use Mode::*;
 
 pub const MODES: [Mode; 3] = [Layer, Preload, Icd];
+/// The values of `clguard run --mode`.
+pub const RUN_MODES: [&str; 4] = ["auto", "layer", "preload", "icd"];
 pub const REAL_DRIVERS: [Driver; 3] = [Pocl, Rusticl, Oclgrind];
 
 impl Driver {

@@ -3,6 +3,8 @@
 mod audit;
 mod clamp;
 mod command;
+mod descendants;
+mod descriptors;
 mod enforce;
 mod harness;
 mod host;
@@ -12,4 +14,5 @@ mod modes;
 mod profiles;
 mod rules;
 mod selection;
+mod signals;
 mod startup;

@@ -35,7 +35,7 @@ fn a_program_may_list_platforms_and_then_fork() {
 #[test]
 fn pyopencl_may_list_platforms_and_then_start_workers() {
     let script = format!("{ROOT}/tests/clients/workers.py");
-    for mode in ["auto", "layer", "preload", "icd"] {
+    for mode in RUN_MODES {
         let outcome = on(&[Pocl]).clguard(&["run", "--mode", mode, "--", "/usr/bin/python3", &script]);
         assert_eq!(outcome.succeeded().lines(), ["OpenCL 1.2"; 3], "{mode}");
     }

@@ -1,47 +1,19 @@
 //! The command's child processes: the application, and the workers that hold a driver.
 
-use signal_hook::consts::*;
-use signal_hook::iterator::{SignalsInfo, exfiltrator::WithOrigin};
+use super::signals::{self, Signals};
 use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Command, ExitStatus};
-
-/// Runs `command` to its end, and passes it the signals that other processes send us. Those from
-/// the terminal reach it by themselves.
-pub fn run_relaying_signals(command: &mut Command) -> io::Result<ExitStatus> {
-    // A handler would undo `nohup` for the child.
-    let is_ignored = |signal: i32| {
-        // SAFETY: this only reads the disposition, into plain data.
-        unsafe {
-            let mut current: libc::sigaction = std::mem::zeroed();
-            libc::sigaction(signal, std::ptr::null(), &mut current);
-            current.sa_sigaction == libc::SIG_IGN
-        }
-    };
-    let relayed = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM];
-    let watched = relayed.into_iter().filter(|&signal| !is_ignored(signal)).chain([SIGCHLD]);
-    let mut signals = SignalsInfo::<WithOrigin>::new(watched)?;
-    let mut child = command.spawn()?;
-    loop {
-        if let Some(status) = child.try_wait()? {
-            return Ok(status);
-        }
-        for origin in signals.wait().filter(|origin| origin.signal != SIGCHLD) {
-            if origin.process.is_some() || origin.signal == SIGHUP {
-                // SAFETY: the child is not reaped yet, so the id is still its own.
-                unsafe { libc::kill(child.id() as libc::pid_t, origin.signal) };
-            }
-        }
-    }
-}
+use std::process::ExitStatus;
 
 /// Ends this process as the child ended, so that a shell or a harness sees the same status.
 pub fn exit_like(status: ExitStatus) -> ! {
     if let Some(signal) = status.signal() {
         forbid_core_files();
-        let _ = signal_hook::low_level::emulate_default_handler(signal);
+        signals::set_ignored(signal, false);
+        Signals::of([signal]).unblock();
+        signals::send(std::process::id() as libc::pid_t, signal);
     }
     std::process::exit(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1))
 }

@@ -1,50 +1,88 @@
 //! Writes whole records, and keeps the write's signals and `errno` from the host.
 
-use std::fs::OpenOptions;
+use super::descriptor::{Identity, Kind};
+use super::{stderr, stream_lock};
+use std::fs::{File, OpenOptions};
 use std::io;
 use std::mem::zeroed;
-use std::os::fd::{AsRawFd, IntoRawFd, RawFd};
+use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
+use std::time::Duration;
 
-/// Hosts close descriptors that they do not know and reuse the low numbers. Up here, a closed
-/// log does not turn into one of their files.
-const HIGH_DESCRIPTOR: RawFd = 768;
+/// Hosts count on getting the lowest numbers. The second is for a low limit on open files.
+const LOWEST_DESCRIPTORS: [RawFd; 2] = [768, 10];
 
-/// Never closed: records are written until the process ends.
+/// Never closed: records are written until the process ends, and by then the number may be the host's.
 #[derive(Clone, Copy)]
 pub struct LogFile {
     fd: RawFd,
+    identity: Identity,
     /// A regular file of ours with no size limit: an append is atomic and raises no signal.
     plain: bool,
 }
 
+fn identity_of(file: &File) -> io::Result<Identity> {
+    Identity::of(file.as_raw_fd()).ok_or_else(io::Error::last_os_error)
+}
+
+fn for_appending() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    // Without O_NONBLOCK, a FIFO with no reader would hang the host.
+    options.append(true).custom_flags(libc::O_NONBLOCK);
+    options
+}
+
 impl LogFile {
-    pub const STDERR: Self = Self { fd: libc::STDERR_FILENO, plain: false };
+    /// `None` once the host has closed it.
+    pub fn stderr() -> Option<Self> {
+        let identity = as_guest(stderr::current)?;
+        Some(Self { fd: libc::STDERR_FILENO, identity, plain: false })
+    }
 
     pub fn append(path: &Path) -> io::Result<Self> {
-        // Without O_NONBLOCK, a FIFO with no reader would hang the host.
-        let file = OpenOptions::new().append(true).create(true).custom_flags(libc::O_NONBLOCK).open(path)?;
-        let regular = file.metadata()?.is_file();
+        as_guest(|| Self::keep(for_appending().create(true).open(path)?))
+    }
+
+    /// Whether the host has left the descriptor alone.
+    pub fn is_open(self) -> bool {
+        as_guest(|| Identity::of(self.fd)) == Some(self.identity)
+    }
+
+    /// The same file again, or a new one if it is gone. A path such as `/dev/fd/5` may lead to one
+    /// of the host's files by now.
+    pub fn reopen(self, path: &Path) -> io::Result<Self> {
+        as_guest(|| match for_appending().open(path) {
+            Ok(file) if identity_of(&file)? == self.identity => Self::keep(file),
+            Ok(_) => Err(io::Error::other("it is another file now")),
+            Err(_) => Self::keep(for_appending().create(true).open(path)?),
+        })
+    }
+
+    fn keep(file: File) -> io::Result<Self> {
+        let identity = identity_of(&file)?;
         // SAFETY: plain system calls on a descriptor that we own, and a zeroed out-parameter.
-        let (high, unlimited) = unsafe {
+        unsafe {
             let mut limit: libc::rlimit = zeroed();
             libc::getrlimit(libc::RLIMIT_FSIZE, &mut limit);
             libc::fcntl(file.as_raw_fd(), libc::F_SETFL, libc::O_APPEND);
-            (
-                libc::fcntl(file.as_raw_fd(), libc::F_DUPFD_CLOEXEC, HIGH_DESCRIPTOR),
-                limit.rlim_cur == libc::RLIM_INFINITY,
-            )
-        };
-        Ok(Self { fd: if high < 0 { file.into_raw_fd() } else { high }, plain: regular && unlimited })
+            let plain = identity.kind == Kind::Regular && limit.rlim_cur == libc::RLIM_INFINITY;
+            for lowest in LOWEST_DESCRIPTORS {
+                let fd = libc::fcntl(file.as_raw_fd(), libc::F_DUPFD_CLOEXEC, lowest);
+                if fd >= 0 {
+                    return Ok(Self { fd, identity, plain });
+                }
+            }
+        }
+        Err(io::Error::last_os_error())
     }
 
     /// One record, in a file that is closed again. Moving a descriptor up would cost a threaded
     /// host some 15 ms.
     pub fn append_once(path: &Path, bytes: &[u8]) -> io::Result<()> {
-        super::uncancellable(|| {
-            let file = OpenOptions::new().append(true).open(path)?;
-            Self { fd: file.as_raw_fd(), plain: false }.write(bytes)
+        as_guest(|| {
+            let file = for_appending().open(path)?;
+            Self { fd: file.as_raw_fd(), identity: identity_of(&file)?, plain: false }.write(bytes)
         })
     }
 
@@ -54,36 +92,23 @@ impl LogFile {
     }
 
     pub fn write(self, bytes: &[u8]) -> io::Result<()> {
-        // SAFETY: the address of this thread's `errno` is valid while the thread lives.
-        let (errno, saved) = unsafe { (libc::__errno_location(), *libc::__errno_location()) };
-        let result = super::uncancellable(|| {
-            if self.plain { self.write_all(bytes) } else { without_signals(|| self.write_locked(bytes)) }
-        });
-        // SAFETY: as above.
-        unsafe { *errno = saved };
-        result
+        as_guest(|| match self.identity.kind {
+            _ if self.plain => self.write_all(bytes),
+            Kind::Stream => {
+                without_signals(|| stream_lock::while_locked(self.fd, || self.write_pieces(bytes)))
+            }
+            _ => without_signals(|| self.write_all(bytes)),
+        })
     }
 
-    /// A pipe splits long writes, so other processes are held off with a record lock.
-    fn write_locked(self, bytes: &[u8]) -> io::Result<()> {
-        // SAFETY: `stat` is plain data, which `fstat` fills in.
-        let is_stream = unsafe {
-            let mut status: libc::stat = zeroed();
-            libc::fstat(self.fd, &mut status) == 0
-                && matches!(status.st_mode & libc::S_IFMT, libc::S_IFIFO | libc::S_IFSOCK)
-        };
-        let lock = |kind: libc::c_int| {
-            // SAFETY: a zeroed `flock` covers the whole file, and outlives the call.
-            let set = || unsafe {
-                libc::fcntl(self.fd, libc::F_SETLKW, &libc::flock { l_type: kind as _, ..zeroed() })
-            };
-            while is_stream && set() != 0 && io::Error::last_os_error().kind() == io::ErrorKind::Interrupted {
-            }
-        };
-        lock(libc::F_WRLCK);
-        let result = self.write_all(bytes);
-        lock(libc::F_UNLCK);
-        result
+    /// So that a process that is stopped meanwhile leaves no half line.
+    fn write_pieces(self, mut bytes: &[u8]) -> io::Result<()> {
+        while !bytes.is_empty() {
+            let piece = stream_lock::first_piece(bytes);
+            self.write_all(piece)?;
+            bytes = &bytes[piece.len()..];
+        }
+        Ok(())
     }
 
     fn write_all(self, mut bytes: &[u8]) -> io::Result<()> {
@@ -103,13 +128,18 @@ impl LogFile {
 
     /// The host may have made stderr non-blocking.
     fn becomes_writable(self) -> bool {
-        const PATIENCE_MS: libc::c_int = 1000;
-        // SAFETY: one valid `pollfd`, which outlives the call.
-        unsafe {
-            libc::poll(&mut libc::pollfd { fd: self.fd, events: libc::POLLOUT, revents: 0 }, 1, PATIENCE_MS)
-                > 0
-        }
+        stream_lock::is_writable(self.fd, Duration::from_secs(1))
     }
+}
+
+/// Makes system calls on the host's thread, which keeps its `errno` and is not cancelled in them.
+fn as_guest<R>(work: impl FnOnce() -> R) -> R {
+    // SAFETY: the address of this thread's `errno` is valid while the thread lives.
+    let (errno, saved) = unsafe { (libc::__errno_location(), *libc::__errno_location()) };
+    let result = super::uncancellable(work);
+    // SAFETY: as above.
+    unsafe { *errno = saved };
+    result
 }
 
 /// A closed pipe and a file size limit both signal the writer, which would end a C host.

@@ -1,9 +1,20 @@
 #[cfg(feature = "cli")]
+pub mod access;
+#[cfg(feature = "cli")]
 pub mod children;
+mod descriptor;
 mod log_file;
 mod memory;
 mod modules;
 mod process;
+#[cfg(feature = "cli")]
+pub mod relay;
+#[cfg(feature = "cli")]
+mod signals;
+pub mod stderr;
+mod stream_lock;
+#[cfg(feature = "cli")]
+pub mod witness;
 
 pub use log_file::LogFile;
 pub use memory::{map_counters, with_write_access};

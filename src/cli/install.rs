@@ -1,7 +1,7 @@
 //! `clguard install` and `uninstall`. A receipt lists each file and folder that was made, so that
 //! exactly those are removed.
 
-use super::{library, output};
+use super::{library, output, write};
 use crate::driver::loader::{self, FILENAMES_VARIABLE, Loader, VENDORS_VARIABLE};
 use crate::event::Severity;
 use crate::settings::etc_folder;
@@ -80,6 +80,23 @@ impl Installation {
         ))
     }
 
+    /// What an interrupted `install` was in the middle of writing.
+    fn partial_files(&self) -> Vec<PathBuf> {
+        let (layer, icd) = (self.manifest(Registration::Layer), self.manifest(Registration::Icd));
+        [&self.library, &layer, &icd, &self.receipt()]
+            .into_iter()
+            .flat_map(|file| write::partial_files_beside(file))
+            .collect()
+    }
+
+    fn remove(&self, file: &Path) -> Result<()> {
+        self.announce("remove", file)?;
+        if self.dry_run {
+            return Ok(());
+        }
+        std::fs::remove_file(file).with_context(|| format!("cannot remove `{}`", file.display()))
+    }
+
     fn write(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
         if std::fs::read(path).is_ok_and(|present| present == bytes) {
             return self.announce("keep", path);
@@ -107,16 +124,13 @@ impl Installation {
             self.made.push(path.into());
         }
         self.save()?;
-        output::write_whole(path, bytes)?;
+        write::replace(path, bytes)?;
         self.announce("write", path)
     }
 
     fn save(&self) -> Result<()> {
         let lines: String = self.made.iter().map(|path| format!("{}\n", path.display())).collect();
-        output::write_whole(
-            &self.receipt(),
-            format!("# What `clguard uninstall` removes.\n{lines}").as_bytes(),
-        )
+        write::replace(&self.receipt(), format!("# What `clguard uninstall` removes.\n{lines}").as_bytes())
     }
 }
 
@@ -143,6 +157,7 @@ pub fn install(args: Args) -> Result<u8> {
             path.display()
         );
     }
+    installation.partial_files().iter().try_for_each(|file| installation.remove(file))?;
     files.iter().try_for_each(|(path, bytes)| installation.write(path, bytes))?;
 
     let loader = Loader::system();
@@ -197,17 +212,13 @@ pub fn uninstall(args: Args) -> Result<u8> {
     let mut files: Vec<PathBuf> = going.iter().map(|&kind| installation.manifest(kind)).collect();
     files.extend(is_last.then(|| installation.library.clone()));
     files.retain(|file| installation.made.contains(file));
+    files.extend(installation.partial_files());
     files.extend(is_last.then(|| installation.receipt()));
     files.retain(|file| file.exists());
     if files.is_empty() {
         return output::print("nothing is installed here\n").map(|()| 0);
     }
-    for file in &files {
-        installation.announce("remove", file)?;
-        if !args.dry_run {
-            std::fs::remove_file(file).with_context(|| format!("cannot remove `{}`", file.display()))?;
-        }
-    }
+    files.iter().try_for_each(|file| installation.remove(file))?;
     if !args.dry_run {
         // A folder that holds someone else's file stays.
         installation.made.iter().rev().for_each(|folder| _ = std::fs::remove_dir(folder));

@@ -18,6 +18,7 @@ mod scratch;
 mod settings;
 mod store;
 mod summary;
+mod write;
 
 use crate::audit::supervisor;
 use crate::os::witness;

@@ -1,6 +1,7 @@
 //! `clguard install`, `uninstall` and `doctor`.
 
 use crate::harness::*;
+use std::os::unix::process::ExitStatusExt;
 
 fn tree(setup: &Setup) -> Vec<(std::path::PathBuf, Option<u64>)> {
     let size = |path: &std::path::Path| path.is_file().then(|| path.metadata().unwrap().len());
@@ -48,6 +49,40 @@ fn both_can_be_run_twice_and_leave_the_tree_as_it_was() {
         register(&setup, "uninstall", &[]).succeeded();
         assert_eq!(tree(&setup), before);
     }
+}
+
+/// The limit on a file's size kills `install` in the middle of writing the library.
+fn interrupt_install(setup: &Setup) {
+    let script = format!("ulimit -c 0; ulimit -f 64; exec {COMMAND} install --prefix 'my prefix'");
+    assert_eq!(setup.run("sh", &["-c", &script]).status.signal(), Some(libc::SIGXFSZ));
+}
+
+#[test]
+fn what_an_interrupted_install_leaves_is_removed_by_either_command() {
+    let setup = on(&[]);
+    let before = tree(&setup);
+    register(&setup, "install", &[]).succeeded();
+    let installed = tree(&setup);
+    register(&setup, "uninstall", &[]).succeeded();
+
+    interrupt_install(&setup);
+    register(&setup, "uninstall", &[]).succeeded();
+    assert_eq!(tree(&setup), before);
+
+    interrupt_install(&setup);
+    register(&setup, "install", &[]).succeeded();
+    assert_eq!(tree(&setup), installed);
+}
+
+#[test]
+fn an_upgrade_never_changes_the_file_that_programs_have_mapped() {
+    let setup = on(&[]);
+    register(&setup, "install", &[]).succeeded();
+    let installed = setup.write("my prefix/lib/clguard/libclguard.so", "an older release");
+    std::fs::hard_link(&installed, setup.path("in use")).unwrap();
+    register(&setup, "install", &[]).succeeded();
+    assert_eq!(std::fs::read(setup.path("in use")).unwrap(), b"an older release");
+    assert!(std::fs::read(installed).unwrap() == std::fs::read(library()).unwrap());
 }
 
 #[test]

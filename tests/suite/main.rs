@@ -6,6 +6,7 @@ mod command;
 mod descendants;
 mod descriptors;
 mod enforce;
+mod files;
 mod harness;
 mod host;
 mod install;

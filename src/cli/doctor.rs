@@ -1,7 +1,8 @@
 //! `clguard doctor`.
 
+use super::audit::IsolationFlags;
 use super::launch::{Launch, Mode};
-use super::machine::{Devices, WHAT_TO_INSTALL};
+use super::machine::{Devices, ONLY_BROKEN_DRIVERS, WHAT_TO_INSTALL, describe_fault};
 use super::settings::Flags;
 use super::{library, list, output};
 use crate::audit::supervisor::Isolation;
@@ -11,18 +12,22 @@ use crate::driver::loader::{Loader, SONAME};
 use crate::driver::vendors::{Entry, ListPlatforms};
 use crate::event::Severity;
 use crate::os::children;
+use crate::rules::catalog::HANG;
 use crate::settings::Resolved;
 use crate::spec::Status;
 use crate::spec::table::CL_PLATFORM_NAME;
 use crate::spec::text::{counted, escaped};
-use anyhow::Result;
-use std::process::{Command, Stdio};
+use anyhow::{Result, bail};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
 
 /// The hidden command that runs [`act_as_client`].
 pub const CLIENT_COMMAND: &str = "__client";
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    isolation: IsolationFlags,
     #[command(flatten)]
     flags: Flags,
 }
@@ -35,29 +40,32 @@ fn section(title: &str, lines: impl IntoIterator<Item = String>) -> Result<()> {
 /// Exits with 0 if some mode works, 1 if none does, and 2 for a bad setting.
 pub fn main(args: Args) -> Result<u8> {
     let resolved = args.flags.resolve_leniently();
+    let isolation = Isolation::from(args.isolation);
     section("Loader", describe_loader())?;
     section(
         "Registered",
         library::registered().iter().map(|(by, library)| format!("{}, by {by}", library.display())),
     )?;
-    let devices = Devices::survey(&resolved.settings, Isolation::default());
+    let devices = Devices::survey_aloud(&resolved.settings, isolation);
     let unreadable = devices.machine.unreadable.iter().map(|failure| format!("{failure} (unreadable)"));
     section("Vendors", devices.machine.drivers.iter().map(describe_vendor).chain(unreadable))?;
-    let tree = if devices.arrangement.platforms.is_empty() {
-        WHAT_TO_INSTALL.to_owned()
-    } else {
+    let tree = if !devices.arrangement.platforms.is_empty() {
         list::tree(&devices)
+    } else if devices.faults().next().is_some() {
+        ONLY_BROKEN_DRIVERS.to_owned()
+    } else {
+        WHAT_TO_INSTALL.to_owned()
     };
+    let gaps = devices.gaps().into_iter().map(|gap| format!("warning: {gap}"));
     let messages = devices
         .arrangement
         .messages
         .iter()
         .map(|(severity, message)| format!("{}: {message}", severity.name()));
-    section("Platforms and devices", tree.lines().map(String::from).chain(messages))?;
+    section("Platforms and devices", tree.lines().map(String::from).chain(gaps).chain(messages))?;
     section("Variables", variables())?;
     section("Settings", describe_settings(&resolved, &args.flags))?;
-    let trials =
-        [Mode::Layer, Mode::Preload, Mode::Icd].map(|mode| (mode, try_mode(mode, &args.flags, &resolved)));
+    let trials = try_modes(&args.flags, &resolved, &devices, isolation);
     section(
         "Modes",
         trials.iter().map(|(mode, result)| match result {
@@ -149,8 +157,44 @@ fn describe_settings(resolved: &Resolved, flags: &Flags) -> Vec<String> {
     given.chain(messages).chain(rest).collect()
 }
 
-/// Returns the library that was attached.
-fn try_mode(mode: Mode, flags: &Flags, resolved: &Resolved) -> Result<String> {
+/// For each mode, the library that was attached. The clients run at once, so that a driver that
+/// hangs is waited for only once.
+fn try_modes(
+    flags: &Flags,
+    resolved: &Resolved,
+    devices: &Devices,
+    isolation: Isolation,
+) -> [(Mode, Result<String>); 3] {
+    /// A client loads every driver, which takes longer than one call.
+    const TIMEOUTS_PER_CLIENT: u32 = 6;
+    let is_known_to_hang = devices.faults().any(|(_, fault)| fault.rule == HANG.id);
+    let patience = isolation.timeout * if is_known_to_hang { 1 } else { TIMEOUTS_PER_CLIENT };
+    let clients =
+        [Mode::Layer, Mode::Preload, Mode::Icd].map(|mode| (mode, start_client(mode, flags, resolved)));
+    let deadline = Instant::now() + patience;
+    let finish = |(launch, client): (Launch, Child)| {
+        let Some(status) = wait_until(deadline, client)? else {
+            bail!("a client did not finish within {} s{}", patience.as_secs_f32(), likely_cause(devices));
+        };
+        match (status.code(), launch.folder.tally.queries()) {
+            (Some(0), 0) => bail!("the loader did not attach the library"),
+            (Some(0), _) => Ok(launch.library.display().to_string()),
+            (Some(1), _) => bail!("a client found no platform"),
+            (Some(2), _) => bail!("there is no loader"),
+            _ => bail!("a client {}{}", children::describe_end(status), likely_cause(devices)),
+        }
+    };
+    clients.map(|(mode, started)| (mode, started.and_then(finish)))
+}
+
+fn likely_cause(devices: &Devices) -> String {
+    match devices.faults().next() {
+        Some((driver, fault)) => format!(". On its own, {}", describe_fault(driver, fault)),
+        None => String::new(),
+    }
+}
+
+fn start_client(mode: Mode, flags: &Flags, resolved: &Resolved) -> Result<(Launch, Child)> {
     let mut command = Command::new(std::env::current_exe()?);
     command.arg(CLIENT_COMMAND).stdout(Stdio::null()).stderr(Stdio::null());
     let launch = Launch::prepare(&mut command, mode, flags, resolved)?;
@@ -160,13 +204,22 @@ fn try_mode(mode: Mode, flags: &Flags, resolved: &Resolved) -> Result<String> {
             command.env_remove(variable);
         }
     }
-    let status = command.env_remove("CLGUARD_LOG_FILE").env_remove("CLGUARD_ON_ERROR").status()?;
-    match (status.code(), launch.folder.tally.queries()) {
-        (Some(0), 0) => anyhow::bail!("the loader did not attach the library"),
-        (Some(0), _) => Ok(launch.library.display().to_string()),
-        (Some(1), _) => anyhow::bail!("a client found no platform"),
-        (Some(2), _) => anyhow::bail!("there is no loader"),
-        _ => anyhow::bail!("a client {}", children::describe_end(status)),
+    let client = command.env_remove("CLGUARD_LOG_FILE").env_remove("CLGUARD_ON_ERROR").spawn()?;
+    Ok((launch, client))
+}
+
+/// `None` if the client had to be killed.
+fn wait_until(deadline: Instant, mut client: Child) -> Result<Option<ExitStatus>> {
+    loop {
+        if let Some(status) = client.try_wait()? {
+            return Ok(Some(status));
+        }
+        if Instant::now() >= deadline {
+            // It is not waited for: a call that is stuck in a kernel module outlasts SIGKILL.
+            client.kill()?;
+            return Ok(None);
+        }
+        std::thread::sleep(Duration::from_millis(5));
     }
 }
 
@@ -175,10 +228,8 @@ pub fn act_as_client() -> Result<u8> {
     use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_LAZY};
     type Info = unsafe extern "system" fn(Handle, u32, usize, *mut u8, *mut usize) -> Status;
     children::become_worker()?;
-    // SAFETY: the signatures are OpenCL's, the loader stays loaded, and the outputs are ours. The
-    // alarm ends a trial in which a driver hangs.
+    // SAFETY: the signatures are OpenCL's, the loader stays loaded, and the outputs are ours.
     let platforms = unsafe {
-        libc::alarm(60);
         Library::open(Some(SONAME), RTLD_LAZY | RTLD_GLOBAL)?.into_raw();
         let (list, info) = (
             *Library::this().get::<ListPlatforms>(c"clGetPlatformIDs")?,

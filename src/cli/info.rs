@@ -1,9 +1,9 @@
 //! `clguard info`.
 
+use super::audit::IsolationFlags;
 use super::machine::{Devices, Platform};
 use super::output;
 use super::settings::Flags;
-use crate::audit::supervisor::Isolation;
 use crate::spec::table::{CL_DEVICE_NAME, CL_PLATFORM_NAME};
 use crate::spec::text::{self, escaped};
 use crate::spec::types::Style;
@@ -21,6 +21,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    isolation: IsolationFlags,
+    #[command(flatten)]
     flags: Flags,
 }
 
@@ -31,29 +33,35 @@ struct Table<'a> {
     hidden: &'a Option<String>,
     /// The real answer, and the shown one where it differs.
     rows: Vec<(&'static Query, Answer, Option<Answer>)>,
+    /// The crashes and hangs that left rows out.
+    faults: Vec<String>,
 }
 
+/// Exits with 1 if a driver's crash or hang left an answer out.
 pub fn main(args: Args) -> Result<u8> {
-    let devices = Devices::find(&args.flags.resolve()?.settings, Isolation::default())?;
+    let devices = Devices::find(&args.flags.resolve()?.settings, args.isolation.into())?;
     let chosen = match &args.wanted {
         Some(wanted) => devices.select(wanted)?,
         None => devices.platforms().into_iter().map(|platform| (platform, None)).collect(),
     };
     devices.tell_messages();
     let (mut text, mut platforms) = (String::new(), Vec::new());
+    let mut is_incomplete = args.wanted.is_none() && !devices.lost_platforms().is_empty();
     for group in chosen.chunk_by(|a, b| a.0.view.number == b.0.view.number) {
         let platform @ Platform { real, view, .. } = group[0].0;
-        let own =
-            Table::new(view.number.to_string(), CL_PLATFORM_NAME, &real.answers, &view.view, &view.hidden);
+        let (id, faults) = (view.number.to_string(), platform.faults(None));
+        let own = Table::new(id, CL_PLATFORM_NAME, &real.answers, &view.view, &view.hidden, faults);
         let members = platform
             .devices()
             .enumerate()
             .filter(|(d, _)| group.iter().any(|(_, wanted)| wanted.is_none_or(|wanted| wanted == *d)));
         let members: Vec<Table<'_>> = members
-            .map(|(_, (real, device))| {
-                Table::new(device.label.clone(), CL_DEVICE_NAME, real, &device.view, &device.hidden)
+            .map(|(index, (real, device))| {
+                let (id, faults) = (device.label.clone(), platform.faults(Some(index)));
+                Table::new(id, CL_DEVICE_NAME, real, &device.view, &device.hidden, faults)
             })
             .collect();
+        is_incomplete |= members.iter().chain([&own]).any(|table| !table.faults.is_empty());
         text.extend(
             [own.text("platform")].into_iter().chain(members.iter().map(|device| device.text("device"))),
         );
@@ -62,15 +70,22 @@ pub fn main(args: Args) -> Result<u8> {
         platforms.push(entry);
     }
     if args.json {
-        output::print_json(&json!({ "platforms": platforms }))
+        output::print_json(&json!({ "platforms": platforms }))?;
     } else {
-        output::print(text.trim_start())
+        output::print(text.trim_start())?;
     }
-    .map(|()| 0)
+    Ok(is_incomplete.into())
 }
 
 impl<'a> Table<'a> {
-    fn new(id: String, name: u32, real: &Snapshot, view: &View, hidden: &'a Option<String>) -> Self {
+    fn new(
+        id: String,
+        name: u32,
+        real: &Snapshot,
+        view: &View,
+        hidden: &'a Option<String>,
+        faults: Vec<String>,
+    ) -> Self {
         let queries: std::collections::BTreeSet<u32> =
             real.keys().chain(view.changes.keys()).copied().collect();
         let row = |query: u32| {
@@ -78,7 +93,13 @@ impl<'a> Table<'a> {
             let shown = view.over(real).answer(query).filter(|shown| *shown != own && hidden.is_none());
             Some((Query::by_value(query)?, own, shown))
         };
-        Self { id, name: real.label(name), hidden, rows: queries.into_iter().filter_map(row).collect() }
+        Self {
+            id,
+            name: real.label(name),
+            hidden,
+            rows: queries.into_iter().filter_map(row).collect(),
+            faults,
+        }
     }
 
     fn text(&self, kind: &str) -> String {
@@ -96,6 +117,7 @@ impl<'a> Table<'a> {
                     .extend([format!("  {:48} {real}", row.name), format!("  {:>48} {shown}", "->  shown:")]),
             }
         }
+        lines.extend(self.faults.iter().map(|fault| format!("  missing: {fault}")));
         lines.iter().map(|line| escaped(line.trim_end()) + "\n").collect()
     }
 
@@ -109,7 +131,14 @@ impl<'a> Table<'a> {
             (row.name.to_owned(), entry)
         };
         let answers: serde_json::Map<_, _> = self.rows.iter().map(entry).collect();
-        json!({ "id": self.id, "name": self.name, "hidden": self.hidden.is_some(), "reason": self.hidden, "answers": answers })
+        json!({
+            "id": self.id,
+            "name": self.name,
+            "hidden": self.hidden.is_some(),
+            "reason": self.hidden,
+            "answers": answers,
+            "faults": self.faults,
+        })
     }
 }
 

@@ -1,9 +1,9 @@
 //! `clguard list`.
 
+use super::audit::IsolationFlags;
 use super::machine::{Devices, Platform};
 use super::output;
 use super::settings::Flags;
-use crate::audit::supervisor::Isolation;
 use crate::spec::table::*;
 use crate::spec::text::escaped;
 use crate::spec::{Answers, Snapshot};
@@ -16,6 +16,8 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    isolation: IsolationFlags,
     #[command(flatten)]
     flags: Flags,
 }
@@ -43,6 +45,7 @@ struct DeviceEntry {
     rank: usize,
     aspects: Vec<&'static str>,
     shown_aspects: Vec<&'static str>,
+    faults: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -50,12 +53,14 @@ struct PlatformEntry {
     #[serde(flatten)]
     common: Common,
     library: String,
+    faults: Vec<String>,
     devices: Vec<DeviceEntry>,
 }
 
+/// Exits with 1 if a driver's crash or hang left an answer out.
 pub fn main(args: Args) -> Result<u8> {
     let settings = args.flags.resolve()?.settings;
-    let devices = Devices::find(&settings, Isolation::default())?;
+    let devices = Devices::find(&settings, args.isolation.into())?;
     devices.tell_messages();
     let (clamp, order) = (settings.view.describe(), devices.shown());
     if args.json {
@@ -69,7 +74,7 @@ pub fn main(args: Args) -> Result<u8> {
             escaped(&clamp)
         ))?;
     }
-    Ok(0)
+    Ok((!devices.gaps().is_empty()).into())
 }
 
 fn common(id: String, name: u32, real: &Snapshot, view: &View, reason: &Option<String>) -> Common {
@@ -86,17 +91,19 @@ fn common(id: String, name: u32, real: &Snapshot, view: &View, reason: &Option<S
 
 fn entry(platform: Platform<'_>) -> PlatformEntry {
     let Platform { driver, real, view } = platform;
-    let devices = platform.devices().map(|(real, device)| DeviceEntry {
+    let devices = platform.devices().enumerate().map(|(index, (real, device))| DeviceEntry {
         common: common(device.label.clone(), CL_DEVICE_NAME, real, &device.view, &device.hidden),
         kind: view::type_names(real),
         shown_type: view::type_names(&device.view.over(real)),
         rank: device.rank,
         aspects: view::aspects(real),
         shown_aspects: view::aspects(&device.view.over(real)),
+        faults: platform.faults(Some(index)),
     });
     PlatformEntry {
         common: common(view.number.to_string(), CL_PLATFORM_NAME, &real.answers, &view.view, &view.hidden),
         library: driver.library.as_ref().map(|path| path.display().to_string()).unwrap_or_default(),
+        faults: platform.faults(None),
         devices: devices.collect(),
     }
 }

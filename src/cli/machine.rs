@@ -1,18 +1,23 @@
 //! This machine's devices under the settings, for the commands that show them.
 
 use super::output;
+use crate::audit::call::{Call, Fault, Place};
 use crate::audit::supervisor::Isolation;
 use crate::audit::survey::{Driver, Machine, Surveyed};
 use crate::driver::loader::Loader;
 use crate::event::Severity;
+use crate::rules::catalog::HANG;
 use crate::settings::Settings;
 use crate::spec::table::{CL_DEVICE_NAME, CL_PLATFORM_NAME};
-use crate::spec::{Answers, Snapshot};
+use crate::spec::{Answers, Query, Snapshot};
 use crate::view::{Arrangement, DeviceView, PlatformView, Selector};
 use anyhow::{Result, anyhow, bail, ensure};
+use std::sync::mpsc::{self, RecvTimeoutError};
 
 pub const WHAT_TO_INSTALL: &str = "no OpenCL platform was found. Install a driver: `apt install pocl-opencl-icd` works on any \
     CPU, and GPUs need nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd";
+
+pub const ONLY_BROKEN_DRIVERS: &str = "no OpenCL platform can be used, as a driver crashed or hung; `clguard audit` writes a report for its maker";
 
 /// Why there is nothing to work on.
 pub fn no_platform(settings: &Settings) -> anyhow::Error {
@@ -22,6 +27,22 @@ pub fn no_platform(settings: &Settings) -> anyhow::Error {
             "no OpenCL platform was found in `vendors`. It takes drivers' libraries, .icd files or folders of them"
         ),
     }
+}
+
+/// Names the driver, the call, and how it ended.
+pub fn describe_fault(driver: &Driver, fault: &Fault) -> String {
+    let library = driver.library.as_ref().unwrap_or(&driver.entry.library).display();
+    let verb = if fault.rule == HANG.id { "hung" } else { "crashed" };
+    let function = fault.step.call.function();
+    let call = match fault.step.call.query() {
+        Some(query) => format!("{function}({})", Query::name_of(query)),
+        // The version says which functions a platform has, so it is asked in the same step.
+        None if fault.step.call == Call::List => {
+            format!("clGetPlatformInfo(CL_PLATFORM_VERSION) or {function}")
+        }
+        None => function.to_owned(),
+    };
+    format!("the driver {library} {verb} in {call}: {}", fault.message)
 }
 
 pub struct Devices {
@@ -40,6 +61,19 @@ impl<'a> Platform<'a> {
     pub fn devices(self) -> impl Iterator<Item = (&'a Snapshot, &'a DeviceView)> {
         self.real.devices.iter().zip(&self.view.devices)
     }
+
+    /// The crashes and hangs that cost this platform, or its `device`, an answer.
+    pub fn faults(self, device: Option<usize>) -> Vec<String> {
+        let place = Place { platform: self.real.index, device };
+        let costs_an_answer = |fault: &&Fault| {
+            // After one hang, none of the driver's platforms or devices is asked that query again.
+            let is_same_kind = fault.step.place.device.is_some() == device.is_some();
+            let is_affected = fault.step.place == place || (fault.rule == HANG.id && is_same_kind);
+            is_affected && fault.step.call.query().is_some()
+        };
+        let faults = self.driver.faults.iter().filter(costs_an_answer);
+        faults.map(|fault| describe_fault(self.driver, fault)).collect()
+    }
 }
 
 impl Devices {
@@ -48,14 +82,62 @@ impl Devices {
         Self { arrangement: machine.arrange(&settings.view), machine }
     }
 
-    /// Warns of broken vendors, and fails if no platform is left.
-    pub fn find(settings: &Settings, isolation: Isolation) -> Result<Self> {
+    /// [`Devices::survey`], with a note if it takes so long that the command would seem to hang.
+    pub fn survey_aloud(settings: &Settings, isolation: Isolation) -> Self {
+        let (running, finished) = mpsc::channel::<()>();
+        std::thread::spawn(move || {
+            if finished.recv_timeout(isolation.timeout * 2) == Err(RecvTimeoutError::Timeout) {
+                output::tell(Severity::Note, "still waiting for a driver; --timeout shortens the wait");
+            }
+        });
         let devices = Self::survey(settings, isolation);
+        drop(running);
+        devices
+    }
+
+    /// Warns of broken vendors and of each missing answer, and fails if no platform is left.
+    pub fn find(settings: &Settings, isolation: Isolation) -> Result<Self> {
+        let devices = Self::survey_aloud(settings, isolation);
         for failure in devices.machine.failures() {
             output::tell(Severity::Warning, &format!("skipping the vendor {failure}"));
         }
-        ensure!(!devices.arrangement.platforms.is_empty(), no_platform(settings));
+        for gap in devices.gaps() {
+            output::tell(Severity::Warning, &gap);
+        }
+        if devices.arrangement.platforms.is_empty() {
+            ensure!(devices.faults().next().is_none(), ONLY_BROKEN_DRIVERS);
+            return Err(no_platform(settings));
+        }
         Ok(devices)
+    }
+
+    /// Every driver's crashes and hangs.
+    pub fn faults(&self) -> impl Iterator<Item = (&Driver, &Fault)> {
+        self.machine.drivers.iter().flat_map(|driver| driver.faults.iter().map(move |fault| (driver, fault)))
+    }
+
+    /// A sentence for each platform that a crash or a hang left out altogether.
+    pub fn lost_platforms(&self) -> Vec<String> {
+        self.faults()
+            .filter(|(_, fault)| fault.step.call == Call::List)
+            .map(|(driver, fault)| format!("a platform is missing: {}", describe_fault(driver, fault)))
+            .collect()
+    }
+
+    /// A sentence for each platform or answer that a crash or a hang left out.
+    pub fn gaps(&self) -> Vec<String> {
+        let mut gaps = self.lost_platforms();
+        for platform in self.platforms() {
+            for cause in platform.faults(None) {
+                gaps.push(format!("platform {} is incomplete: {cause}", platform.view.number));
+            }
+            for (index, device) in platform.view.devices.iter().enumerate() {
+                for cause in platform.faults(Some(index)) {
+                    gaps.push(format!("device {} is incomplete: {cause}", device.label));
+                }
+            }
+        }
+        gaps
     }
 
     pub fn tell_messages(&self) {

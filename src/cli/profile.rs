@@ -1,5 +1,6 @@
 //! `clguard profile`.
 
+use super::audit::IsolationFlags;
 use super::machine::Devices;
 use super::output;
 use super::settings::Flags;
@@ -16,8 +17,13 @@ pub enum Command {
     Capture {
         /// A selector: P:D, a type or part of a name. The default is the first device shown
         device: Option<String>,
+        /// Write the profile even if the driver crashed or hung in a query, without the answers that this cost
+        #[arg(long)]
+        partial: bool,
         #[command(flatten)]
         destination: Destination,
+        #[command(flatten)]
+        isolation: IsolationFlags,
         #[command(flatten)]
         flags: Flags,
     },
@@ -63,7 +69,7 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct Destination {
-    /// Write the profile to this file, whole or not at all. The default is standard output
+    /// Write the profile to this file, which a failure leaves as it was. The default is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Keep UUIDs and bus addresses, which identify one machine
@@ -80,8 +86,8 @@ impl Destination {
 
 pub fn main(command: Command) -> Result<u8> {
     match command {
-        Command::Capture { device, destination, flags } => {
-            destination.write(capture(device.as_deref(), &flags)?)
+        Command::Capture { device, partial, destination, isolation, flags } => {
+            destination.write(capture(device.as_deref(), partial, isolation.into(), &flags)?)
         }
         Command::Import { dump, device, verbose, destination } => {
             destination.write(read(&dump, device.as_deref(), "--device", verbose)?)
@@ -123,18 +129,31 @@ fn read(path: &Path, device: Option<&str>, chooser: &str, verbose: bool) -> Resu
     Ok(profile)
 }
 
-fn capture(wanted: Option<&str>, flags: &Flags) -> Result<Profile> {
+fn capture(wanted: Option<&str>, partial: bool, isolation: Isolation, flags: &Flags) -> Result<Profile> {
     let mut settings = flags.resolve()?.settings;
     settings.view.clamp.get_or_insert(Clamp::Off);
-    let devices = Devices::find(&settings, Isolation::default())?;
+    let devices = Devices::find(&settings, isolation)?;
     devices.tell_messages();
     let shown = devices.shown();
     let (platform, device) = devices
         .select(wanted.or(shown.first().copied()).context("no device is shown; `clguard list` tells why")?)?
         [0];
     ensure!(!platform.real.devices.is_empty(), "platform {} has no device", platform.view.number);
-    let (real, view) =
-        (&platform.real.devices[device.unwrap_or(0)], &platform.view.devices[device.unwrap_or(0)]);
+    let device = device.unwrap_or(0);
+    let (real, view) = (&platform.real.devices[device], &platform.view.devices[device]);
+    let is_whole = platform.faults(None).is_empty() && platform.faults(Some(device)).is_empty();
+    ensure!(
+        is_whole || partial,
+        "no profile was written, as answers of device {} are missing; --partial writes the others",
+        view.label
+    );
+    // Answers decide which device is first, so a missing one may have put this one there.
+    ensure!(
+        wanted.is_some() || partial || devices.gaps().is_empty(),
+        "no profile was written, as the driver's fault may have changed which device is first; \
+         name the one to capture, such as {}",
+        view.label
+    );
     let profile = Profile::of(
         platform.view.view.apply(&platform.real.answers).into_iter().chain(view.view.apply(real)).collect(),
     );

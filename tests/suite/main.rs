@@ -1,6 +1,7 @@
 //! Tests through the built library and command, under the system's loader and real drivers.
 
 mod audit;
+mod broken_drivers;
 mod clamp;
 mod command;
 mod descendants;

@@ -12,12 +12,16 @@ pub struct Line<'a> {
 
 const FENCES: [&str; 2] = ["```", "~~~"];
 
+/// The lines that [`Line::number`] counts, each with its indentation and its end.
+pub fn raw_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' })
+}
+
 /// The lines between fences. A text without fences is one block.
 pub fn blocks(text: &str) -> Vec<Vec<Line<'_>>> {
     let (mut blocks, mut block) = (Vec::new(), Vec::new());
     let mut close = |block: &mut Vec<_>| blocks.extend((!block.is_empty()).then(|| std::mem::take(block)));
-    let line_break = if text.contains('\n') { '\n' } else { '\r' };
-    for (line, number) in text.split_inclusive(line_break).zip(1..) {
+    for (line, number) in raw_lines(text).zip(1..) {
         let mut text =
             without_timestamp(line).trim_start_matches(|c: char| c.is_whitespace() || c == '>').trim_end();
         if FENCES.iter().any(|fence| text.starts_with(fence)) {

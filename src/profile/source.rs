@@ -49,8 +49,12 @@ pub(super) fn parse(text: &str) -> Result<Source, String> {
         return profile(lines);
     }
     // A report may quote a line of code that looks like a profile's, so a dump comes first.
-    if let Some(source) = dump::read(&blocks) {
-        return source;
+    if let Some(source) = dump::read(text) {
+        // Other tools also start with a line such as `Number of platforms: 1`.
+        return source.map_err(|cause| dump::not_clinfo(text).unwrap_or(cause));
+    }
+    if let Some(refusal) = dump::not_clinfo(text) {
+        return Err(refusal);
     }
     match blocks.iter().find(|lines| format::resembles_profile(lines)) {
         Some(lines) => profile(lines),
@@ -62,7 +66,9 @@ pub(super) fn parse(text: &str) -> Result<Source, String> {
             Err("it holds no device that can be read: the gaps between clinfo's columns are lost, or each line has a \
                  prefix. Ask for the output in a code fence, or as a file".into())
         }
-        None => Err("it holds no device: expected a clguard profile, or the whole output of `clinfo`".into()),
+        None => Err("it holds no device: it is not a clguard profile, and not `clinfo` output. \
+             Ask for the whole output of `clinfo --raw`"
+            .into()),
     }
 }
 

@@ -3,10 +3,10 @@
 
 use super::labels::{self, Label, Layout};
 use super::open_value::OpenValue;
-use super::{Dump, MOST_DEVICES, Platform, values};
+use super::{Dump, MOST_DEVICES, Platform, Section, values};
 use crate::profile::paste::Line;
 use crate::spec::table::*;
-use crate::spec::{Answer, Function, Query, Snapshot};
+use crate::spec::{Answer, Answers, Function, Query};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Place {
@@ -27,7 +27,10 @@ struct Reader {
     /// The index of the platform whose devices are being listed.
     owner: Option<usize>,
     open: Option<OpenValue>,
-    previous_line: usize,
+    /// The number of the last line that `open` has taken.
+    open_until: usize,
+    /// The number of the line that is being read.
+    line: usize,
 }
 
 /// `None` if no block has a line that starts a dump or a device.
@@ -42,8 +45,11 @@ pub fn read(blocks: &[Vec<Line>]) -> Option<Dump> {
     let mut reader = Reader::default();
     for lines in dumps {
         for line in lines {
-            if reader.take(line).is_none() {
-                reader.dump.skip(line);
+            match reader.take(line) {
+                None => reader.dump.skip(line),
+                // Prose may follow the trailer, where every line is accepted.
+                Some(()) if reader.place == Place::Trailer => {}
+                Some(()) => reader.dump.understood.push(line.number),
             }
         }
         reader.close_value(false);
@@ -73,7 +79,7 @@ impl Reader {
     /// `None` if the line is not understood.
     fn take(&mut self, line: &Line) -> Option<()> {
         let text = spaced(line);
-        let follows_blank = std::mem::replace(&mut self.previous_line, line.number) + 1 < line.number;
+        let follows_blank = std::mem::replace(&mut self.line, line.number) + 1 < line.number;
         if follows_blank && matches!(self.open, Some(OpenValue::Extensions { .. })) {
             self.close_value(true);
         }
@@ -81,6 +87,7 @@ impl Reader {
             return self.leave_out_last_line(line, &text);
         }
         if self.open.as_mut().is_some_and(|open| open.extend(&text)) {
+            self.open_until = line.number;
             return Some(());
         }
         let parts = labels::split(&text);
@@ -119,7 +126,7 @@ impl Reader {
         // The vendor follows the name, so a second one is a device whose name was lost.
         let repeats_vendor = layout != Layout::AmdSdk
             && label == Label::One(CL_DEVICE_VENDOR)
-            && self.answers().is_some_and(|answers| answers.contains_key(&CL_DEVICE_VENDOR));
+            && self.section().is_some_and(|section| section.answers.contains_key(&CL_DEVICE_VENDOR));
         match label {
             Label::PlatformCount => {
                 let total = self.dump.announced_platforms.unwrap_or(0).saturating_add(value.parse().ok()?);
@@ -129,6 +136,10 @@ impl Reader {
             }
             Label::DeviceCount => {
                 let count = value.parse().ok()?;
+                // A platform has one count, so a second one is not its own.
+                if self.owning_platform()?.announced_devices.is_some() {
+                    self.owner = None;
+                }
                 self.owning_platform()?.announced_devices = Some(count);
                 self.place = Place::Between;
             }
@@ -136,7 +147,7 @@ impl Reader {
             Label::Trailer => self.place = Place::Trailer,
             Label::Ignored => {}
             Label::One(key) if is_platform_query(key) => {
-                if self.place != Place::Platform || self.answers()?.contains_key(&key) {
+                if self.place != Place::Platform || self.section()?.answers.contains_key(&key) {
                     self.dump.platforms.push(Platform::default());
                     (self.place, self.owner) = (Place::Platform, None);
                 }
@@ -144,7 +155,7 @@ impl Reader {
             }
             _ => {
                 if starts_device(layout, label, value) || repeats_vendor {
-                    self.owning_platform()?.devices.push(Snapshot::new());
+                    self.owning_platform()?.devices.push(Section::default());
                     self.place = Place::Device(layout);
                 }
                 (self.place == Place::Device(layout)).then_some(())?;
@@ -160,6 +171,7 @@ impl Reader {
         }
         self.open = OpenValue::start(layout, label, value);
         if self.open.is_some() {
+            self.open_until = self.line;
             return Some(());
         }
         values::of_label(label, value)?.into_iter().try_for_each(|(key, value)| self.store(key, Ok(value)))
@@ -170,11 +182,7 @@ impl Reader {
         let platforms = &mut self.dump.platforms;
         if self.owner.is_none() {
             let heading = platforms.pop_if(|_| self.place == Place::Platform).unwrap_or_default();
-            let name = heading.answers.get(&CL_PLATFORM_NAME).filter(|_| heading.answers.len() == 1);
-            let is_meant = |platform: &Platform| {
-                !platform.is_reached() && name.is_some() && platform.answers.get(&CL_PLATFORM_NAME) == name
-            };
-            self.owner = platforms.iter().take(MOST_DEVICES).position(is_meant).or_else(|| {
+            self.owner = described_earlier(platforms, &heading.own).or_else(|| {
                 platforms.push(heading);
                 Some(platforms.len() - 1)
             });
@@ -182,25 +190,43 @@ impl Reader {
         platforms.get_mut(self.owner?)
     }
 
-    fn answers(&mut self) -> Option<&mut Snapshot> {
+    fn section(&mut self) -> Option<&mut Section> {
         match self.place {
-            Place::Platform => Some(&mut self.dump.platforms.last_mut()?.answers),
+            Place::Platform => Some(&mut self.dump.platforms.last_mut()?.own),
             Place::Device(_) => self.dump.platforms.get_mut(self.owner?)?.devices.last_mut(),
             _ => None,
         }
     }
 
-    /// The first answer stands. A different second one is not understood.
     fn store(&mut self, key: u32, answer: Answer) -> Option<()> {
-        (*self.answers()?.entry(key).or_insert_with(|| answer.clone()) == answer).then_some(())
+        self.store_from(self.line, key, answer)
+    }
+
+    /// The first answer stands. A different second one is not understood.
+    fn store_from(&mut self, line: usize, key: u32, answer: Answer) -> Option<()> {
+        let section = self.section()?;
+        section.lines.entry(key).or_insert(line);
+        (*section.answers.entry(key).or_insert_with(|| answer.clone()) == answer).then_some(())
     }
 
     fn close_value(&mut self, dump_goes_on: bool) {
         if let Some(open) = self.open.take()
-            && let Some(answers) = self.answers()
-            && let Some((key, value)) = open.finish(answers, dump_goes_on)
+            && let Some(section) = self.section()
+            && let Some((key, value)) = open.finish(&section.answers, dump_goes_on)
         {
-            answers.entry(key).or_insert(Ok(value));
+            self.store_from(self.open_until, key, Ok(value));
         }
     }
+}
+
+/// The index of the platform that `heading`, which has only a name, stands for.
+fn described_earlier(platforms: &[Platform], heading: &Section) -> Option<usize> {
+    let name = heading.answers.text(CL_PLATFORM_NAME).filter(|_| heading.answers.len() == 1)?;
+    let find = |is_meant: &dyn Fn(String) -> bool| {
+        platforms.iter().take(MOST_DEVICES).position(|platform| {
+            !platform.is_reached() && platform.own.answers.text(CL_PLATFORM_NAME).is_some_and(is_meant)
+        })
+    };
+    // `--raw` indents the heading further, so a terminal clips it sooner.
+    find(&|own| own == name).or_else(|| find(&|own| own.starts_with(&name)))
 }

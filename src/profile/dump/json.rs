@@ -1,7 +1,7 @@
 //! `clinfo --json`. It repeats keys within an object, and may be cut short, so it is read into a
 //! tree of our own that keeps every member parsed so far.
 
-use super::{Dump, Platform, values};
+use super::{Dump, Platform, Section, values};
 use crate::profile::paste::{self, Line};
 use crate::profile::{excerpt, keys};
 use crate::spec::table::{CL_DEVICE_ILS_WITH_VERSION, CL_DEVICE_OPENCL_C_ALL_VERSIONS};
@@ -84,9 +84,9 @@ impl Dump {
             devices.iter_mut().for_each(|device| self.drop_merged_lists(device));
             let announced_devices = list.map(|_| devices.len());
             self.platforms.push(Platform {
-                answers: answers(platform, &mut unread),
+                own: answers(platform, &mut unread).into(),
                 announced_devices,
-                devices,
+                devices: devices.into_iter().map(Section::from).collect(),
             });
         }
         // The parser gives no positions, so a member is reported at the first line that has its key.

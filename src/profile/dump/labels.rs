@@ -57,8 +57,8 @@ fn raw(line: &str) -> Option<(Layout, Label, &str)> {
         "#DEVICES" => Label::DeviceCount,
         "#OFFDEVICES" => Label::OfflineDevices,
         _ if name.starts_with("CL_ICDL_") => Label::Trailer,
-        // With `=`, it is a line of a profile or a program.
-        _ if name.starts_with("CL_") && !value.starts_with('=') => {
+        // With `=` or `:`, it is a line of a profile, a program or another tool's listing.
+        _ if name.starts_with("CL_") && !value.starts_with(['=', ':']) => {
             let row = Query::by_name(name)?;
             if keys::is_kept(row) { Label::One(row.value) } else { Label::Ignored }
         }

@@ -1,29 +1,51 @@
 //! The output of `clinfo`, in any layout. Each reader fills a [`Dump`]; what a dump lacks is
 //! worked out here, once.
 
+mod clipping;
 mod columns;
+mod extension_names;
 mod json;
 mod label_table;
 mod labels;
+mod markup;
 mod open_value;
+mod other_tools;
+mod quotations;
 mod values;
 mod vocabulary;
 
-use super::paste::Line;
+pub use other_tools::not_clinfo;
+
+use super::paste::{self, Line};
 use super::{Profile, Source, excerpt, keys};
 use crate::spec::features::Feature;
 use crate::spec::table::*;
 use crate::spec::version::V1_0;
 use crate::spec::{Answers, Function, Query, Snapshot};
+use std::collections::BTreeMap;
 
 /// Each device gets a copy of its platform's answers, so their number needs a limit.
 pub const MOST_DEVICES: usize = 128;
 
+/// What a dump says of one platform or device.
+#[derive(Default)]
+struct Section {
+    answers: Snapshot,
+    /// For each answer, the number of the line on which it ends. JSON has none.
+    lines: BTreeMap<u32, usize>,
+}
+
+impl From<Snapshot> for Section {
+    fn from(answers: Snapshot) -> Self {
+        Self { answers, lines: BTreeMap::new() }
+    }
+}
+
 #[derive(Default)]
 struct Platform {
-    answers: Snapshot,
+    own: Section,
     announced_devices: Option<usize>,
-    devices: Vec<Snapshot>,
+    devices: Vec<Section>,
 }
 
 impl Platform {
@@ -39,12 +61,21 @@ struct Dump {
     platforms: Vec<Platform>,
     notices: Vec<String>,
     not_understood: Vec<(usize, String)>,
+    /// The numbers of the lines that are certainly `clinfo`'s.
+    understood: Vec<usize>,
 }
 
-/// `None` if no block holds a dump.
-pub fn read(blocks: &[Vec<Line>]) -> Option<Result<Source, String>> {
-    let dump = blocks.iter().find_map(|lines| json::read(lines)).or_else(|| columns::read(blocks).map(Ok))?;
-    Some(dump.and_then(Dump::into_source))
+/// `None` if the text holds no dump.
+pub fn read(text: &str) -> Option<Result<Source, String>> {
+    let text = markup::plain(text);
+    let blocks = paste::blocks(&text);
+    if let Some(dump) = blocks.iter().find_map(|lines| json::read(lines)) {
+        return Some(dump.and_then(Dump::into_source));
+    }
+    let mut dump = columns::read(&blocks)?;
+    quotations::leave_out(&mut dump);
+    clipping::leave_out(&mut dump, &text);
+    Some(dump.into_source())
 }
 
 impl Dump {
@@ -67,8 +98,8 @@ impl Dump {
         }
         let (mut devices, mut positions) = (Vec::new(), Vec::new());
         for (platform_index, platform) in self.platforms.into_iter().enumerate() {
-            for (device_index, mut answers) in platform.devices.into_iter().enumerate() {
-                answers.extend(platform.answers.clone());
+            for (device_index, Section { mut answers, .. }) in platform.devices.into_iter().enumerate() {
+                answers.extend(platform.own.answers.clone());
                 let device = Profile::of(answers);
                 self.notices.extend(incompleteness(devices.len(), &device));
                 devices.push(device);
@@ -93,7 +124,8 @@ impl Dump {
             format!("the dump is cut short: it lists the devices of {reached} of its {announced} platforms")
         });
         let devices = self.platforms.iter().filter_map(|platform| {
-            let (found, name) = (platform.devices.len(), excerpt(&platform.answers.label(CL_PLATFORM_NAME)));
+            let (found, name) =
+                (platform.devices.len(), excerpt(&platform.own.answers.label(CL_PLATFORM_NAME)));
             let announced = platform.announced_devices.filter(|&announced| announced > found)?;
             Some(format!("the dump is cut short: it holds {found} of the {announced} devices of `{name}`"))
         });

@@ -113,8 +113,10 @@ impl OpenValue {
                 is_whole.then_some((CL_DEVICE_MAX_WORK_ITEM_SIZES, Value::Ints(sizes)))
             }
             Self::Extensions { key, list, torn } => {
-                // Shortened by hand, or run into a driver's warning.
-                let is_spoilt = torn || list.contains("...") || list.contains(['…', ':', '<', '[', '\0']);
+                // Shortened by hand, run into a driver's warning, or holding markup.
+                let is_spoilt = torn
+                    || list.contains("...")
+                    || list.contains(['…', ':', '<', '[', '\\', '*', '`', '&', '\0', '\x1b']);
                 (!is_spoilt).then(|| (key, Value::text(list)))
             }
             Self::QueueFamilies => None,

@@ -4,10 +4,6 @@ use super::*;
 use crate::profile::{diff, intersect};
 use proptest::prelude::*;
 
-fn each_line(text: &str, change: impl Fn(&str) -> String) -> String {
-    text.lines().map(|line| change(line) + "\n").collect()
-}
-
 fn fenced(text: &str) -> String {
     format!("It fails.\nDevice Type: GPU\n```c\nint f() {{}}\n```\n```text\n{text}\n```\nVersion: 2\nthanks")
 }

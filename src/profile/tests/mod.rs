@@ -3,6 +3,7 @@ mod dumps;
 mod files;
 mod format;
 mod messy;
+mod misreadings;
 
 use super::{Profile, Source, source};
 use proptest::test_runner::{Config, RngSeed};
@@ -33,6 +34,10 @@ fn refusal(text: &str) -> String {
 /// A profile from the lines that follow `format = 1`.
 fn profile(lines: &str) -> Profile {
     parsed(&format!("format = 1\n{lines}")).devices.remove(0)
+}
+
+fn each_line(text: &str, change: impl Fn(&str) -> String) -> String {
+    text.lines().map(|line| change(line) + "\n").collect()
 }
 
 fn seeded(cases: u32) -> Config {

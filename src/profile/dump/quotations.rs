@@ -1,0 +1,60 @@
+//! A report often quotes lines of its dump again, and a quoted `Device Name` reads as one more device.
+
+use super::{Dump, MOST_DEVICES, Platform, Section};
+
+/// A device has some 70 answers or more. One with fewer than this is a quotation or was cut short.
+const FRAGMENT: usize = 10;
+
+/// Removes the devices that are quotations, and the platforms that held nothing else.
+pub fn leave_out(dump: &mut Dump) {
+    let mut quoted = Vec::new();
+    // Every pair is compared, so the work needs a limit. A dump beyond it is refused later.
+    if all_devices(dump).count() > 2 * MOST_DEVICES {
+        return;
+    }
+    for (p, platform) in dump.platforms.iter().enumerate() {
+        quoted
+            .extend((0..platform.devices.len()).filter(|&d| is_quotation(dump, platform, d)).map(|d| (p, d)));
+    }
+    let mut notices = Vec::new();
+    for (p, d) in quoted.into_iter().rev() {
+        let device = dump.platforms[p].devices.remove(d);
+        let line = device.lines.values().min().copied().unwrap_or(1);
+        notices.push(format!("line {line} seems to be a quotation, so it is not read as another device"));
+        if is_quoted_heading(dump, &dump.platforms[p]) {
+            dump.platforms.remove(p);
+        }
+    }
+    dump.notices.extend(notices.into_iter().rev());
+}
+
+fn all_devices(dump: &Dump) -> impl Iterator<Item = &Section> {
+    dump.platforms.iter().flat_map(|platform| &platform.devices)
+}
+
+fn is_quotation(dump: &Dump, platform: &Platform, index: usize) -> bool {
+    let device = &platform.devices[index];
+    let is_fragment = device.answers.len() < FRAGMENT;
+    let repeats_another = all_devices(dump).any(|other| is_part_of(device, other));
+    match platform.announced_devices {
+        // Identical devices are common, so one that the dump announces has the benefit of the doubt.
+        Some(count) if index < count => is_fragment && repeats_another,
+        Some(_) => is_fragment || repeats_another,
+        None => {
+            let has_whole_device = all_devices(dump).any(|other| other.answers.len() >= FRAGMENT);
+            repeats_another || (is_fragment && has_whole_device)
+        }
+    }
+}
+
+/// Whether `whole` says all that `part` does, and more.
+fn is_part_of(part: &Section, whole: &Section) -> bool {
+    part.answers.len() < whole.answers.len()
+        && part.answers.iter().all(|(key, answer)| whole.answers.get(key) == Some(answer))
+}
+
+fn is_quoted_heading(dump: &Dump, platform: &Platform) -> bool {
+    platform.devices.is_empty()
+        && platform.own.answers.len() <= 1
+        && dump.platforms.iter().any(|other| is_part_of(&platform.own, &other.own))
+}

@@ -40,8 +40,8 @@ impl When {
 }
 
 /// The hooks of `route` that the settings need, and NULL for the rest.
-pub fn table(route: usize) -> Dispatch {
-    let hooks = Dispatch::empty();
+pub fn table(route: usize) -> Box<Dispatch> {
+    let hooks = Box::new(Dispatch::empty());
     slots!(fill as fn(&Dispatch); 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17)[route](&hooks);
     hooks
 }

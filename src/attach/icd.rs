@@ -23,7 +23,7 @@ struct Route {
     vendor: &'static Vendor,
     next: &'static Dispatch,
     /// Empty if another mode or copy owns the calls.
-    hooks: Dispatch,
+    hooks: Box<Dispatch>,
     suffix: Vec<u8>,
     /// False if the loader has this driver from its own vendor file too.
     listed: bool,
@@ -183,7 +183,7 @@ fn start() -> Vec<Route> {
                 platform,
                 vendor,
                 next,
-                hooks: if owner { hooks::table(index) } else { Dispatch::empty() },
+                hooks: if owner { hooks::table(index) } else { Box::new(Dispatch::empty()) },
                 suffix,
                 listed,
             });

@@ -59,7 +59,7 @@ fn start() -> Option<&'static Dispatch> {
     // Starting the loader attaches any layer or ICD of ours, which then owns the calls.
     STARTING.set(true);
     // SAFETY: the name ends in NUL.
-    unsafe { next.clGetExtensionFunctionAddress(WAKE_UP.as_ptr()) };
+    os::sanitizer::unobserved(|| unsafe { next.clGetExtensionFunctionAddress(WAKE_UP.as_ptr()) });
     // Only now: inside the loader's start, another thread may need the turn.
     let _turn = Turn::take();
     if READY.load(Ordering::Acquire) {

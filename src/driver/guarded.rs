@@ -4,6 +4,7 @@
 //! The guard starts at the offered size and not at the answer's end, since a driver may write
 //! the unused part of a buffer.
 
+use super::area::{Area, POOLED, SPARE};
 use super::{Arguments, Handle, Pointer, Question, quietly};
 use crate::event::Reply;
 use crate::spec::Status;
@@ -17,12 +18,20 @@ const UNWRITTEN_SIZE: usize = usize::from_ne_bytes([POISON; size_of::<usize>()])
 pub const UNWRITTEN_COUNT: u32 = u32::from_ne_bytes([POISON; 4]);
 /// An overrun is seen in these bytes.
 const GUARD: usize = 16;
-/// An overrun is contained up to this length.
-pub const SPARE: usize = 4096;
-/// Buffers up to this size live on the stack.
-const ON_STACK: usize = 8192;
 /// A larger answer is not examined.
 pub const ANSWER_LIMIT: usize = 256 << 20;
+
+/// Whether `copies` of an answer would fit in memory. An allocation that fails aborts the host.
+pub fn can_copy(answer: &[u8], copies: usize) -> bool {
+    if answer.len() <= POOLED {
+        return true;
+    }
+    let mut trial: Vec<u8> = Vec::new();
+    let fits = trial.try_reserve_exact(answer.len().saturating_mul(copies)).is_ok();
+    // The compiler may assume that an unused allocation succeeds.
+    std::hint::black_box(trial);
+    fits
+}
 
 /// A reply, with all of the buffer that the driver was given.
 pub struct Fetched<'a> {
@@ -56,13 +65,6 @@ fn written_extent(bytes: &[u8]) -> usize {
     }
 }
 
-/// Room for a driver to write in: on the stack, or more on the heap. The stack part is borrowed,
-/// since the compiler would clear it along with the other fields.
-struct Area<'s> {
-    stack: &'s mut [MaybeUninit<u128>],
-    heap: Vec<u128>,
-}
-
 struct Attempt<'a> {
     status: Status,
     size: Option<usize>,
@@ -70,15 +72,7 @@ struct Attempt<'a> {
     overrun: usize,
 }
 
-/// Declares an [`Area`] whose stack part takes a buffer of `$bytes`.
-macro_rules! area {
-    ($name:ident, $bytes:expr) => {
-        let mut stack = [const { MaybeUninit::uninit() }; ($bytes + SPARE) / size_of::<u128>()];
-        let mut $name = Area { stack: &mut stack, heap: Vec::new() };
-    };
-}
-
-impl Area<'_> {
+impl Area {
     /// `None` if there is no memory for it.
     fn offer(
         &mut self,
@@ -87,14 +81,7 @@ impl Area<'_> {
         poison: u8,
         size_asked: bool,
     ) -> Option<Attempt<'_>> {
-        let words = offered.checked_add(SPARE)?.div_ceil(size_of::<u128>());
-        let start: *mut u8 = if words <= self.stack.len() {
-            self.stack.as_mut_ptr().cast()
-        } else {
-            self.heap = Vec::new();
-            self.heap.try_reserve_exact(words).ok()?;
-            self.heap.as_mut_ptr().cast()
-        };
+        let start = self.room_for(offered)?;
         let mut size = UNWRITTEN_SIZE;
         // SAFETY: `start` has room for `offered + SPARE` bytes, and the slice covers only those
         // that are filled here. The question's own contract covers the call.
@@ -141,7 +128,7 @@ impl Question {
         size_asked: bool,
         then: impl FnOnce(Fetched<'_>) -> R,
     ) -> Option<R> {
-        area!(area, ON_STACK);
+        let mut area = Area::default();
         let attempt = (offered <= ANSWER_LIMIT && (self.query.is_none() || !self.reads_buffer()))
             .then(|| area.offer(self, offered, POISON, size_asked))??;
         Some(self.examine(attempt, size_asked, None, then))
@@ -154,10 +141,10 @@ impl Question {
         }
         let fixed = self.query.and_then(|query| query.ty.fixed_size());
         // A driver that ignores the size must not overrun our buffer where the application's would hold.
-        let mut probe = (capacity > ON_STACK && fixed.is_none()).then(|| self.probed_size()).flatten();
+        let mut probe = (capacity > POOLED && fixed.is_none()).then(|| self.probed_size()).flatten();
         let expected = probe.and_then(Result::ok).unwrap_or(0);
-        let mut offered = expected.saturating_add(GUARD).max(ON_STACK).min(capacity);
-        area!(area, ON_STACK);
+        let mut offered = expected.saturating_add(GUARD).max(POOLED).min(capacity);
+        let mut area = Area::default();
         while offered <= ANSWER_LIMIT + GUARD {
             let attempt = area.offer(self, offered, POISON, true)?;
             let ambiguous = match attempt.status {
@@ -192,18 +179,12 @@ impl Question {
         if let Some(offered) =
             fixed.or(probe.and_then(Result::ok)).filter(|&size| size <= ANSWER_LIMIT && !self.reads_buffer())
         {
-            area!(area, ON_STACK);
+            let mut area = Area::default();
             let attempt = area.offer(self, offered, POISON, true)?;
             if attempt.status.is_ok() && attempt.size.is_none_or(|size| size <= offered) {
                 return Some(self.examine(attempt, true, probe, then));
             }
         }
-        self.read_any_size(then)
-    }
-
-    /// Out of line, so that two areas are never on the stack for the common case.
-    #[inline(never)]
-    fn read_any_size<R>(&self, then: impl FnOnce(Fetched<'_>) -> R) -> Option<R> {
         self.read(usize::MAX, then)
     }
 
@@ -245,15 +226,22 @@ impl Question {
     #[cold]
     #[inline(never)]
     fn confirm_unwritten(&self, offered: usize, answer: &mut [u8]) -> Vec<usize> {
-        area!(area, 256);
+        let mut area = Area::default();
         let Some(again) = area.offer(self, offered, SECOND_POISON, true).filter(|again| again.status.is_ok())
         else {
             return Vec::new();
         };
-        let unwritten: Vec<usize> = (0..answer.len())
-            .filter(|&at| answer[at] == POISON && again.buffer[at] == SECOND_POISON)
-            .collect();
-        unwritten.iter().for_each(|&at| answer[at] = 0);
+        let mut unwritten = Vec::new();
+        for (at, byte) in answer.iter_mut().enumerate() {
+            if *byte != POISON || again.buffer[at] != SECOND_POISON {
+                continue;
+            }
+            *byte = 0;
+            // Without memory for the list, the rest reach the application as zeros.
+            if unwritten.try_reserve(1).is_ok() {
+                unwritten.push(at);
+            }
+        }
         unwritten
     }
 }
@@ -294,7 +282,8 @@ impl ScalarAttempt {
     ///
     /// # Safety
     /// As for [`Question::new`].
-    #[inline(always)]
+    // Unoptimised, each copy of the area would stay in the caller's frame.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn make<T: Word>(
         entry: Pointer,
         object: Handle,

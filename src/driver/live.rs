@@ -1,15 +1,21 @@
 //! A driver's platforms and devices as plain answers, and the way from any object to its device.
 
-use super::{Arguments, Dispatch, Handle, Question};
+use super::{Arguments, Dispatch, Handle, Question, can_copy};
 use crate::spec::table::*;
-use crate::spec::types::POINTER;
+use crate::spec::types::{Element, POINTER};
 use crate::spec::version::V1_2;
-use crate::spec::{Answer, Answers, Function, Object, Snapshot, Status, Value, read_int};
+use crate::spec::{Answer, Answers, Function, Object, Snapshot, Status, Type, Value, read_int};
 use cl_sys::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CUSTOM, CL_DEVICE_TYPE_DEFAULT};
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 /// No machine has more platforms or devices, so a larger count is a driver's fault.
 const LIST_LIMIT: u32 = 4096;
+
+/// The view is made from this much of an answer. Real ones have a few thousand bytes.
+const LEARNT_BYTES: usize = 4 << 20;
+/// A list of one-letter names, split and copied a few times, grows by this much.
+const GROWTH: usize = 128;
 
 /// A platform or device that is asked each query at most once.
 pub struct Live<'a> {
@@ -17,13 +23,15 @@ pub struct Live<'a> {
     function: Function,
     pub handle: Handle,
     asked: RefCell<Snapshot>,
+    /// The queries whose answer is too large, each with as much of it as we have.
+    oversized: RefCell<BTreeMap<u32, Option<Answer>>>,
 }
 
 impl<'a> Live<'a> {
     /// # Safety
     /// `handle` is a platform or device of `driver`, as `function` says, and outlives this.
     pub unsafe fn new(driver: &'a Dispatch, function: Function, handle: Handle) -> Self {
-        Self { driver, function, handle, asked: RefCell::default() }
+        Self { driver, function, handle, asked: RefCell::default(), oversized: RefCell::default() }
     }
 
     pub fn question(&self, name: u32) -> Question {
@@ -34,14 +42,59 @@ impl<'a> Live<'a> {
     pub fn asked(&self) -> Snapshot {
         self.asked.borrow().clone()
     }
+
+    /// The queries whose answer is known only in part, or not at all.
+    pub fn oversized(&self) -> Vec<u32> {
+        self.oversized.borrow().keys().copied().collect()
+    }
+
+    fn learn(&self, query: u32) -> Option<Answer> {
+        let question = self.question(query);
+        let ty = question.query?.ty;
+        let mut is_whole = false;
+        let fetched = question.whole(|fetched| {
+            let Some(bytes) = fetched.reply.bytes else {
+                is_whole = true;
+                return Some(Err(fetched.reply.status));
+            };
+            let start = start_of(bytes, ty);
+            if !can_copy(start, GROWTH) {
+                return None;
+            }
+            is_whole = start.len() == bytes.len();
+            Some(Ok(Value::decode(ty, start)))
+        });
+        let answer = fetched.flatten();
+        match answer.clone() {
+            Some(answer) if is_whole => _ = self.asked.borrow_mut().insert(query, answer),
+            part => _ = self.oversized.borrow_mut().insert(query, part),
+        }
+        answer
+    }
+}
+
+/// The whole entries, or words, among the first [`LEARNT_BYTES`].
+fn start_of<'b>(bytes: &'b [u8], ty: &Type) -> &'b [u8] {
+    if bytes.len() <= LEARNT_BYTES {
+        return bytes;
+    }
+    let start = &bytes[..LEARNT_BYTES - LEARNT_BYTES % ty.element_size()];
+    match ty.element {
+        Element::Char => {
+            &start[..start.iter().rposition(|byte| b" \0".contains(byte)).unwrap_or(start.len())]
+        }
+        _ => start,
+    }
 }
 
 impl Question {
     pub fn answer(&self) -> Option<Answer> {
+        const COPIES: usize = 4;
         let ty = self.query?.ty;
-        self.whole(|fetched| {
-            fetched.reply.bytes.map(|bytes| Value::decode(ty, bytes)).ok_or(fetched.reply.status)
-        })
+        self.whole(|fetched| match fetched.reply.bytes {
+            Some(bytes) => can_copy(bytes, COPIES).then(|| Ok(Value::decode(ty, bytes))),
+            None => Some(Err(fetched.reply.status)),
+        })?
     }
 
     /// A scalar, or the first entry of a list of handles. Allocates nothing.
@@ -55,12 +108,13 @@ impl Question {
 
 impl Answers for Live<'_> {
     fn answer(&self, query: u32) -> Option<Answer> {
-        let known = self.asked.borrow().get(&query).cloned();
-        known.or_else(|| {
-            self.question(query)
-                .answer()
-                .inspect(|answer| _ = self.asked.borrow_mut().insert(query, answer.clone()))
-        })
+        if let Some(known) = self.asked.borrow().get(&query) {
+            return Some(known.clone());
+        }
+        if let Some(part) = self.oversized.borrow().get(&query) {
+            return part.clone();
+        }
+        self.learn(query)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Talking to a real driver. Raw pointers stop here: what goes up is a [`crate::event::Reply`],
 //! or [`crate::spec::Answers`].
 
+mod area;
 mod dispatch;
 pub mod entry_points;
 mod guarded;
@@ -12,8 +13,10 @@ mod quiet;
 #[cfg(unix)]
 pub mod vendors;
 
+#[cfg(feature = "cli")]
+pub use area::SPARE;
 pub use dispatch::{Dispatch, ENTRY_POINTS, EntryPoint, Failure, SLOTS};
-pub use guarded::{ANSWER_LIMIT, Fetched, POISON, SPARE, ScalarAttempt, UNWRITTEN_COUNT, Word};
+pub use guarded::{ANSWER_LIMIT, Fetched, POISON, ScalarAttempt, UNWRITTEN_COUNT, Word, can_copy};
 pub use live::{Live, LivePlatform};
 pub use question::{Arguments, Question};
 pub use quiet::{is_probing, quietly};

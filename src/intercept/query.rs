@@ -4,7 +4,7 @@
 use super::buffer::Buffer;
 use super::call::object_name;
 
-use crate::driver::{ANSWER_LIMIT, Arguments, Dispatch, Fetched, Handle, Question, quietly};
+use crate::driver::{ANSWER_LIMIT, Arguments, Dispatch, Fetched, Handle, Question, can_copy, quietly};
 use crate::event::{Blame, Finding, Outcome, Reply, Site};
 use crate::rules::call::{self, Standing};
 use crate::rules::{answer, catalog, repair};
@@ -20,6 +20,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// A longer value is cut in the log.
 const LOGGED_BYTES: usize = 16 * 1024;
+const COPIES_IN_A_REWRITE: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Subject {
@@ -194,6 +195,9 @@ impl Run<'_> {
         let row = self.question.query.filter(|row| !row.is(SIZED_BY_CALLER))?;
         let conforming = |fetched: Fetched<'_>| {
             let bytes = fetched.reply.bytes.filter(|_| fetched.reply.unwritten.is_empty())?;
+            if !can_copy(bytes, 1) {
+                return None;
+            }
             repair::repaired(row, bytes)
                 .or_else(|| answer::size_fits(row, bytes.len()).then(|| bytes.to_vec()))
         };
@@ -244,11 +248,11 @@ impl Run<'_> {
     }
 
     fn rewrite(&self, row: &Query, rewrite: &Rewrite) -> Status {
-        let Some(fetched) =
-            self.fetch_checked(row, |reply| reply.bytes.map(<[u8]>::to_vec).ok_or(reply.status))
-        else {
-            return self.pass_unchecked();
+        let copy = |reply: &Reply<'_>| match reply.bytes {
+            Some(bytes) => can_copy(bytes, COPIES_IN_A_REWRITE).then(|| Ok(bytes.to_vec())),
+            None => Some(Err(reply.status)),
         };
+        let Some(fetched) = self.fetch_checked(row, copy).flatten() else { return self.pass_unchecked() };
         let real = match fetched {
             Ok(real) => real,
             Err(status) => return self.log(status, None, None, None),
@@ -300,7 +304,11 @@ impl Run<'_> {
         let question = unsafe {
             self.driver?.question(Function::Program, self.question.object, Arguments::None, CL_PROGRAM_SOURCE)
         };
-        quietly(|| question.whole(|fetched| fetched.reply.bytes.map(until_nul).map(Vec::from)))?
+        let copy = |fetched: Fetched<'_>| {
+            let source = until_nul(fetched.reply.bytes?);
+            can_copy(source, COPIES_IN_A_REWRITE).then(|| source.to_vec())
+        };
+        quietly(|| question.whole(copy))?
     }
 
     /// The status that serving `answer` will give.

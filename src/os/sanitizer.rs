@@ -1,32 +1,44 @@
 //! Tells a host's ThreadSanitizer how our threads are ordered. It sees our calls of `memcpy` and
 //! `malloc`, but not our atomics, and would take what they protect for races.
 
-use std::ffi::c_void;
+use std::ffi::{c_char, c_int, c_void};
 use std::sync::OnceLock;
 
 type Annotation = unsafe extern "C" fn(*const c_void);
+/// Takes a source file and line, which are not used.
+type Switch = unsafe extern "C" fn(*const c_char, c_int);
 
+#[cfg_attr(not(unix), allow(dead_code, reason = "Windows has no ThreadSanitizer"))]
 struct Runtime {
     acquire: Annotation,
     release: Annotation,
+    ignore: Switch,
+    stop_ignoring: Switch,
 }
 
 static RUNTIME: OnceLock<Runtime> = OnceLock::new();
 
-/// Call before anything is shared between threads.
 #[cfg(unix)]
-pub fn look_for_runtime() {
+#[used]
+#[unsafe(link_section = ".init_array")]
+static AT_LOAD: extern "C" fn() = look_for_runtime;
+
+#[cfg(unix)]
+extern "C" fn look_for_runtime() {
     let process = libloading::os::unix::Library::this();
-    // SAFETY: the runtime declares both with this signature, and is never unloaded.
-    let find = |name: &std::ffi::CStr| unsafe { process.get::<Annotation>(name) }.map(|symbol| *symbol);
-    if let (Ok(acquire), Ok(release)) = (find(c"__tsan_acquire"), find(c"__tsan_release")) {
-        RUNTIME.get_or_init(|| Runtime { acquire, release });
+    // SAFETY: the runtime declares them with these signatures, and is never unloaded.
+    let find = || unsafe {
+        Some(Runtime {
+            acquire: *process.get(c"__tsan_acquire").ok()?,
+            release: *process.get(c"__tsan_release").ok()?,
+            ignore: *process.get(c"AnnotateIgnoreReadsBegin").ok()?,
+            stop_ignoring: *process.get(c"AnnotateIgnoreReadsEnd").ok()?,
+        })
+    };
+    if let Some(runtime) = find() {
+        RUNTIME.get_or_init(|| runtime);
     }
 }
-
-/// Windows has no ThreadSanitizer.
-#[cfg(not(unix))]
-pub fn look_for_runtime() {}
 
 pub fn is_present() -> bool {
     RUNTIME.get().is_some()
@@ -46,4 +58,17 @@ pub fn releasing<T>(object: &T) {
         // SAFETY: the address only names the object.
         unsafe { (runtime.release)(std::ptr::from_ref(object).cast()) };
     }
+}
+
+/// For reading what the dynamic linker or a loader has written, and guards in a way that the
+/// sanitizer cannot see.
+#[cfg(unix)]
+pub fn unobserved<R>(read: impl FnOnce() -> R) -> R {
+    let Some(runtime) = RUNTIME.get() else { return read() };
+    // SAFETY: this only switches the calling thread's checks off, and on again below.
+    unsafe { (runtime.ignore)(c"".as_ptr(), 0) };
+    let result = read();
+    // SAFETY: as above.
+    unsafe { (runtime.stop_ignoring)(c"".as_ptr(), 0) };
+    result
 }

@@ -8,6 +8,9 @@ use crate::spec::types::{Element, POINTER};
 use crate::spec::version::{OPENCL, OPENCL_C};
 use crate::spec::{Function, Level, Query, Status, Type, Version, read_int, text, until_nul};
 
+/// A message quotes this many bytes or numbers of an answer at most.
+const QUOTED: usize = 4096;
+
 /// What the driver's real version and extensions oblige it to.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Duty {
@@ -179,7 +182,7 @@ pub fn check_value(query: &Query, bytes: &[u8], duty: Duty, report: &mut dyn FnM
     if query.value == CL_DEVICE_MAX_WORK_ITEM_SIZES && !duty.custom_device {
         let sizes = || bytes.chunks_exact(POINTER).map(read_int);
         if sizes().len() < 3 || sizes().any(|size| size == 0) {
-            let sizes: Vec<u64> = sizes().collect();
+            let sizes: Vec<u64> = sizes().take(QUOTED).collect();
             report(
                 WORK_ITEM_SIZES
                     .found(format!("answered {sizes:?}; at least three sizes of 1 or more are required")),
@@ -204,7 +207,7 @@ fn check_string(query: &Query, bytes: &[u8], report: &mut dyn FnMut(Finding)) {
     if !matches!(query.function, Function::Platform | Function::Device) {
         return;
     }
-    let answered = || format!("answered \"{}\"", text::unicode(string));
+    let answered = || format!("answered \"{}\"", text::unicode(&string[..string.len().min(QUOTED)]));
     let prefix = match query.value {
         CL_PLATFORM_PROFILE | CL_DEVICE_PROFILE
             if !matches!(string, b"FULL_PROFILE" | b"EMBEDDED_PROFILE") =>

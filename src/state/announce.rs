@@ -5,8 +5,8 @@ use super::{PROCESS, World};
 use crate::driver::{Live, LivePlatform};
 use crate::event::{Severity, Site};
 use crate::rules::answer;
-use crate::spec::Answers;
 use crate::spec::table::*;
+use crate::spec::{Answers, Query};
 use crate::view::{Arrangement, PlatformView};
 
 /// `listed` is the world of platforms that `world` replaces.
@@ -25,6 +25,22 @@ pub fn world(world: &World, listed: Option<&World>, found: &[LivePlatform<'_>], 
         PROCESS.reporter.message(*severity, message);
     }
     dropped_devices(world, found);
+    oversized_answers(world, found);
+}
+
+fn oversized_answers(world: &World, found: &[LivePlatform<'_>]) {
+    let platforms = found.iter().map(|live| &live.platform);
+    let devices = found.iter().flat_map(|live| &live.devices);
+    for (live, scope) in platforms.chain(devices).zip(world.scopes()) {
+        for query in live.oversized() {
+            let message = format!(
+                "{}: {} is too large to learn whole, so the view and the checks may not follow it",
+                scope.name,
+                Query::name_of(query)
+            );
+            PROCESS.reporter.message(Severity::Warning, &message);
+        }
+    }
 }
 
 fn dropped_platforms(world: &World, found: &[LivePlatform<'_>]) {

@@ -88,15 +88,14 @@ pub struct Quick {
 }
 
 impl Quick {
-    pub fn table(is_plain: impl Fn(&Query) -> bool) -> Box<[Self; ROW_COUNT]> {
-        const FULL_PATH: Quick = Quick { function: Function::Platform, width: 0, first: 0, span: 0 };
-        let mut table = Box::new([FULL_PATH; ROW_COUNT]);
-        for (quick, row) in table.iter_mut().zip(ROWS.iter()) {
+    /// By row.
+    pub fn table(is_plain: impl Fn(&Query) -> bool) -> Box<[Self]> {
+        let quick = |row: &Query| {
             let (first, span) = row.ty.style().map_or((0, 0), |style| style.admitted_run());
             let width = row.ty.scalar_width().filter(|_| is_plain(row)).unwrap_or(0);
-            *quick = Self { function: row.function, width: width as u8, first, span };
-        }
-        table
+            Self { function: row.function, width: width as u8, first, span }
+        };
+        ROWS.iter().map(quick).collect()
     }
 
     /// Only 4-byte types have a range.
@@ -111,7 +110,7 @@ pub struct Scope {
     pub name: String,
     pub levels: Levels,
     pub plans: Box<[Plan]>,
-    pub quick: Box<[Quick; ROW_COUNT]>,
+    pub quick: Box<[Quick]>,
     hidden: PerProcess<HiddenQueries>,
 }
 

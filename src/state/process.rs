@@ -43,7 +43,6 @@ pub fn configure(settings: Settings) {
 
 impl Process {
     fn start() -> &'static Self {
-        os::sanitizer::look_for_runtime();
         // Our variables load code and write files.
         let variables: Vec<_> = if os::is_privileged() { Vec::new() } else { std::env::vars_os().collect() };
         let value_of =

@@ -55,7 +55,7 @@ pub struct World {
     /// For rows that every platform with a device treats alike, one of those platforms.
     alike: Vec<Option<usize>>,
     /// For objects other than platforms and devices.
-    pub quick: Box<[Quick; ROW_COUNT]>,
+    pub quick: Box<[Quick]>,
     pub tally: Option<&'static Tally>,
     pub traces: bool,
     /// Either of those, so that the fast path has one test.

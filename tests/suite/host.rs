@@ -244,3 +244,16 @@ fn valgrind_finds_no_error_in_our_code() {
         );
     }
 }
+
+#[test]
+fn a_thread_with_24_kib_of_stack_survives_its_first_call_queries_and_a_finding() {
+    // PoCL takes 71 KiB to start, with or without us.
+    for mode in MODES {
+        for (key, value) in [("log", "warn"), ("log", "debug"), ("repair", "on"), ("enforce", "on")] {
+            let setup = on(&[Oclgrind]).attach(mode).set(key, value);
+            let outcome = setup.run("small_stack", &["24"]).succeeded();
+            assert_eq!(outcome.lines().len(), 7);
+            assert_eq!(outcome.rules(), ["app-buffer-too-small"]);
+        }
+    }
+}

@@ -15,6 +15,7 @@ mod manual;
 mod modes;
 mod profiles;
 mod rules;
+mod sanitizers;
 mod selection;
 mod signals;
 mod startup;

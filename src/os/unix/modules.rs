@@ -1,5 +1,6 @@
 //! The shared objects in this process, and which of them is calling.
 
+use crate::os::sanitizer::unobserved;
 use elf::{ElfStream, endian::AnyEndian};
 use libloading::os::unix::{Library, RTLD_LAZY};
 use std::ffi::{CStr, OsStr, c_int, c_void};
@@ -19,13 +20,13 @@ pub struct Module {
 impl Module {
     pub fn containing(address: *const c_void) -> Option<Self> {
         // SAFETY: `dladdr` accepts any address, and on success gives a name that ends in NUL.
-        unsafe {
+        unobserved(|| unsafe {
             let mut info: libc::Dl_info = std::mem::zeroed();
             (libc::dladdr(address, &mut info) != 0 && !info.dli_fname.is_null()).then(|| Self {
                 path: OsStr::from_bytes(CStr::from_ptr(info.dli_fname).to_bytes()).into(),
                 base: info.dli_fbase.addr(),
             })
-        }
+        })
     }
 
     pub fn own() -> Option<Self> {
@@ -50,19 +51,22 @@ impl Module {
         }
         let mut modules: Vec<Self> = Vec::new();
         // SAFETY: the callback matches its data, and calls nothing that takes the linker's lock.
-        unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut modules).cast()) };
+        unobserved(|| unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut modules).cast()) });
         modules
     }
 
-    /// The modules on the call stack, innermost first, each with the address in it.
+    /// The modules on the call stack from ours outwards, each with the address in it.
     pub fn on_stack() -> impl Iterator<Item = (Self, usize)> {
         let mut frames = [std::ptr::null_mut(); 48];
         // SAFETY: the length given is the array's.
         let depth = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as c_int) };
+        let own = Self::own();
         frames
             .into_iter()
             .take(depth as usize)
             .filter_map(|frame| Some((Self::containing(frame)?, frame.addr())))
+            // A sanitizer wraps `backtrace`.
+            .skip_while(move |(module, _)| Some(module) != own.as_ref())
     }
 
     /// Another reference to the module. Nothing new is loaded.

@@ -1,0 +1,58 @@
+/* Makes calls on threads with small stacks, and prints how many bytes of stack each took.
+ * The argument is the stack's size in KiB. */
+#include "common.h"
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { PAINT = 0xA5 };
+
+static size_t stack_size;
+static cl_mem buffer;
+static char text[1 << 16];
+static char *frame_of_the_call;
+
+static void first_platform(void) { OK(clGetPlatformIDs(1, &platform, NULL)); }
+static void first_device(void) { OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL)); }
+static void scalar(void) { OK(clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), text, NULL)); }
+static void string(void) { OK(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof text, text, NULL)); }
+static void clamped(void) { OK(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof text, text, NULL)); }
+static void object(void) { OK(clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof text, text, NULL)); }
+static void finding(void) { REQUIRE(clGetDeviceInfo(device, CL_DEVICE_NAME, 1, text, NULL) == CL_INVALID_VALUE); }
+
+static void *call(void *function) {
+    frame_of_the_call = __builtin_frame_address(0);
+    ((void (*)(void))function)();
+    return NULL;
+}
+
+static void measure(const char *name, void (*function)(void)) {
+    size_t page = sysconf(_SC_PAGESIZE);
+    char *guard = mmap(NULL, page + stack_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    REQUIRE(guard != MAP_FAILED && mprotect(guard, page, PROT_NONE) == 0);
+    char *stack = memset(guard + page, PAINT, stack_size);
+
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    REQUIRE(pthread_attr_setstack(&attributes, stack, stack_size) == 0);
+    REQUIRE(pthread_create(&thread, &attributes, call, function) == 0);
+    pthread_join(thread, NULL);
+
+    char *deepest = stack;
+    while (*deepest == (char)PAINT) deepest++;
+    printf("%s %td\n", name, frame_of_the_call - deepest);
+}
+
+int main(int argc, char **argv) {
+    stack_size = atoi(argv[1]) * 1024;
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    measure("first-platform", first_platform);
+    measure("first-device", first_device);
+    buffer = clCreateBuffer(make_context(), 0, 64, NULL, NULL);
+    measure("scalar", scalar);
+    measure("string", string);
+    measure("clamped", clamped);
+    measure("object", object);
+    measure("finding", finding);
+}

@@ -1,0 +1,31 @@
+//! Hosts that are built with a sanitizer.
+
+use crate::harness::*;
+
+#[test]
+fn address_sanitizer_starts_in_every_mode_and_keeps_its_options() {
+    let client = compile("descendant", "descendant-asan", &["-fsanitize=address", "-lOpenCL"]);
+    for mode in RUN_MODES {
+        // The client leaks, so this passes only if the user's option holds.
+        let setup = on(&[Pocl]).env("ASAN_OPTIONS", "detect_leaks=0");
+        let outcome = setup.clguard(&["run", "--mode", mode, "--", "setarch", "-R", &client]).succeeded();
+        assert_eq!(outcome.lines(), ["OpenCL 1.2"], "{mode}");
+        assert_has(&outcome.stderr, &["called from main+"]);
+    }
+}
+
+#[test]
+fn thread_sanitizer_finds_no_race_of_ours() {
+    let client = compile("startup", "startup-tsan", &["-fsanitize=thread", "-lOpenCL", "-pthread"]);
+    let flag_sets =
+        [&[][..], &["--trace"], &["--trace", "--log-buffered", "--log-file", "trace"], &["--devices", "cpu"]];
+    for mode in RUN_MODES {
+        for flags in flag_sets {
+            // Old runtimes cannot start in a widely randomised address space.
+            let application = ["--", "setarch", "-R", &client, "race"];
+            let outcome = on(&[Pocl]).clguard(&[&["run", "--mode", mode], flags, &application].concat());
+            assert!(!outcome.stderr.contains("ThreadSanitizer"), "{mode} {flags:?}: {}", outcome.stderr);
+            assert_eq!(outcome.succeeded().lines().last(), Some(&"survived"));
+        }
+    }
+}

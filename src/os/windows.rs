@@ -64,6 +64,11 @@ pub fn uncancellable<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// A thread reserves a megabyte unless it asks for less.
+pub fn with_ample_stack(work: impl FnOnce()) {
+    work()
+}
+
 pub fn fork_count() -> u32 {
     0
 }

@@ -86,7 +86,7 @@ impl World {
     #[inline(never)]
     pub fn learn(depth: Depth, list: impl FnOnce() -> Listing) -> Option<&'static Self> {
         let _turn = Turn::take()?;
-        os::uncancellable(|| match Self::current() {
+        let deepen = || match Self::current() {
             Some(known) if known.depth >= depth => {}
             Some(known) => publish(known.listing.clone(), depth, Some(known)),
             None => {
@@ -94,7 +94,8 @@ impl World {
                 let depth = if listing.needs_devices() { Depth::Devices } else { depth };
                 publish(listing, depth, None);
             }
-        });
+        };
+        os::uncancellable(|| os::with_ample_stack(deepen));
         Self::current()
     }
 }

@@ -38,7 +38,7 @@ static void race(void) {
     for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
 }
 
-static void describe_platforms_and_choose_pocl(void) {
+static void describe_platforms_and_choose(void) {
     const cl_platform_info asked[] = {CL_PLATFORM_VERSION, CL_PLATFORM_EXTENSIONS, CL_PLATFORM_NAME};
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count;
@@ -46,7 +46,7 @@ static void describe_platforms_and_choose_pocl(void) {
     OK(clGetPlatformIDs(MAX_PLATFORMS, platforms, &count));
     for (cl_uint i = 0; i < count; i++) {
         for (int query = 0; query < 3; query++) OK(clGetPlatformInfo(platforms[i], asked[query], sizeof text, text, NULL));
-        if (IS(text, "Portable Computing Language")) platform = platforms[i];
+        if (count == 1 || IS(text, "Portable Computing Language")) platform = platforms[i];
     }
     REQUIRE(platform);
     clGetExtensionFunctionAddressForPlatform(platform, "clCreateProgramWithILKHR");
@@ -65,7 +65,7 @@ static void run_a_command(void) {
 
 static void list_then_fork(void) {
     int status;
-    describe_platforms_and_choose_pocl();
+    describe_platforms_and_choose();
     if (fork() == 0) {
         alarm(PATIENCE_SECONDS);
         run_a_command();

@@ -247,7 +247,6 @@ fn valgrind_finds_no_error_in_our_code() {
 
 #[test]
 fn a_thread_with_24_kib_of_stack_survives_its_first_call_queries_and_a_finding() {
-    // PoCL takes 71 KiB to start, with or without us.
     for mode in MODES {
         for (key, value) in [("log", "warn"), ("log", "debug"), ("repair", "on"), ("enforce", "on")] {
             let setup = on(&[Oclgrind]).attach(mode).set(key, value);
@@ -255,5 +254,14 @@ fn a_thread_with_24_kib_of_stack_survives_its_first_call_queries_and_a_finding()
             assert_eq!(outcome.lines().len(), 7);
             assert_eq!(outcome.rules(), ["app-buffer-too-small"]);
         }
+    }
+}
+
+#[test]
+fn a_small_thread_does_not_pay_for_devices_that_only_we_ask_about() {
+    for mode in MODES {
+        // PoCL takes 16 KiB to load, and 71 KiB to list its devices.
+        let outcome = on(&[Pocl]).attach(mode).set("devices", "cpu").run("small_stack", &["40"]);
+        assert_eq!(outcome.succeeded().lines().len(), 7);
     }
 }

@@ -11,6 +11,7 @@ mod process;
 pub mod relay;
 #[cfg(feature = "cli")]
 mod signals;
+mod stack;
 pub mod stderr;
 mod stream_lock;
 #[cfg(feature = "cli")]
@@ -20,3 +21,4 @@ pub use log_file::LogFile;
 pub use memory::{map_counters, with_write_access};
 pub use modules::{MARKER, Module, caller, other_copies, own_path};
 pub use process::*;
+pub use stack::with_ample_stack;

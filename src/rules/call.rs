@@ -3,7 +3,6 @@
 use super::catalog::*;
 use crate::event::Finding;
 use crate::spec::query::{SIZED_BY_CALLER, WEAK};
-use crate::spec::table::CL_DEVICE_HALF_FP_CONFIG;
 use crate::spec::{Function, Level, Query, Status, Version};
 
 /// Whether the application may ask a query, and if not, why.
@@ -72,10 +71,9 @@ impl Levels {
                 needs(),
                 version(&self.shown)
             )),
-            Standing::Illegal => QUERY_NEEDS_EXTENSION
-                .found(format!("needs {}, which is not listed", needs()))
-                // Asking for halves' configuration is a common way to test for them, and drivers answer 0.
-                .weakened_if(query.is(WEAK) || query.value == CL_DEVICE_HALF_FP_CONFIG),
+            Standing::Illegal => {
+                QUERY_NEEDS_EXTENSION.found(format!("needs {}, which is not listed", needs()))
+            }
         })
     }
 }

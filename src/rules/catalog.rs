@@ -41,8 +41,8 @@ rules! {
         QUERY_TOO_NEW "app-query-too-new" Error "3.4.1, 4.2"
             "The query came with a later version than the device's or platform's. Some drivers answer anyway; others refuse."
             "check the device's version, not only the platform's, before asking";
-        QUERY_NEEDS_EXTENSION "app-query-needs-extension" Error "4.2.1"
-            "The query belongs to an extension that is not listed."
+        QUERY_NEEDS_EXTENSION "app-query-needs-extension" Warning "4.2.1"
+            "The query belongs to an extension that is not listed. Libraries probe this way on purpose, and handle the refusal."
             "look for the extension in the device's list before asking";
         QUERY_HIDDEN "app-query-hidden" Warning "3.4.1, 4.2"
             "The clamp refuses a query that the shown version or extensions lack. Frameworks probe this way on purpose, so this is reported once per device, and the other queries are listed at exit."

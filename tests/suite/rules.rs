@@ -33,7 +33,7 @@ const LIVE: &[Case] = &[
     ("app-scalar-too-wide", "warning", &["cl_uint is 4"], || pocl().ask("device:1002:8")),
     ("app-buffer-fits-only-clamped", "note", &["holds 270 bytes"], || pocl().ask("device:1030:270")),
     ("app-query-too-new", "error", &["needs OpenCL 3.0", "shown OpenCL 2.0"], || faulty("102F:text:OpenCL 2.0 x").ask("device:1071:4")),
-    ("app-query-needs-extension", "error", &["cl_nv_device_attribute_query"], || pocl().ask("device:4003:4")),
+    ("app-query-needs-extension", "warning", &["cl_nv_device_attribute_query"], || pocl().ask("device:4003:4")),
     ("app-query-hidden", "warning", &["CL_DEVICE_SVM_CAPABILITIES"], || pocl().ask("device:1053:8")),
     ("app-query-wrong-function", "error", &["belongs to clGetPlatformInfo"], || pocl().ask("device:0902:99")),
     ("app-null-handle", "error", &["the device is NULL"], || preloaded().ask("null-device:102B:99")),
@@ -139,6 +139,12 @@ fn legal_oddities_are_no_findings() {
         "an answer may equal the poison"
     );
     assert_eq!(faulty("1002:u32:0xF9F9F9F9").ask("device:1002:4").rules(), [""; 0]);
+}
+
+#[test]
+fn probing_for_a_vendors_query_does_not_fail_the_gate() {
+    let arguments = ["run", "--error-exitcode", "9", "--", &program("ask"), "device:4000:4"];
+    assert_has(&on(&[Pocl]).clguard(&arguments).succeeded().stderr, &["warning[app-query-needs-extension]"]);
 }
 
 #[test]

@@ -30,13 +30,13 @@ use report::Section;
 use subject::Subject;
 use supervisor::Isolation;
 use survey::{Driver, Machine, Surveyed};
-use worker::{Event, Task};
+use worker::{Event, Task, ViewSettings};
 
 pub struct Sweep<'a> {
     pub isolation: Isolation,
     /// Chooses the devices, and gives the view where it clamps.
     pub policy: &'a Policy,
-    /// The variables that give a library the same clamp.
+    /// The variables that give a library the same clamp, except for its profile.
     pub clamp_variables: Vec<(String, String)>,
     pub only: Vec<u32>,
     pub progress: ProgressBar,
@@ -81,8 +81,10 @@ impl Sweep<'_> {
             .iter()
             .find_map(|(_, view)| view.devices.iter().position(|device| device.carries_profile));
         let selection = carrier.map(|device| ("CLGUARD_DEVICES".to_owned(), format!("0:{device}")));
-        let view =
-            self.policy.clamps().then(|| self.clamp_variables.iter().cloned().chain(selection).collect());
+        let view = self.policy.clamps().then(|| ViewSettings {
+            variables: self.clamp_variables.iter().cloned().chain(selection).collect(),
+            profile: self.policy.profile.as_ref().map(|profile| profile.answers.clone()),
+        });
         let task = Task::Sweep { targets, only: self.only.clone(), view };
         let result = (!platforms.is_empty()).then(|| {
             self.isolation.run(&driver.entry, task, &driver.faults, &mut |event| match event {

@@ -8,9 +8,10 @@ use crate::rules::catalog::{CRASH, HANG};
 use crate::spec::text;
 use anyhow::{Context, Result, bail};
 use std::cell::RefCell;
-use std::io::{BufRead, BufReader, Read, Seek, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// The hidden command that runs [`serve`].
@@ -73,17 +74,8 @@ impl Isolation {
 
     /// Whether the worker finished the job.
     fn run_worker(self, job: &mut Job, receive: &mut dyn FnMut(Event)) -> Result<bool> {
-        let (mut input, mut printed) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        input.write_all(&serde_json::to_vec(job)?)?;
-        input.rewind()?;
-        let mut child = Command::new(std::env::current_exe()?)
-            .arg(WORKER_COMMAND)
-            .stdin(input)
-            .stdout(Stdio::piped())
-            .stderr(printed.try_clone()?)
-            .spawn()
-            .context("cannot start a worker process")?;
-        let events = events_of(&mut child);
+        let mut child = start_worker(job)?;
+        let (events, printed) = (events_of(&mut child), Printed::by(&mut child));
         let mut current: Option<Step> = None;
         let (timed_out, patience) = loop {
             let is_slow = current.as_ref().is_none_or(|step| step.call.is_slow());
@@ -111,8 +103,8 @@ impl Isolation {
         }
         child.kill()?;
         let end = children::describe_end(child.wait()?);
-        let said = last_line(&mut printed)
-            .map_or_else(String::new, |line| format!("; its last words were \"{line}\""));
+        let said =
+            printed.last_line().map_or_else(String::new, |line| format!("; its last words were \"{line}\""));
         let Some(step) = current else { bail!("a worker process {end} before it loaded the driver{said}") };
         let (finding, skipped) = match timed_out {
             true => {
@@ -128,6 +120,23 @@ impl Isolation {
     }
 }
 
+/// Only pipes connect us to it, so that no temporary folder is needed.
+fn start_worker(job: &Job) -> Result<Child> {
+    let job = serde_json::to_vec(job)?;
+    let mut child = Command::new(std::env::current_exe()?)
+        .arg(WORKER_COMMAND)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .context("cannot start a worker process")?;
+    if let Some(mut input) = child.stdin.take() {
+        // A worker that dies before it has read its job is reported by its status.
+        std::thread::spawn(move || input.write_all(&job));
+    }
+    Ok(child)
+}
+
 fn events_of(child: &mut Child) -> mpsc::Receiver<Event> {
     let (sender, receiver) = mpsc::channel();
     let lines = child.stdout.take().map(|pipe| BufReader::new(pipe).lines());
@@ -138,10 +147,39 @@ fn events_of(child: &mut Child) -> mpsc::Receiver<Event> {
     receiver
 }
 
-/// A failed assertion, as a rule.
-fn last_line(printed: &mut std::fs::File) -> Option<String> {
-    let mut tail = Vec::new();
-    printed.seek(std::io::SeekFrom::Start(printed.metadata().ok()?.len().saturating_sub(400))).ok()?;
-    printed.read_to_end(&mut tail).ok()?;
-    text::unicode(&tail).trim().lines().last().map(String::from)
+/// The end of what a worker has printed.
+struct Printed {
+    tail: Arc<Mutex<Vec<u8>>>,
+    /// Disconnects when the pipe closes.
+    closed: mpsc::Receiver<()>,
+}
+
+impl Printed {
+    const BYTES_KEPT: usize = 400;
+
+    fn by(child: &mut Child) -> Self {
+        let (open, closed) = mpsc::channel();
+        let tail = Arc::new(Mutex::new(Vec::new()));
+        if let Some(mut pipe) = child.stderr.take() {
+            let tail = Arc::clone(&tail);
+            std::thread::spawn(move || {
+                let mut chunk = [0; 4096];
+                while let Ok(length @ 1..) = pipe.read(&mut chunk) {
+                    let Ok(mut tail) = tail.lock() else { break };
+                    tail.extend(&chunk[..length]);
+                    let excess = tail.len().saturating_sub(Self::BYTES_KEPT);
+                    tail.drain(..excess);
+                }
+                drop(open);
+            });
+        }
+        Self { tail, closed }
+    }
+
+    /// A failed assertion, as a rule.
+    fn last_line(self) -> Option<String> {
+        // A process that the driver forked may hold the pipe open.
+        let _ = self.closed.recv_timeout(Duration::from_secs(1));
+        text::unicode(&self.tail.lock().ok()?).trim().lines().last().map(String::from)
+    }
 }

@@ -9,10 +9,29 @@ use super::survey::{self, Surveyed};
 use super::{cases, queries};
 use crate::driver::vendors::{Entry, Vendor};
 use crate::event::Finding;
+use crate::profile::Profile;
 use crate::settings::{self, Sources};
-use crate::spec::Function;
+use crate::spec::{Function, Snapshot};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
+
+/// What gives a worker the view to judge.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ViewSettings {
+    /// `CLGUARD_*` variables.
+    pub variables: Vec<(String, String)>,
+    /// The profile's answers.
+    pub profile: Option<Snapshot>,
+}
+
+impl ViewSettings {
+    fn configure(&self) {
+        let variables = self.variables.iter().map(|(name, value)| (name.into(), value.into())).collect();
+        let mut settings = settings::resolve(Sources { variables, ..Sources::default() }).settings;
+        settings.view.profile = self.profile.clone().map(|answers| Profile { answers, ..Profile::default() });
+        crate::state::configure(settings);
+    }
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Task {
@@ -20,8 +39,8 @@ pub enum Task {
     Sweep {
         targets: Vec<Target>,
         only: Vec<u32>,
-        /// The `CLGUARD_*` variables of the view to judge; `None` for the raw driver.
-        view: Option<Vec<(String, String)>>,
+        /// `None` for the raw driver.
+        view: Option<ViewSettings>,
     },
     /// Without a size, the driver's own is probed first.
     Query {
@@ -93,7 +112,7 @@ pub fn work(job: &Job, send: &dyn Fn(Event)) {
             send(Event::Loaded(vendor.path.clone()));
             match &job.task {
                 Task::Survey => survey::ask_vendor(&steps, &vendor),
-                Task::Sweep { targets, only, view } => sweep(&steps, &vendor, targets, only, view.as_deref()),
+                Task::Sweep { targets, only, view } => sweep(&steps, &vendor, targets, only, view.as_ref()),
                 Task::Query { place, ask, size } => _ = query(&steps, &vendor, *place, *ask, *size),
             }
         }
@@ -101,16 +120,9 @@ pub fn work(job: &Job, send: &dyn Fn(Event)) {
     send(Event::Finished);
 }
 
-fn sweep(
-    steps: &Steps<'_>,
-    vendor: &Vendor,
-    targets: &[Target],
-    only: &[u32],
-    view: Option<&[(String, String)]>,
-) {
-    if let Some(variables) = view {
-        let variables = variables.iter().map(|(name, value)| (name.into(), value.into())).collect();
-        crate::state::configure(settings::resolve(Sources { variables, ..Sources::default() }).settings);
+fn sweep(steps: &Steps<'_>, vendor: &Vendor, targets: &[Target], only: &[u32], view: Option<&ViewSettings>) {
+    if let Some(view) = view {
+        view.configure();
     }
     let mut position = 0;
     for target in targets {

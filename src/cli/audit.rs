@@ -1,7 +1,7 @@
 //! `clguard audit`.
 
 use super::machine::{Devices, no_platform};
-use super::settings::{self, Flags};
+use super::settings::Flags;
 use super::{output, query};
 use crate::audit::baseline::{self, Key};
 use crate::audit::report::{Format, Report};
@@ -160,24 +160,14 @@ fn audit_dump(path: &Path, resolved: &Resolved) -> Result<Report> {
 }
 
 fn audit_drivers(resolved: &Resolved, isolation: Isolation, only: Vec<u32>) -> Result<Report> {
-    const CLAMP: [&str; 8] = [
-        "CLAMP",
-        "MAX_VERSION",
-        "HIDE_EXTENSIONS",
-        "ALLOW_EXTENSIONS",
-        "PROFILE",
-        "PROFILE_MODE",
-        "SET",
-        "REPAIR",
-    ];
+    const CLAMP: [&str; 7] =
+        ["clamp", "max-version", "hide-extensions", "allow-extensions", "profile-mode", "set", "repair"];
     let policy = &resolved.settings.view;
     let devices = Devices::survey(&resolved.settings, isolation);
     devices.tell_messages();
-    let variables = settings::variables(resolved)?.into_iter();
-    let clamp =
-        variables.filter(|(name, _)| CLAMP.iter().any(|key| name.strip_prefix("CLGUARD_") == Some(key)));
+    let clamp = resolved.given.iter().filter(|given| CLAMP.contains(&given.setting.key));
     let clamp_variables = clamp
-        .map(|(name, value)| (name, value.display().to_string()))
+        .map(|given| (given.setting.variable(), given.value.clone()))
         .chain([("CLGUARD_LOG".into(), "off".into())])
         .collect();
     let progress =

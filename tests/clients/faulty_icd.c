@@ -31,6 +31,11 @@ static cl_int serve(cl_uint name, cl_int status, char *answer, size_t length, si
     sprintf(query, "%X", name);
 #define PLANTED(what) (argument = fault(query, what))
     if (PLANTED("crash") || (PLANTED("crash-without-size") && !size_ret)) *(volatile int *)NULL = 0;
+    if (PLANTED("abort")) {
+        /* More than a pipe holds. */
+        fprintf(stderr, "%200000s\nout of cheese\n", "");
+        abort();
+    }
     while (PLANTED("hang")) pause();
     if (PLANTED("error")) return atoi(argument);
     if (PLANTED("text")) status = 0, length = sprintf(answer, "%s", argument) + 1;

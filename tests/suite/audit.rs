@@ -200,3 +200,16 @@ fn identical_devices_of_a_dump_are_told_apart() {
         assert_eq!(devices.map(|total| &total["label"]).collect::<Vec<_>>(), [label]);
     }
 }
+
+#[test]
+fn it_needs_no_temporary_folder() {
+    let setup = on(&[Faulty]).faults("1001:abort");
+    let profile = format!("{ROOT}/tests/data/profiles/oclgrind.txt");
+    let missing = setup.path("missing");
+    let setup = setup.env("TMPDIR", &missing);
+    let outcome = setup.audit(&["--only", "CL_DEVICE_VENDOR_ID"]).exited(1);
+    outcome.finding("driver-crash", "error", &["SIGABRT", "its last words were", "out of cheese"]);
+    let viewed = setup.faults("").audit(&["--only", "CL_DEVICE_PRINTF_BUFFER_SIZE", "--profile", &profile]);
+    viewed.finding("driver-below-minimum", "error", &["is 1024"]);
+    assert_has(&viewed.stdout, &["the view under profile"]);
+}

@@ -20,7 +20,6 @@ pub mod worker;
 use crate::event::Finding;
 use crate::profile::Profile;
 use crate::rules::device;
-use crate::spec::types::Element;
 use crate::spec::{Answers, Function, Level, Query, Snapshot, Status};
 use crate::view::{PlatformView, Policy};
 use call::{Ask, Call, Fault, Observed, Offer, Place, Step};
@@ -174,7 +173,7 @@ fn judge_values(target: &Target) -> Vec<Fault> {
     findings.into_iter().filter_map(|(device, finding)| fault(target, device, finding)).collect()
 }
 
-/// A finding about stored answers, with the calls that would fetch them again.
+/// A finding about stored answers, with the reads that fetched them.
 fn fault(target: &Target, device: Option<usize>, finding: Finding) -> Option<Fault> {
     let observed = |&query: &u32| {
         let row = Query::by_value(query)?;
@@ -184,9 +183,7 @@ fn fault(target: &Target, device: Option<usize>, finding: Finding) -> Option<Fau
         };
         let bytes = answers.get(&query)?.as_ref().map(|value| value.encode(row.ty)).map_err(|status| *status);
         let size = bytes.as_ref().ok().map(Vec::len);
-        // A string's own size may count more NULs than are stored.
-        let room = size.unwrap_or(0) + if row.ty.element == Element::Char { 1024 } else { 0 };
-        let call = Call::Query(Ask::new(subject, row.function, query).offering(Offer::of(room)));
+        let call = Call::Query(Ask::new(subject, row.function, query).offering(Offer::of(size.unwrap_or(0))));
         Some(Observed {
             bytes: bytes.clone().ok(),
             ..Observed::new(call, bytes.err().unwrap_or(Status::SUCCESS), size)

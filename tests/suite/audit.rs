@@ -213,3 +213,19 @@ fn it_needs_no_temporary_folder() {
     viewed.finding("driver-below-minimum", "error", &["is 1024"]);
     assert_has(&viewed.stdout, &["the view under profile"]);
 }
+
+#[test]
+fn the_audit_of_a_dump_shows_no_calls_and_no_bytes() {
+    let (setup, dump) = (on(&[]), format!("{ROOT}/tests/data/profiles/oclgrind.txt"));
+    for format in ["text", "jsonl", "junit", "markdown"] {
+        let report = setup.clguard(&["audit", &dump, "--format", format]).exited(1).stdout;
+        assert_has(&report, &["CL_DEVICE_PRINTF_BUFFER_SIZE is 1024"]);
+        for invented in ["(device, ", "(platform, ", "bytes:", "Bytes:", "\"bytes\""] {
+            assert!(!report.contains(invented), "`{invented}` is in:\n{report}");
+        }
+    }
+    let outcome = setup.audit(&[&dump]);
+    let finding = outcome.finding("driver-below-minimum", "error", &["PRINTF"]);
+    assert_eq!(finding["function"], "clGetDeviceInfo");
+    assert_eq!(finding["call"], "CL_DEVICE_PRINTF_BUFFER_SIZE");
+}

@@ -27,7 +27,7 @@ enum Line<'a> {
         blame: Blame,
         object: String,
         message: &'a str,
-        call: String,
+        call: &'a str,
         #[serde(skip_serializing_if = "Option::is_none")]
         bytes: Option<String>,
         help: &'a str,
@@ -77,7 +77,7 @@ fn finding<'a>(report: &Report, section: &'a Section, entry: &'a Entry) -> Line<
             other => other.name().into(),
         },
         message: &entry.fault.message,
-        call: entry.fault.step.call.to_string(),
+        call: &entry.call,
         bytes: entry.bytes(),
         help: entry.rule.fix,
         known: entry.known,

@@ -38,6 +38,6 @@ fn case(entry: &Entry) -> TestCase {
     };
     let bytes = entry.bytes().map_or_else(String::new, |hex| format!("bytes: {hex}\n"));
     status.set_type(entry.rule.id).set_message(escaped(&entry.fault.message));
-    status.set_description(format!("{}\n{bytes}help: {}", entry.fault.step.call, entry.rule.fix));
+    status.set_description(format!("{}\n{bytes}help: {}", entry.call, entry.rule.fix));
     TestCase::new(entry.key.to_string(), status)
 }

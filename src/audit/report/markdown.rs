@@ -53,5 +53,5 @@ fn row(entry: &Entry) -> String {
     let Entry { key, rule, fault, .. } = entry;
     let bytes = entry.bytes().map_or_else(String::new, |hex| format!(". Bytes: `{hex:.64}`"));
     let (severity, message) = (key.severity.name(), literal(&fault.message));
-    format!("| {severity} | {} | {} | `{}` | {message}{bytes} |\n", rule.id, rule.section, fault.step.call)
+    format!("| {severity} | {} | {} | `{}` | {message}{bytes} |\n", rule.id, rule.section, entry.call)
 }

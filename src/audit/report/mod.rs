@@ -27,6 +27,8 @@ pub struct Entry {
     pub key: Key,
     pub rule: &'static Rule,
     pub fault: Fault,
+    /// The call that showed it. In a dump, where none was made, the query's name.
+    pub call: String,
     /// It is in the baseline.
     pub known: bool,
     pub repro: Option<PathBuf>,
@@ -105,7 +107,7 @@ impl Section {
     }
 
     /// One fault shows in many variants and objects. The most severe stands for all, with bytes if any has them.
-    pub(super) fn add(&mut self, fault: Fault) {
+    pub(super) fn add(&mut self, mut fault: Fault) {
         let Some(rule) = catalog::by_id(&fault.rule) else { return };
         let call = &fault.step.call;
         // Refusing an odd size probe is a habit of the function, whatever the query.
@@ -132,6 +134,12 @@ impl Section {
             query: call.query().filter(|_| habit.is_none()).map(Query::name_of).unwrap_or_default(),
             case: habit.unwrap_or(case),
         };
+        let is_dump = self.library.is_none();
+        let call = if is_dump { key.query.clone() } else { call.to_string() };
+        if is_dump {
+            // A dump has values, not the driver's bytes.
+            fault.evidence.clear();
+        }
         let is_same = |other: &Key| *other == Key { severity: other.severity, ..key.clone() };
         let rank =
             |fault: &Fault| (fault.severity, fault.evidence.first().is_none_or(|seen| seen.bytes.is_none()));
@@ -140,7 +148,7 @@ impl Section {
             let position = self
                 .entries
                 .partition_point(|entry| (entry.key.severity, entry.rule.id) <= (key.severity, rule.id));
-            self.entries.insert(position, Entry { key, rule, fault, known: false, repro: None });
+            self.entries.insert(position, Entry { key, rule, fault, call, known: false, repro: None });
         }
     }
 

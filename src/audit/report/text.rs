@@ -44,7 +44,7 @@ fn group(entries: &[&Entry]) -> String {
         return out + &format!("    {}\n", queries.join(", "));
     }
     for entry in entries {
-        out += &format!("    {}\n      {}\n", entry.fault.step.call, escaped(&entry.fault.message));
+        out += &format!("    {}\n      {}\n", entry.call, escaped(&entry.fault.message));
         out.extend(entry.bytes().map(|hex| {
             let (shown, rest) = hex.split_at(hex.len().min(BYTES_SHOWN));
             format!("      {DIM}bytes: {shown}{}{DIM:#}\n", if rest.is_empty() { "" } else { "..." })

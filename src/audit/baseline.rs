@@ -27,6 +27,13 @@ pub struct Key {
     pub case: String,
 }
 
+impl Key {
+    /// Whether `found` is this finding, and no more severe. A new release may lower a severity.
+    fn covers(&self, found: &Self) -> bool {
+        found.severity >= self.severity && *self == Self { severity: self.severity, ..found.clone() }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Line {
@@ -76,8 +83,8 @@ pub fn render(report: &Report, mut earlier: BTreeSet<Key>, admits: impl Fn(&Key)
 /// Marks the known findings, and lists those that are gone.
 pub fn compare(report: &mut Report, known: BTreeSet<Key>, admits: impl Fn(&Key) -> bool) {
     let entries = report.sections.iter_mut().flat_map(|section| &mut section.entries);
-    entries.for_each(|entry| entry.known = known.contains(&entry.key));
-    let occurs = |key: &Key| report.entries().any(|(_, entry)| entry.key == *key);
+    entries.for_each(|entry| entry.known = known.iter().any(|key| key.covers(&entry.key)));
+    let occurs = |key: &Key| report.entries().any(|(_, entry)| key.covers(&entry.key));
     report.gone = known.into_iter().filter(|key| was_sought(report, key, &admits) && !occurs(key)).collect();
 }
 

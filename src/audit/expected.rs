@@ -23,6 +23,8 @@ pub enum Wanted {
     AtMost(u64),
     Text(&'static str),
     Fails(Status),
+    /// Either is legal.
+    FailsOrFalse(Status),
     /// The specification does not say, so even a refusal is legal.
     Unspecified,
 }
@@ -159,7 +161,14 @@ pub fn expected(
             Wanted::Fails(Status(cl::CL_INVALID_PROGRAM_EXECUTABLE))
         }
         (CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT | CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT, UnbuiltProgram) => {
-            return weak_if(true, Wanted::Fails(Status(cl::CL_INVALID_PROGRAM_EXECUTABLE)));
+            // Only 2.2 has such constructors, so any other version knows the answer before a build.
+            let status = Status(cl::CL_INVALID_PROGRAM_EXECUTABLE);
+            let wanted = if level.version == Some(V2_2) {
+                Wanted::Fails(status)
+            } else {
+                Wanted::FailsOrFalse(status)
+            };
+            return weak_if(true, wanted);
         }
         (
             CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE

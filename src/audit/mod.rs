@@ -116,7 +116,8 @@ pub fn audit_dump(devices: &[Profile], positions: &[(usize, usize)]) -> Vec<Sect
     for group in numbered.chunk_by(|a, b| a.0.0 == b.0.0) {
         let devices: Vec<Option<Snapshot>> =
             group.iter().map(|(_, device)| Some(device.answers.clone())).collect();
-        let target = Target { index: group[0].0.0, answers: group[0].1.answers.clone(), devices };
+        let target =
+            Target { index: group[0].0.0, answers: group[0].1.answers.clone(), devices, has_default: false };
         let mut sections = sections(&target, target.index, None);
         let stored = |device: Option<usize>, answers: &Snapshot, function: Function, level: Level| {
             let findings = device::check_stored(answers, function, &level);
@@ -144,6 +145,7 @@ fn target(platform: &Surveyed, view: &PlatformView) -> Target {
     let devices = platform.devices.iter().zip(&view.devices);
     Target {
         index: platform.index,
+        has_default: view.default.or(platform.default).is_some(),
         answers: view.view.apply(&platform.answers),
         devices: devices
             .map(|(answers, device)| device.hidden.is_none().then(|| device.view.apply(answers)))

@@ -25,6 +25,8 @@ pub struct Target {
     pub answers: Snapshot,
     /// `None` for a device that is left out.
     pub devices: Vec<Option<Snapshot>>,
+    /// Whether it names a default device.
+    pub has_default: bool,
 }
 
 /// The status that a call must give, and whether another is only a warning.
@@ -55,7 +57,7 @@ pub fn units(target: &Target, only: &[u32]) -> Vec<Unit> {
     let mut tests = vec![Test::EntryPoints(joined.clone())];
     tests.extend(queries(Subject::Platform, Function::Platform, &target.answers, &joined, 0));
     if is_whole {
-        tests.extend(enumerations(&devices, &own));
+        tests.extend(enumerations(&devices, &own, target.has_default));
     }
     let mut units: Vec<Unit> = tests.into_iter().map(|test| Unit { device: None, test }).collect();
     for (index, device) in target.devices.iter().enumerate() {
@@ -170,12 +172,14 @@ fn creations(members: &Members, level: &Level) -> Vec<Test> {
     cases.into_iter().map(|(creation, verdict)| Test::Context(creation, verdict)).collect()
 }
 
-fn enumerations(devices: &[&Snapshot], level: &Level) -> Vec<Test> {
+fn enumerations(devices: &[&Snapshot], level: &Level, has_default: bool) -> Vec<Test> {
     let usable = devices.iter().filter(|device| !device.is_custom_device()).count();
     let counting = |kind| Enumeration { kind, capacity: 0, list: false, count: true };
     let found = |any: bool| (if any { Status::SUCCESS } else { Status::DEVICE_NOT_FOUND }, false);
+    // A custom device may be the default if it is the only device.
+    let needs_default = usable > 0 || (devices.len() == 1 && has_default);
     let mut cases = vec![
-        (counting(CL_DEVICE_TYPE_DEFAULT), found(usable > 0), None),
+        (counting(CL_DEVICE_TYPE_DEFAULT), found(needs_default), None),
         // The specification does not say which types are invalid; the CTS tries 0.
         (counting(0), (Status::INVALID_DEVICE_TYPE, true), None),
     ];

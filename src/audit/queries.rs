@@ -21,10 +21,20 @@ struct Trial<'a> {
 }
 
 pub fn test(objects: &Objects<'_>, ask: Ask, duty: Duty, expected: Option<&Expected>) -> Option<()> {
-    if let Some(&Expected { wanted: Wanted::Fails(status), weak }) = expected {
+    if let Some(Expected { wanted: wanted @ (Wanted::Fails(status) | Wanted::FailsOrFalse(status)), weak }) =
+        expected
+    {
         let size = ask.row().and_then(|row| row.ty.fixed_size()).unwrap_or(1024);
         let seen = objects.ask(ask.offering(Offer::of(size)), |_, seen| seen)?;
-        objects.platform.steps.report(objects.place, check_status(seen.status, (status, weak))?, vec![seen]);
+        let is_false = seen.status.is_ok() && seen.bytes.as_deref() == Some(&[0; 4]);
+        if is_false && matches!(wanted, Wanted::FailsOrFalse(_)) {
+            return Some(());
+        }
+        objects.platform.steps.report(
+            objects.place,
+            check_status(seen.status, (*status, *weak))?,
+            vec![seen],
+        );
         return Some(());
     }
     let trial = Trial { objects, ask, row: ask.row()?, duty };
@@ -175,7 +185,7 @@ impl Trial<'_> {
             _ if !answer::size_fits(self.row, size) || !words.iter().all(|&word| style.admits(word)) => {
                 return;
             }
-            Wanted::Fails(_) | Wanted::Unspecified => return,
+            Wanted::Fails(_) | Wanted::FailsOrFalse(_) | Wanted::Unspecified => return,
             Wanted::Nothing => (
                 words.is_empty() || words == [0],
                 "empty, or a single 0".into(),

@@ -1,5 +1,6 @@
 //! The objects that the audit makes and asks about. `objects.rs` makes each as its C here does.
 
+use crate::rules::device::compiles_source;
 use crate::spec::features::Feature;
 use crate::spec::table::*;
 use crate::spec::version::*;
@@ -143,9 +144,7 @@ impl Subject {
             Self::Image3d => has("images") && device.has(CL_DEVICE_IMAGE3D_MAX_DEPTH),
             Self::SamplerWithProperties => has("images") && level.at_least(V2_0),
             Self::Pipe => has("pipes"),
-            Self::UnbuiltProgram | Self::BuiltProgram | Self::SharedProgram => {
-                device.has(CL_DEVICE_COMPILER_AVAILABLE)
-            }
+            Self::UnbuiltProgram | Self::BuiltProgram | Self::SharedProgram => compiles_source(device),
             Self::CommandBuffer => level.lists("cl_khr_command_buffer"),
             Self::Semaphore => level.lists("cl_khr_semaphore"),
             Self::Allocation => level.lists("cl_intel_unified_shared_memory"),

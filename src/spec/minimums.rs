@@ -75,6 +75,17 @@ pub const MINIMUMS: &[Minimum] = &[
     with("device-enqueue", CL_DEVICE_MAX_ON_DEVICE_EVENTS, [1024; 5]),
 ];
 
+/// What the CTS asks of a limit, where that is less than the specification's minimum for some version.
+pub fn asked_by_cts(query: u32, version: Version, embedded: bool) -> Option<u64> {
+    match query {
+        CL_DEVICE_IMAGE2D_MAX_WIDTH | CL_DEVICE_IMAGE2D_MAX_HEIGHT if !embedded => {
+            Some(if version == V1_0 { 4096 } else { 8192 })
+        }
+        CL_DEVICE_MAX_WRITE_IMAGE_ARGS => Some(if embedded { 1 } else { 8 }),
+        _ => None,
+    }
+}
+
 /// The least `CL_DEVICE_MAX_MEM_ALLOC_SIZE` for a device with `global` bytes of memory.
 pub fn allocation(version: Version, embedded: bool, global: u64) -> u64 {
     match (version.major, embedded) {

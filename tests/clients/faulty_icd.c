@@ -75,6 +75,7 @@ INFO(clGetKernelWorkGroupInfo, cl_kernel object AND cl_device_id of, object, of)
 
 static cl_int faulty_clGetDeviceIDs(cl_platform_id of, cl_device_type type, cl_uint capacity, cl_device_id *list, cl_uint *count) {
     if (fault("devices", "empty") && type == CL_DEVICE_TYPE_GPU && count) return *count = 0, CL_SUCCESS;
+    if (fault("devices", "custom") && type == CL_DEVICE_TYPE_CPU) return CL_DEVICE_NOT_FOUND;
     return real.clGetDeviceIDs(of, type, capacity, list, count);
 }
 

@@ -2,6 +2,7 @@
 
 mod audit;
 mod broken_drivers;
+mod audit_legal;
 mod clamp;
 mod command;
 mod descendants;

@@ -1,6 +1,6 @@
 //! Answers that must agree with each other, and values that have a fixed range.
 
-use super::Judged;
+use super::{Judged, compiles_source};
 use crate::rules::catalog::{INCONSISTENT, OUT_OF_RANGE};
 use crate::spec::extensions::{EMBEDDED_INT64, FP64, ICD};
 use crate::spec::table::*;
@@ -52,7 +52,7 @@ pub fn check_device(device: &mut Judged<'_>, version: Version, platform: &dyn An
     check_against_platform(device, platform);
     device.check_numeric(CL_DEVICE_NUMERIC_VERSION, CL_DEVICE_VERSION);
     device.check_numeric(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, CL_DEVICE_OPENCL_C_VERSION);
-    if device.has(CL_DEVICE_COMPILER_AVAILABLE) && !device.is_custom_device() {
+    if compiles_source(device) && !device.is_custom_device() {
         check_languages(device, version);
     }
     check_ranges(device, version);

@@ -1,6 +1,6 @@
 //! An optional feature is present by all of its queries, extensions and macros, or by none.
 
-use super::Judged;
+use super::{Judged, compiles_source};
 use crate::rules::catalog::FEATURE_MISMATCH;
 use crate::spec::extensions::{FP16, FP64, IMAGE_WRITES_3D};
 use crate::spec::features::{FEATURES, Feature};
@@ -27,7 +27,7 @@ pub fn check(device: &mut Judged<'_>, version: Version) {
 }
 
 fn has_macro(device: &Judged<'_>, name: &str) -> Option<bool> {
-    let entries = device.named(MACROS).filter(|_| device.has(CL_DEVICE_COMPILER_AVAILABLE))?;
+    let entries = device.named(MACROS).filter(|_| compiles_source(device))?;
     Some(entries.iter().any(|entry| entry.name == name))
 }
 

@@ -14,6 +14,7 @@ pub fn check(device: &mut Judged<'_>, version: Version) {
     let embedded = device.is_embedded_device();
     let kind = format!("{} OpenCL {version} device", if embedded { "an embedded" } else { "a full-profile" });
     check_numbers(device, version, &kind);
+    check_allocation(device, version, &kind);
     check_bits(device, version, &kind);
     check_mandatory(device, version);
 }
@@ -38,20 +39,31 @@ fn check_numbers(device: &mut Judged<'_>, version: Version, kind: &str) {
             // The CTS asked less of 1.0's images than its specification.
             let weak = version == V1_0
                 && matches!(query, CL_DEVICE_IMAGE2D_MAX_WIDTH | CL_DEVICE_IMAGE2D_MAX_HEIGHT);
-            let message = format!("{}; the minimum for {kind} is {least}", device.says(query));
+            let mut message = format!("{}; the minimum for {kind} is {least}", device.says(query));
+            if let Some(lower) = minimums::asked_by_cts(query, version, embedded).filter(|&cts| cts < least) {
+                message += &format!(" by the specification, though the CTS asks for only {lower}");
+            }
             device.report(&BELOW_MINIMUM, &[query], weak, message);
         }
     }
+}
+
+fn check_allocation(device: &mut Judged<'_>, version: Version, kind: &str) {
     let (allocation, global) = (CL_DEVICE_MAX_MEM_ALLOC_SIZE, CL_DEVICE_GLOBAL_MEM_SIZE);
-    let least = minimums::allocation(version, embedded, device.int(global).unwrap_or(0));
-    if device.int(allocation).is_some_and(|value| value < least) {
-        let (says, memory) = (device.says(allocation), device.says(global));
-        device.error(
-            &BELOW_MINIMUM,
-            &[allocation, global],
-            format!("{says} and {memory}; the minimum for {kind} is then {least}"),
-        );
+    let (embedded, memory) = (device.is_embedded_device(), device.int(global).unwrap_or(0));
+    let least = minimums::allocation(version, embedded, memory);
+    let Some(value) = device.int(allocation).filter(|&value| value < least) else { return };
+    let mut message = format!(
+        "{} and {}; the minimum for {kind} is then {least}",
+        device.says(allocation),
+        device.says(global)
+    );
+    // The unified text covers 1.x too, and asks for less than those versions' own.
+    let unified = minimums::allocation(V3_0, embedded, memory);
+    if unified < least {
+        message += &format!(" by that version's own text, and {unified} by the unified one");
     }
+    device.report(&BELOW_MINIMUM, &[allocation, global], value >= unified, message);
 }
 
 fn check_bits(device: &mut Judged<'_>, version: Version, kind: &str) {

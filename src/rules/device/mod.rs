@@ -9,6 +9,7 @@ mod minimums;
 use super::answer::{self, Duty};
 use crate::event::{Finding, Reply, Rule};
 use crate::spec::query::PRIVATE;
+use crate::spec::table::*;
 use crate::spec::{Answer, Answers, Function, Level, Query, Snapshot, Version, text};
 
 /// A platform or device under judgement. Only the queries that its level has can be read.
@@ -42,6 +43,14 @@ impl Judged<'_> {
         });
         format!("{} is {}", Query::name_of(query), value.unwrap_or_default())
     }
+}
+
+/// Whether it has a compiler for OpenCL C. One for IL only names no OpenCL C version.
+pub fn compiles_source(device: &dyn Answers) -> bool {
+    let names_no_version = device.bytes(CL_DEVICE_OPENCL_C_VERSION).is_some_and(|text| text.is_empty())
+        && device.named(CL_DEVICE_OPENCL_C_ALL_VERSIONS).is_none_or(|versions| versions.is_empty());
+    let takes_il = device.words(CL_DEVICE_IL_VERSION).is_some_and(|languages| !languages.is_empty());
+    device.has(CL_DEVICE_COMPILER_AVAILABLE) && !(names_no_version && takes_il)
 }
 
 pub fn check_platform(platform: &dyn Answers, devices: &[&dyn Answers]) -> Vec<Finding> {

@@ -230,14 +230,14 @@ pub struct Fault {
     pub related: Vec<u32>,
     /// The calls that show it, the step's own first. None for a crash or a hang.
     pub evidence: Vec<Observed>,
-    /// A C condition on the first reply, `r0`, where the rule alone does not imply one.
-    pub condition: Option<String>,
+    /// For a rule about values: what it asks for, as a C condition.
+    pub requirement: Option<String>,
 }
 
 impl Fault {
     pub fn new(step: Step, finding: Finding, evidence: Vec<Observed>) -> Self {
         let Finding { rule, severity, message, queries, .. } = finding;
         let related = queries.into_iter().skip(1).collect();
-        Self { step, rule: rule.id.into(), severity, message, related, evidence, condition: None }
+        Self { step, rule: rule.id.into(), severity, message, related, evidence, requirement: None }
     }
 }

@@ -19,7 +19,7 @@ pub mod worker;
 
 use crate::event::Finding;
 use crate::profile::Profile;
-use crate::rules::device;
+use crate::rules::device::{self, Breach};
 use crate::spec::{Answers, Function, Level, Query, Snapshot, Status};
 use crate::view::{PlatformView, Policy};
 use call::{Ask, Call, Fault, Observed, Offer, Place, Step};
@@ -72,8 +72,16 @@ impl Sweep<'_> {
             .collect();
         let mut faults = driver.faults.clone();
         faults.extend(targets.iter().flat_map(judge_values));
-        self.progress
-            .inc_length(targets.iter().map(|target| plan::units(target, &self.only).len() as u64).sum());
+        for target in &targets {
+            let units = plan::units(target, &self.only);
+            self.progress.inc_length(units.len() as u64);
+            for unit in units {
+                let place = Place { platform: target.index, device: unit.device };
+                if let Some(section) = sections.iter_mut().find(|section| section.place == place) {
+                    section.tests.push(unit.test);
+                }
+            }
+        }
 
         // The worker sees one platform, so its number there is 0.
         let carrier = platforms
@@ -166,13 +174,16 @@ fn judge_values(target: &Target) -> Vec<Fault> {
         target.devices.iter().flatten().map(|device| device as &dyn Answers).collect();
     // What all devices have in common cannot be told from some of them.
     let all = if devices.len() == target.devices.len() { &devices[..] } else { &[] };
-    let mut findings: Vec<_> =
-        device::check_platform(&target.answers, all).into_iter().map(|finding| (None, finding)).collect();
+    let mut breaches: Vec<_> =
+        device::check_platform(&target.answers, all).into_iter().map(|breach| (None, breach)).collect();
     for (index, answers) in target.devices.iter().enumerate() {
         let own = answers.iter().flat_map(|answers| device::check_device(&target.answers, answers));
-        findings.extend(own.map(|finding| (Some(index), finding)));
+        breaches.extend(own.map(|breach| (Some(index), breach)));
     }
-    findings.into_iter().filter_map(|(device, finding)| fault(target, device, finding)).collect()
+    let with_requirement = |(device, Breach { finding, requirement })| {
+        Some(Fault { requirement: Some(requirement), ..fault(target, device, finding)? })
+    };
+    breaches.into_iter().filter_map(with_requirement).collect()
 }
 
 /// A finding about stored answers, with the reads that fetched them.

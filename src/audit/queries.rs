@@ -1,6 +1,6 @@
 //! Tries one query in every way that an application may.
 
-use super::call::{Ask, Call, Fault, Observed, Offer, Step};
+use super::call::{Ask, Call, Observed, Offer};
 use super::cases::check_status;
 use super::expected::{Expected, Wanted, Word};
 use super::objects::Objects;
@@ -83,6 +83,14 @@ pub fn test_unlisted(objects: &Objects<'_>, ask: Ask) -> Option<()> {
     Some(())
 }
 
+/// Whether two reads must give the same value.
+pub fn is_stable(row: &Query) -> bool {
+    // Structures may have padding, and pointers to strings no stated lifetime.
+    !row.is(VOLATILE | GROWS | MAY_BE_UNDEFINED)
+        && !matches!(row.ty.element, Element::Opaque(2..))
+        && !row.ty.c_name.starts_with("const char*")
+}
+
 impl Trial<'_> {
     fn report(&self, finding: Finding, evidence: impl IntoIterator<Item = Observed>) {
         let finding = finding.weakened_if(self.row.is(WEAK));
@@ -157,16 +165,12 @@ impl Trial<'_> {
 
     fn check_stable(&self, first: &Observed, again: Observed) {
         let ty = self.row.ty;
-        // Structures may have padding, and pointers to strings no stated lifetime.
-        let is_comparable = !self.row.is(VOLATILE | GROWS | MAY_BE_UNDEFINED)
-            && !matches!(ty.element, Element::Opaque(2..))
-            && !ty.c_name.starts_with("const char*");
         let value = |seen: &Observed| {
             seen.bytes.as_deref().filter(|_| seen.size.is_some()).map(|bytes| Value::decode(ty, bytes))
         };
         if let Some((a, b)) = value(first)
             .zip(value(&again))
-            .filter(|(a, b)| is_comparable && a != b && first.size == again.size)
+            .filter(|(a, b)| is_stable(self.row) && a != b && first.size == again.size)
         {
             let message = format!("answered {} and then {}", text::render(ty, &a), text::render(ty, &b));
             self.report(UNSTABLE.found(message), [again, first.clone()]);
@@ -179,50 +183,35 @@ impl Trial<'_> {
         let size = seen.size.unwrap_or(bytes.len());
         let words: Vec<u64> = bytes.chunks(width).map(read_int).collect();
         let style = ty.style().unwrap_or(Style::Plain);
-        // (whether it holds, how a message says it, how C says that it does not)
-        let (holds, wanted, condition) = match &expected.wanted {
+        // (whether it holds, how a message says it)
+        let (holds, wanted) = match &expected.wanted {
             // These have findings of their own.
             _ if !answer::size_fits(self.row, size) || !words.iter().all(|&word| style.admits(word)) => {
                 return;
             }
             Wanted::Fails(_) | Wanted::FailsOrFalse(_) | Wanted::Unspecified => return,
-            Wanted::Nothing => (
-                words.is_empty() || words == [0],
-                "empty, or a single 0".into(),
-                format!("r0.size && !holds(r0, {width}, 1, (cl_ulong[]){{0}})"),
-            ),
-            Wanted::Elements(count) => (
-                size == count * width,
-                format!("{count} elements long, one for each device"),
-                format!("r0.size != {}", count * width),
-            ),
+            Wanted::Nothing => (words.is_empty() || words == [0], "empty, or a single 0".into()),
+            Wanted::Elements(count) => {
+                (size == count * width, format!("{count} elements long, one for each device"))
+            }
             Wanted::AtMost(limit) => (
                 words.iter().all(|word| word <= limit),
                 format!("at most CL_DEVICE_MAX_WORK_GROUP_SIZE, {limit}"),
-                format!("*(size_t *)r0.bytes > {limit}"),
             ),
-            Wanted::Text(wanted) => (
-                until_nul(bytes).trim_ascii() == wanted.as_bytes(),
-                format!("\"{wanted}\""),
-                format!("strcmp((char *)r0.bytes, \"{wanted}\")"),
-            ),
-            Wanted::Words(wanted) if wanted.is_empty() => {
-                (size == 0, "empty, with a size of 0".into(), "r0.size != 0".into())
+            Wanted::Text(wanted) => {
+                (until_nul(bytes).trim_ascii() == wanted.as_bytes(), format!("\"{wanted}\""))
             }
+            Wanted::Words(wanted) if wanted.is_empty() => (size == 0, "empty, with a size of 0".into()),
             Wanted::Words(wanted) => {
                 let spell = |&word: &Word| match word {
-                    Word::Number(number) => {
-                        (Some(number), text::render_int(style, number), number.to_string())
-                    }
+                    Word::Number(number) => (Some(number), text::render_int(style, number)),
                     Word::Object(subject) => {
                         let address = self.objects.get(subject).map(|handle| handle.address() as u64);
-                        (address, format!("the {}", subject.name()), format!("(size_t){}", subject.name()))
+                        (address, format!("the {}", subject.name()))
                     }
                 };
-                let (values, names, in_c): (Vec<_>, Vec<_>, Vec<_>) = wanted.iter().map(spell).collect();
-                let condition =
-                    format!("!holds(r0, {width}, {}, (cl_ulong[]){{{}}})", values.len(), in_c.join(", "));
-                (words.iter().copied().map(Some).eq(values), names.join(", "), condition)
+                let (values, names): (Vec<_>, Vec<_>) = wanted.iter().map(spell).unzip();
+                (words.iter().copied().map(Some).eq(values), names.join(", "))
             }
         };
         if !holds {
@@ -234,9 +223,7 @@ impl Trial<'_> {
             let finding = WRONG_VALUE
                 .found(format!("answered {answered}; it must be {wanted}"))
                 .weakened_if(expected.weak);
-            let step = Step { place: self.objects.place, call: seen.call.clone() };
-            let fault = Fault { condition: Some(condition), ..Fault::new(step, finding, vec![seen.clone()]) };
-            self.objects.platform.steps.send_fault(fault);
+            self.objects.platform.steps.report(self.objects.place, finding, vec![seen.clone()]);
         }
     }
 

@@ -28,7 +28,7 @@ impl ViewSettings {
     fn configure(&self) {
         let variables = self.variables.iter().map(|(name, value)| (name.into(), value.into())).collect();
         let mut settings = settings::resolve(Sources { variables, ..Sources::default() }).settings;
-        settings.view.profile = self.profile.clone().map(|answers| Profile { answers, ..Profile::default() });
+        settings.view.profile = self.profile.clone().map(|answers| Profile { answers });
         crate::state::configure(settings);
     }
 }
@@ -95,11 +95,7 @@ impl Steps<'_> {
     /// The first of `evidence` is the call at fault.
     pub fn report(&self, place: Place, finding: Finding, evidence: Vec<Observed>) {
         let step = Step { place, call: evidence[0].call.clone() };
-        self.send_fault(Fault::new(step, finding, evidence));
-    }
-
-    pub fn send_fault(&self, fault: Fault) {
-        (self.send)(Event::Fault(fault));
+        (self.send)(Event::Fault(Fault::new(step, finding, evidence)));
     }
 }
 

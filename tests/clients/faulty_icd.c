@@ -75,6 +75,7 @@ INFO(clGetKernelWorkGroupInfo, cl_kernel object AND cl_device_id of, object, of)
 
 static cl_int faulty_clGetDeviceIDs(cl_platform_id of, cl_device_type type, cl_uint capacity, cl_device_id *list, cl_uint *count) {
     if (fault("devices", "empty") && type == CL_DEVICE_TYPE_GPU && count) return *count = 0, CL_SUCCESS;
+    if (fault("devices", "error") && type == CL_DEVICE_TYPE_GPU) return atoi(fault("devices", "error"));
     if (fault("devices", "custom") && type == CL_DEVICE_TYPE_CPU) return CL_DEVICE_NOT_FOUND;
     return real.clGetDeviceIDs(of, type, capacity, list, count);
 }
@@ -82,6 +83,10 @@ static cl_int faulty_clGetDeviceIDs(cl_platform_id of, cl_device_type type, cl_u
 static cl_context faulty_clCreateContext(const cl_context_properties *properties, cl_uint count, const cl_device_id *devices,
                                          void (*notify)(const char *, const void *, size_t, void *), void *user_data, cl_int *status) {
     if (fault("context", "crash")) *(volatile int *)NULL = 0;
+    if (fault("context", "error")) {
+        if (status) *status = atoi(fault("context", "error"));
+        return NULL;
+    }
     if (fault("context", "notify") && notify) notify("out of\ncheese", NULL, 0, user_data);
     return real.clCreateContext(properties, count, devices, notify, user_data, status);
 }

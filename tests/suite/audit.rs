@@ -73,35 +73,6 @@ fn it_goes_on_after_a_crash_and_a_hang_and_one_driver_hides_no_other() {
 }
 
 #[test]
-fn each_reproducer_builds_and_tells_whether_the_fault_is_there() {
-    let queries = "CL_DEVICE_MAX_COMPUTE_UNITS,CL_DEVICE_VENDOR_ID,CL_DEVICE_VENDOR,CL_DEVICE_LOCAL_MEM_SIZE,CL_MEM_CONTEXT,CL_KERNEL_WORK_GROUP_SIZE,CL_DEVICE_PROFILE";
-    let faults = "1002:overrun:3|1001:unstable|102C:truncate|1023:u64:16|1106:u64:8|11B0:crash-without-size|102E:text:*/\"??/\n%s";
-    let planted = (on(&[Faulty]).faults(faults), vec!["--only", queries], true);
-    let real = (
-        on(&[Rusticl]),
-        vec!["--only", "driver-missing-entry-point,driver-default-device,driver-good-call-refused"],
-        false,
-    );
-    for (setup, arguments, can_be_mended) in [planted, real] {
-        let outcome = setup.audit(&[&arguments[..], &["--repro", "repro"]].concat());
-        assert!(outcome.rules().len() >= 6, "{:?}", outcome.rules());
-        for finding in outcome.of_kind("finding") {
-            setup
-                .run("cc", &["-std=c99", "-Wall", "-Werror", finding["repro"].as_str().unwrap(), "-lOpenCL"])
-                .succeeded();
-            let status = setup.run(&setup.path("a.out"), &[]).status;
-            assert!(
-                status.code() == Some(1) || status.signal() == Some(libc::SIGSEGV),
-                "{finding}: {status}"
-            );
-            if can_be_mended {
-                on(&[Faulty]).run(&setup.path("a.out"), &[]).succeeded();
-            }
-        }
-    }
-}
-
-#[test]
 fn a_baseline_fails_only_on_new_errors_and_reports_those_that_are_gone() {
     let setup = on(&[Faulty]).faults("1001:unwritten");
     setup.audit(&["--write-baseline", "known"]).succeeded();

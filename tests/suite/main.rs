@@ -15,6 +15,7 @@ mod install;
 mod manual;
 mod modes;
 mod profiles;
+mod reproducers;
 mod rules;
 mod sanitizers;
 mod selection;

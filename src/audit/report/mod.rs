@@ -7,6 +7,7 @@ mod text;
 
 use super::baseline::Key;
 use super::call::{Ask, Call, Fault, Offer, Place, or_null};
+use super::plan::Test;
 use super::subject::build_options;
 use crate::event::{Rule, Severity};
 use crate::rules::catalog;
@@ -49,6 +50,8 @@ pub struct Section {
     pub library: Option<PathBuf>,
     pub calls: usize,
     pub build_options: &'static str,
+    /// What was planned for it.
+    pub tests: Vec<Test>,
     pub entries: Vec<Entry>,
 }
 

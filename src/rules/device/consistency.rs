@@ -1,6 +1,6 @@
 //! Answers that must agree with each other, and values that have a fixed range.
 
-use super::{Judged, compiles_source};
+use super::{Judged, compiles_source, requirement as c};
 use crate::rules::catalog::{INCONSISTENT, OUT_OF_RANGE};
 use crate::spec::extensions::{EMBEDDED_INT64, FP64, ICD};
 use crate::spec::table::*;
@@ -9,15 +9,16 @@ use crate::spec::{Answers, Level, Query, Version};
 
 impl Judged<'_> {
     /// Two answers that cannot both be right.
-    fn clash(&mut self, first: u32, second: u32, weak: bool, why: &str) {
+    fn clash(&mut self, first: u32, second: u32, weak: bool, why: &str, requirement: String) {
         let message = format!("{}, but {}: {why}", self.says(first), self.says(second));
-        self.report(&INCONSISTENT, &[first, second], weak, message);
+        self.report(&INCONSISTENT, &[first, second], weak, message, requirement);
     }
 
     fn check_numeric(&mut self, numeric: u32, string: u32) {
         let packed = self.int(numeric).map(|packed| Version::unpack(packed as u32));
         if packed.zip(self.version(string)).is_some_and(|(packed, spelt)| packed != spelt) {
-            self.clash(numeric, string, false, "they must name one version");
+            let requirement = format!("without_patch({}) == {}", c::number(numeric), c::version(string));
+            self.clash(numeric, string, false, "they must name one version", requirement);
         }
     }
 }
@@ -36,7 +37,14 @@ pub fn check_platform(platform: &mut Judged<'_>, devices: &[&dyn Answers]) {
     if unlisted > 0 {
         let message =
             format!("CL_PLATFORM_EXTENSIONS leaves out {unlisted} names that every CL_DEVICE_EXTENSIONS has");
-        platform.report(&INCONSISTENT, &[CL_PLATFORM_EXTENSIONS, CL_DEVICE_EXTENSIONS], true, message);
+        let requirement = "platform_lists_what_all_devices_do()".into();
+        platform.report(
+            &INCONSISTENT,
+            &[CL_PLATFORM_EXTENSIONS, CL_DEVICE_EXTENSIONS],
+            true,
+            message,
+            requirement,
+        );
     }
     let is_for_devices = |name: &&str| name.starts_with("cl_khr_") && !name.starts_with(ICD);
     let listed = platform.level.extensions.iter().map(String::as_str);
@@ -44,7 +52,14 @@ pub fn check_platform(platform: &mut Judged<'_>, devices: &[&dyn Answers]) {
     if !lacking.is_empty() {
         let message =
             format!("CL_PLATFORM_EXTENSIONS has {}, which a CL_DEVICE_EXTENSIONS lacks", lacking.join(", "));
-        platform.report(&INCONSISTENT, &[CL_DEVICE_EXTENSIONS, CL_PLATFORM_EXTENSIONS], true, message);
+        let requirement = "all_devices_list_what_platform_does()".into();
+        platform.report(
+            &INCONSISTENT,
+            &[CL_DEVICE_EXTENSIONS, CL_PLATFORM_EXTENSIONS],
+            true,
+            message,
+            requirement,
+        );
     }
 }
 
@@ -64,14 +79,19 @@ fn check_against_platform(device: &mut Judged<'_>, platform: &dyn Answers) {
         let versions = device.version(query).zip(platform.version(CL_PLATFORM_VERSION));
         if let Some((_, highest)) = versions.filter(|(own, highest)| own > highest) {
             let message = format!("{}, but CL_PLATFORM_VERSION is only {highest}", device.says(query));
-            device.error(&INCONSISTENT, &[query, CL_PLATFORM_VERSION], message);
+            let requirement = format!("{} <= {}", c::version(query), c::version(CL_PLATFORM_VERSION));
+            device.error(&INCONSISTENT, &[query, CL_PLATFORM_VERSION], message, requirement);
         }
     }
     if platform.label(CL_PLATFORM_PROFILE) == "EMBEDDED_PROFILE"
         && device.label(CL_DEVICE_PROFILE) == "FULL_PROFILE"
     {
         let message = "CL_DEVICE_PROFILE is FULL_PROFILE, but CL_PLATFORM_PROFILE is EMBEDDED_PROFILE".into();
-        device.error(&INCONSISTENT, &[CL_DEVICE_PROFILE, CL_PLATFORM_PROFILE], message);
+        let requirement = c::any([
+            c::lists(CL_PLATFORM_PROFILE, "FULL_PROFILE"),
+            c::lists(CL_DEVICE_PROFILE, "EMBEDDED_PROFILE"),
+        ]);
+        device.error(&INCONSISTENT, &[CL_DEVICE_PROFILE, CL_PLATFORM_PROFILE], message, requirement);
     }
 }
 
@@ -80,17 +100,22 @@ fn check_languages(device: &mut Judged<'_>, version: Version) {
     let least = if version.major == 2 { V2_0 } else { version.min(V1_2) };
     let spelt = device.version(single);
     if spelt.is_some_and(|spelt| spelt < least) || device.bytes(single).is_some_and(|text| text.is_empty()) {
-        device.clash(single, CL_DEVICE_VERSION, false, &format!("that needs OpenCL C {least}"));
+        let requirement = format!("{} >= {}", c::version(single), c::packed(least));
+        device.clash(single, CL_DEVICE_VERSION, false, &format!("that needs OpenCL C {least}"), requirement);
     }
     let Some(entries) = device.named(all) else { return };
-    let needed = [V1_0, V1_1, V1_2, V3_0, V3_1].into_iter().filter(|&c| c <= version).chain(spelt);
+    let needed = [V1_0, V1_1, V1_2, V3_0, V3_1].into_iter().filter(|&c| c <= version);
     let is_listed = |c: &Version| {
         entries.iter().any(|entry| entry.name == "OpenCL C" && Version::unpack(entry.version) == *c)
     };
-    let mut missing: Vec<String> = needed.filter(|c| !is_listed(c)).map(|c| c.to_string()).collect();
+    let mut missing: Vec<String> =
+        needed.clone().chain(spelt).filter(|c| !is_listed(c)).map(|c| c.to_string()).collect();
     missing.dedup();
     if !missing.is_empty() {
-        device.clash(all, single, false, &format!("the list needs OpenCL C {}", missing.join(", ")));
+        let versions = needed.map(c::packed).chain([c::version(single)]);
+        let requirement = c::all(versions.map(|version| format!("has_opencl_c({version})")));
+        let why = format!("the list needs OpenCL C {}", missing.join(", "));
+        device.clash(all, single, false, &why, requirement);
     }
 }
 
@@ -98,20 +123,23 @@ fn check_ranges(device: &mut Judged<'_>, version: Version) {
     let custom = device.is_custom_device();
     type Test<'a> = &'a dyn Fn(u64) -> bool;
     let power_of_two: Test<'_> = &|value| value == 0 || value.is_power_of_two();
-    // (the query, whether a breach is only a warning, the test, what it asks for)
-    let ranges: [(u32, bool, Test<'_>, &str); 8] = [
-        (CL_DEVICE_TYPE, false, &|bits| bits & !cl_sys::CL_DEVICE_TYPE_DEFAULT != 0, "name a type"),
-        (CL_DEVICE_TYPE, true, &|bits| bits.count_ones() <= 1, "be a single type, and not DEFAULT"),
-        (CL_DEVICE_VENDOR_ID, true, &|id| id != 0 || version == V1_0, "be a PCI or Khronos vendor id"),
-        (CL_DEVICE_ADDRESS_BITS, false, &|bits| custom || bits == 32 || bits == 64, "be 32 or 64"),
-        (CL_DEVICE_LOCAL_MEM_TYPE, false, &|kind| custom || kind != 0, "be CL_LOCAL or CL_GLOBAL"),
-        (CL_DEVICE_PROFILING_TIMER_RESOLUTION, true, &|ns| ns != 0, "be a resolution in nanoseconds"),
-        (CL_DEVICE_IMAGE_PITCH_ALIGNMENT, false, power_of_two, "be a power of 2"),
-        (CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, false, power_of_two, "be a power of 2"),
+    let power_of_two_in_c = "count_bits(VALUE) <= 1";
+    // (the query, whether a breach is only a warning, the test, what it asks for, the test in C)
+    #[rustfmt::skip]
+    let ranges: [(u32, bool, Test<'_>, &str, &str); 8] = [
+        (CL_DEVICE_TYPE, false, &|bits| bits & !cl_sys::CL_DEVICE_TYPE_DEFAULT != 0, "name a type", "VALUE > CL_DEVICE_TYPE_DEFAULT"),
+        (CL_DEVICE_TYPE, true, &|bits| bits.count_ones() <= 1, "be a single type, and not DEFAULT", "VALUE > CL_DEVICE_TYPE_DEFAULT && count_bits(VALUE) == 1"),
+        (CL_DEVICE_VENDOR_ID, true, &|id| id != 0 || version == V1_0, "be a PCI or Khronos vendor id", "VALUE != 0"),
+        (CL_DEVICE_ADDRESS_BITS, false, &|bits| custom || bits == 32 || bits == 64, "be 32 or 64", "VALUE == 32 || VALUE == 64"),
+        (CL_DEVICE_LOCAL_MEM_TYPE, false, &|kind| custom || kind != 0, "be CL_LOCAL or CL_GLOBAL", "VALUE == CL_LOCAL || VALUE == CL_GLOBAL"),
+        (CL_DEVICE_PROFILING_TIMER_RESOLUTION, true, &|ns| ns != 0, "be a resolution in nanoseconds", "VALUE != 0"),
+        (CL_DEVICE_IMAGE_PITCH_ALIGNMENT, false, power_of_two, "be a power of 2", power_of_two_in_c),
+        (CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, false, power_of_two, "be a power of 2", power_of_two_in_c),
     ];
-    for (query, weak, test, wanted) in ranges {
+    for (query, weak, test, wanted, in_c) in ranges {
         if device.int(query).is_some_and(|value| !test(value)) {
-            device.report(&OUT_OF_RANGE, &[query], weak, format!("{}; it must {wanted}", device.says(query)));
+            let message = format!("{}; it must {wanted}", device.says(query));
+            device.report(&OUT_OF_RANGE, &[query], weak, message, in_c.replace("VALUE", &c::number(query)));
         }
     }
     // (a bit, the bit that it needs)
@@ -125,10 +153,14 @@ fn check_ranges(device: &mut Judged<'_>, version: Version) {
         let broken = steps.iter().find(|(bit, needed)| bits & bit != 0 && bits & needed == 0);
         if let Some((row, (bit, needed))) = Query::by_value(query).zip(broken) {
             let name = |bit: u64| crate::spec::text::render(row.ty, &crate::spec::Value::Int(bit));
+            let step = |&(bit, needed): &(u64, u64)| {
+                format!("({})", c::implies(&c::has_bits(query, bit), &c::has_bits(query, needed)))
+            };
             device.error(
                 &INCONSISTENT,
                 &[query],
                 format!("{} has {} without {}", row.name, name(*bit), name(*needed)),
+                c::all(steps.iter().map(step)),
             );
         }
     }
@@ -145,43 +177,55 @@ fn check_pairs(device: &mut Judged<'_>) {
             CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS,
             false,
             "each dimension has one size",
+"fetch(CL_DEVICE_MAX_WORK_ITEM_SIZES).size == sizeof(size_t) * number(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS)".into(),
         );
     }
     type Test = fn(u64, u64) -> bool;
-    let pairs: [(u32, u32, Test, &str); 3] = [
+    // (the two queries, the test, why it must hold, the test in C)
+    let pairs: [(u32, u32, Test, &str, &str); 3] = [
         (
             CL_DEVICE_LINKER_AVAILABLE,
             CL_DEVICE_COMPILER_AVAILABLE,
             |linker, compiler| linker != 0 || compiler == 0,
             "a compiler needs a linker",
+            "FIRST || !SECOND",
         ),
         (
             CL_DEVICE_PARTITION_MAX_SUB_DEVICES,
             CL_DEVICE_MAX_COMPUTE_UNITS,
             |parts, units| parts <= units,
             "each sub-device needs a unit",
+            "FIRST <= SECOND",
         ),
         (
             CL_DEVICE_NODE_MASK,
             CL_DEVICE_LUID_VALID,
             |mask, valid| valid == 0 || mask.count_ones() == 1,
             "the mask has exactly one bit",
+            "!SECOND || count_bits(FIRST) == 1",
         ),
     ];
-    for (first, second, test, why) in pairs {
+    for (first, second, test, why, in_c) in pairs {
         if device.int(first).zip(device.int(second)).is_some_and(|(a, b)| !test(a, b)) {
-            device.clash(first, second, false, why);
+            let requirement = in_c.replace("FIRST", &c::number(first)).replace("SECOND", &c::number(second));
+            device.clash(first, second, false, why, requirement);
         }
     }
     if device.is_embedded_device() && device.level.lists(FP64) && !device.level.lists(EMBEDDED_INT64) {
         let message = format!(
             "CL_DEVICE_EXTENSIONS has {FP64} without {EMBEDDED_INT64}, and CL_DEVICE_PROFILE is embedded"
         );
-        device.error(&INCONSISTENT, &[CL_DEVICE_EXTENSIONS, CL_DEVICE_PROFILE], message);
+        let has_int64 = c::any([
+            c::lists(CL_DEVICE_PROFILE, "FULL_PROFILE"),
+            c::lists(CL_DEVICE_EXTENSIONS, EMBEDDED_INT64),
+        ]);
+        let requirement = c::implies(&c::lists(CL_DEVICE_EXTENSIONS, FP64), &has_int64);
+        device.error(&INCONSISTENT, &[CL_DEVICE_EXTENSIONS, CL_DEVICE_PROFILE], message, requirement);
     }
     let (import, export) =
         (CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR, CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR);
     if [import, export].iter().all(|&query| device.ints(query).is_some_and(|types| types.is_empty())) {
-        device.clash(import, export, true, "cl_khr_external_semaphore needs a handle type");
+        let requirement = c::any([import, export].map(|query| format!("!{}", c::of("is_empty", query))));
+        device.clash(import, export, true, "cl_khr_external_semaphore needs a handle type", requirement);
     }
 }

@@ -1,8 +1,8 @@
 //! The least that a device of its version and profile must offer.
 
-use super::Judged;
+use super::{Judged, requirement as c};
 use crate::rules::catalog::{BELOW_MINIMUM, MISSING_EXTENSION};
-use crate::spec::extensions::{self, EMBEDDED_INT64, IL_PROGRAM};
+use crate::spec::extensions::{self, EMBEDDED_INT64, FP64, IL_PROGRAM};
 use crate::spec::features::{FEATURES, Feature};
 use crate::spec::minimums::{self, MINIMUMS};
 use crate::spec::table::*;
@@ -23,18 +23,26 @@ fn has_feature(device: &Judged<'_>, name: &str) -> bool {
     Feature::by_name(name).is_some_and(|feature| feature.present(device, &device.level))
 }
 
+/// A driver may also meet a feature's minimum by no longer reporting the feature.
+fn if_reported(device: &Judged<'_>, feature: Option<&str>, requirement: String) -> String {
+    match feature.and_then(Feature::by_name) {
+        Some(feature) if feature.reported(device).is_some() => c::implies(&c::reports(feature), &requirement),
+        _ => requirement,
+    }
+}
+
 fn check_numbers(device: &mut Judged<'_>, version: Version, kind: &str) {
     let embedded = device.is_embedded_device();
     let alignment = minimums::alignment(version, !embedded || device.level.lists(EMBEDDED_INT64));
     let applicable =
         MINIMUMS.iter().filter(|least| least.feature.is_none_or(|name| has_feature(device, name)));
-    let mut least: Vec<(u32, u64)> =
-        applicable.map(|least| (least.query, least.at(version, embedded))).collect();
+    let mut least: Vec<(u32, u64, Option<&str>)> =
+        applicable.map(|least| (least.query, least.at(version, embedded), least.feature)).collect();
     least.extend([
-        (CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, alignment),
-        (CL_DEVICE_MEM_BASE_ADDR_ALIGN, alignment * 8),
+        (CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, alignment, None),
+        (CL_DEVICE_MEM_BASE_ADDR_ALIGN, alignment * 8, None),
     ]);
-    for (query, least) in least {
+    for (query, least, feature) in least {
         if device.int(query).is_some_and(|value| value < least) {
             // The CTS asked less of 1.0's images than its specification.
             let weak = version == V1_0
@@ -43,7 +51,8 @@ fn check_numbers(device: &mut Judged<'_>, version: Version, kind: &str) {
             if let Some(lower) = minimums::asked_by_cts(query, version, embedded).filter(|&cts| cts < least) {
                 message += &format!(" by the specification, though the CTS asks for only {lower}");
             }
-            device.report(&BELOW_MINIMUM, &[query], weak, message);
+            let requirement = if_reported(device, feature, format!("{} >= {least}", c::number(query)));
+            device.report(&BELOW_MINIMUM, &[query], weak, message, requirement);
         }
     }
 }
@@ -63,7 +72,10 @@ fn check_allocation(device: &mut Judged<'_>, version: Version, kind: &str) {
     if unified < least {
         message += &format!(" by that version's own text, and {unified} by the unified one");
     }
-    device.report(&BELOW_MINIMUM, &[allocation, global], value >= unified, message);
+    let [floor, cap] = [0, u64::MAX].map(|memory| minimums::allocation(version, embedded, memory));
+    let (limit, memory) = (c::number(allocation), c::number(global));
+    let requirement = format!("{limit} >= {floor} && ({limit} >= {memory} / 4 || {limit} >= {cap})");
+    device.report(&BELOW_MINIMUM, &[allocation, global], value >= unified, message, requirement);
 }
 
 fn check_bits(device: &mut Judged<'_>, version: Version, kind: &str) {
@@ -95,7 +107,16 @@ fn check_bits(device: &mut Judged<'_>, version: Version, kind: &str) {
             let names: Vec<String> =
                 choices.iter().map(|&bits| text::render(row.ty, &Value::Int(bits))).collect();
             let message = format!("{}; {kind} needs {}", device.says(query), names.join(", or "));
-            device.error(&BELOW_MINIMUM, &[query], message);
+            let has_one = c::any(choices.iter().map(|&bits| c::has_bits(query, bits)));
+            let requirement = match query {
+                CL_DEVICE_DOUBLE_FP_CONFIG => {
+                    let has_doubles = c::any([c::lists(CL_DEVICE_EXTENSIONS, FP64), c::number(query)]);
+                    c::implies(&has_doubles, &has_one)
+                }
+                CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES => if_reported(device, Some("device-enqueue"), has_one),
+                _ => has_one,
+            };
+            device.error(&BELOW_MINIMUM, &[query], message, requirement);
         }
     }
 }
@@ -109,7 +130,7 @@ fn check_mandatory(device: &mut Judged<'_>, version: Version) {
                 device.says(feature.query),
                 feature.name
             );
-            device.error(&BELOW_MINIMUM, &[feature.query], message);
+            device.error(&BELOW_MINIMUM, &[feature.query], message, c::reports(feature));
         }
     }
     let missing: Vec<&str> = extensions::required(version).filter(|name| !device.level.lists(name)).collect();
@@ -120,7 +141,10 @@ fn check_mandatory(device: &mut Judged<'_>, version: Version) {
         };
         let message =
             format!("CL_DEVICE_EXTENSIONS lacks {}, which OpenCL {version} requires", missing.join(", "));
-        device.report(&MISSING_EXTENSION, &[CL_DEVICE_EXTENSIONS], missing.iter().all(is_doubtful), message);
+        let requirement =
+            c::all(extensions::required(version).map(|name| c::lists(CL_DEVICE_EXTENSIONS, name)));
+        let weak = missing.iter().all(is_doubtful);
+        device.report(&MISSING_EXTENSION, &[CL_DEVICE_EXTENSIONS], weak, message, requirement);
     }
     let highest_spirv = match version {
         V2_2 => Some(2),
@@ -130,12 +154,13 @@ fn check_mandatory(device: &mut Judged<'_>, version: Version) {
     let listed = device.words(CL_DEVICE_IL_VERSION).filter(|listed| !listed.is_empty());
     if let Some((highest, listed)) = highest_spirv.zip(listed) {
         let needed = (0..=highest).map(|minor| format!("SPIR-V_1.{minor}"));
-        let missing: Vec<String> = needed.filter(|name| !listed.contains(name)).collect();
+        let missing: Vec<String> = needed.clone().filter(|name| !listed.contains(name)).collect();
         if !missing.is_empty() {
             // Older drivers list only their highest version, as the texts of their time allowed.
             let message =
                 format!("{}; it must list {}", device.says(CL_DEVICE_IL_VERSION), missing.join(" "));
-            device.report(&BELOW_MINIMUM, &[CL_DEVICE_IL_VERSION], version < V3_1, message);
+            let requirement = c::all(needed.map(|name| c::lists(CL_DEVICE_IL_VERSION, &name)));
+            device.report(&BELOW_MINIMUM, &[CL_DEVICE_IL_VERSION], version < V3_1, message, requirement);
         }
     }
 }

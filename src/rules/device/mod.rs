@@ -5,6 +5,7 @@ mod consistency;
 mod features;
 mod lists;
 mod minimums;
+pub mod requirement;
 
 use super::answer::{self, Duty};
 use crate::event::{Finding, Reply, Rule};
@@ -12,11 +13,17 @@ use crate::spec::query::PRIVATE;
 use crate::spec::table::*;
 use crate::spec::{Answer, Answers, Function, Level, Query, Snapshot, Version, text};
 
+/// A finding, and the [`requirement`] that it breaks.
+pub struct Breach {
+    pub finding: Finding,
+    pub requirement: String,
+}
+
 /// A platform or device under judgement. Only the queries that its level has can be read.
 struct Judged<'a> {
     answers: &'a dyn Answers,
     level: Level,
-    findings: Vec<Finding>,
+    breaches: Vec<Breach>,
 }
 
 impl Answers for Judged<'_> {
@@ -26,13 +33,21 @@ impl Answers for Judged<'_> {
 }
 
 impl Judged<'_> {
-    fn error(&mut self, rule: &'static Rule, queries: &[u32], message: String) {
-        self.report(rule, queries, false, message);
+    fn error(&mut self, rule: &'static Rule, queries: &[u32], message: String, requirement: String) {
+        self.report(rule, queries, false, message, requirement);
     }
 
     /// `weak` where the specification is unclear, has changed, or only the CTS asks for it.
-    fn report(&mut self, rule: &'static Rule, queries: &[u32], weak: bool, message: String) {
-        self.findings.push(rule.found(message).about(queries).weakened_if(weak));
+    fn report(
+        &mut self,
+        rule: &'static Rule,
+        queries: &[u32],
+        weak: bool,
+        message: String,
+        requirement: String,
+    ) {
+        let finding = rule.found(message).about(queries).weakened_if(weak);
+        self.breaches.push(Breach { finding, requirement });
     }
 
     /// `CL_NAME is VALUE`, for a message.
@@ -53,15 +68,15 @@ pub fn compiles_source(device: &dyn Answers) -> bool {
     device.has(CL_DEVICE_COMPILER_AVAILABLE) && !(names_no_version && takes_il)
 }
 
-pub fn check_platform(platform: &dyn Answers, devices: &[&dyn Answers]) -> Vec<Finding> {
-    let mut judged = Judged { answers: platform, level: Level::of_platform(platform), findings: Vec::new() };
+pub fn check_platform(platform: &dyn Answers, devices: &[&dyn Answers]) -> Vec<Breach> {
+    let mut judged = Judged { answers: platform, level: Level::of_platform(platform), breaches: Vec::new() };
     lists::check_platform(&mut judged);
     consistency::check_platform(&mut judged, devices);
-    judged.findings
+    judged.breaches
 }
 
-pub fn check_device(platform: &dyn Answers, device: &dyn Answers) -> Vec<Finding> {
-    let mut judged = Judged { answers: device, level: Level::of_device(device), findings: Vec::new() };
+pub fn check_device(platform: &dyn Answers, device: &dyn Answers) -> Vec<Breach> {
+    let mut judged = Judged { answers: device, level: Level::of_device(device), breaches: Vec::new() };
     lists::check_device(&mut judged);
     let version: Option<Version> = judged.level.version;
     if let Some(version) = version {
@@ -71,7 +86,7 @@ pub fn check_device(platform: &dyn Answers, device: &dyn Answers) -> Vec<Finding
             features::check(&mut judged, version);
         }
     }
-    judged.findings
+    judged.breaches
 }
 
 /// The rules of single answers, for those that were stored and cannot be asked again.

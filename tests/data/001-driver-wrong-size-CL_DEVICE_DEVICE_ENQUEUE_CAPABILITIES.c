@@ -1,3 +1,6 @@
+/* driver-wrong-size: The answer's size does not fit the query's type.
+ *
+ * Build with `cc FILE.c -lOpenCL`. While the fault is there, the program exits with 1 or dies. */
 #define _POSIX_C_SOURCE 200112L
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
@@ -61,4 +64,21 @@ void find_platform(const char *library, const char *name) {
     }
     require(platform != NULL, "the platform");
     clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 64, devices, &device_count);
+}
+
+int main(void) {
+    puts("pthread-haswell-AMD EPYC; OpenCL 3.0 PoCL HSTR: pthread-x86_64-pc-linux-gnu-haswell; driver 3.1+debian");
+    puts("error[driver-wrong-size] clGetDeviceInfo(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES): answered 4 bytes; cl_device_device_enqueue_capabilities is 8");
+    alarm(60);
+    find_platform("/lib/x86_64-linux-gnu/libpocl.so.2.10.0", "Portable Computing Language");
+    require(device_count > 0, "the device");
+    cl_device_id device = devices[0];
+
+    reply r0 = prepare("clGetDeviceInfo(device, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, 4, buffer, &size)", 4);
+    r0.status = clGetDeviceInfo(device, 0x1070 /* CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES */, 4, r0.bytes, &r0.size);
+    show(r0);
+
+    int faulty = r0.status == 0 && r0.size == 4u;
+    puts(faulty ? "The fault is there." : "The fault is gone.");
+    return faulty;
 }

@@ -1,0 +1,140 @@
+//! A standalone C program for each finding. It asserts what the specification requires of the call
+//! at fault, so that another wrong answer fails it too.
+
+mod calls;
+mod folder;
+mod query;
+
+pub use folder::write_all;
+
+use super::call::Call;
+use super::report::{Entry, Section};
+use super::subject::{SOURCE, Subject};
+use crate::rules::device::requirement::{self as c, literal};
+use crate::spec::table::*;
+use crate::spec::{Function, Query};
+use std::collections::BTreeSet;
+
+const HOW_TO_BUILD: &str =
+    " * Build with `cc FILE.c -lOpenCL`. While the fault is there, the program exits with 1 or dies. */";
+
+/// The part of a program that tests one finding.
+#[derive(Default)]
+struct Check {
+    /// Functions that `statements` use.
+    functions: String,
+    /// For `main`, once the objects are made.
+    statements: String,
+}
+
+fn program(section: &Section, entry: &Entry) -> String {
+    let check = match (&entry.fault.requirement, &entry.fault.step.call) {
+        (Some(requirement), _) => check_values(entry, requirement),
+        (None, Call::Query(ask)) => query::check(section, entry, *ask),
+        (None, call) => Check { statements: calls::check(section, call), ..Check::default() },
+    };
+    // Foreign text goes into strings, never into comments.
+    let body = format!(
+        "/* What is printed must survive a crash. */\nsetbuf(stdout, NULL);\nputs({});\nputs({});\nalarm(60);\n{}\n{}\nreturn gone();",
+        literal(section.identity()),
+        literal(format!("{}: {}", entry.key, entry.fault.message)),
+        set_up(section, &entry.fault.step.call),
+        check.statements.trim_end()
+    );
+    let code = format!(
+        "{}\n{}\nint main(void) {{\n{}}}\n",
+        include_str!("platform.h"),
+        check.functions,
+        indented(&body)
+    );
+    format!(
+        "/* {}: {}\n *\n{HOW_TO_BUILD}\n{}\n{}{code}",
+        entry.rule.id,
+        entry.rule.explanation.trim_start_matches("Audit: "),
+        include_str!("common.h"),
+        define_queries(&code)
+    )
+}
+
+fn indented(statements: &str) -> String {
+    let (mut text, mut depth) = (String::new(), 1);
+    for line in statements.lines().map(str::trim) {
+        depth -= usize::from(line.starts_with('}'));
+        text += format!("{}{line}", "    ".repeat(depth)).trim_end();
+        text.push('\n');
+        depth += usize::from(line.ends_with('{'));
+    }
+    text
+}
+
+/// The system's headers may lack an extension's queries, or those of a new version.
+fn define_queries(code: &str) -> String {
+    let words: BTreeSet<&str> = code.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();
+    let mut definitions = String::new();
+    for row in ROWS.iter().filter(|row| words.contains(row.name)) {
+        if row.since.is_none_or(|since| since >= crate::spec::version::V3_0) {
+            definitions += &format!("#ifndef {0}\n#define {0} 0x{1:04X}\n#endif\n\n", row.name, row.value);
+        }
+    }
+    definitions
+}
+
+/// Finds the platform and the device, and makes the objects that `call` needs.
+fn set_up(section: &Section, call: &Call) -> String {
+    let library =
+        section.library.as_ref().and_then(|path| std::path::absolute(path).ok()).unwrap_or_default();
+    let mut text = format!(
+        "find_platform({}, {});\n",
+        literal(library.as_os_str().as_encoded_bytes()),
+        literal(&section.platform)
+    );
+    let subjects = call.subject().with_needs();
+    let device = section.place.device.unwrap_or(0);
+    if section.place.device.is_some() || subjects.contains(&Subject::Device) {
+        text += &format!("require(device_count > {device}, \"the device\");\n");
+    }
+    text += &format!("device = devices[{device}];\n");
+    let statements: String = subjects.iter().map(|subject| make(*subject, call)).collect();
+    if statements.contains("&source") {
+        text += &format!("const char *source = {};\n", literal(SOURCE));
+    }
+    if statements.contains("options") {
+        text += &format!("const char *options = {};\n", literal(section.build_options));
+    }
+    text + &statements
+}
+
+fn make(subject: Subject, at_fault: &Call) -> String {
+    let (statements, name) = (subject.c_statements(), subject.name());
+    if statements.is_empty() {
+        return String::new();
+    }
+    let verb = if *at_fault == Call::Make(subject) { "expect" } else { "require" };
+    format!("{statements}\n{verb}({name} && status == CL_SUCCESS, \"the {name}\");\n")
+}
+
+fn check_values(entry: &Entry, requirement: &str) -> Check {
+    let queries = entry.fault.step.call.query().into_iter().chain(entry.fault.related.iter().copied());
+    let mut statements: String = queries.filter_map(Query::by_value).map(unless_withdrawn).collect();
+    statements += &format!("expect({requirement},\n{});", literal(requirement));
+    Check { functions: include_str!("values.h").into(), statements }
+}
+
+/// In C: whether the version or an extension has the query.
+fn is_offered(row: &Query) -> String {
+    let (version, extensions) = match row.function {
+        Function::Platform => (CL_PLATFORM_VERSION, CL_PLATFORM_EXTENSIONS),
+        _ => (CL_DEVICE_VERSION, CL_DEVICE_EXTENSIONS),
+    };
+    let in_core = row.since.map(|since| format!("{} >= {}", c::version(version), c::packed(since)));
+    c::any(row.extensions.iter().map(|name| c::lists(extensions, name)).chain(in_core))
+}
+
+/// No longer listing an extension is a legal fix for the faults of its queries.
+fn unless_withdrawn(row: &Query) -> String {
+    // A platform also answers for its devices' extensions.
+    if row.extensions.is_empty() || row.function == Function::Platform {
+        return String::new();
+    }
+    format!("if (!({})) return gone();\n", is_offered(row))
+}

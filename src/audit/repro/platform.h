@@ -1,0 +1,76 @@
+/* Loads the audited library, unless the loaders' variables name another. */
+void find_platform(const char *audited, const char *name) {
+    int is_chosen = variable("OCL_ICD_VENDORS") || variable("OCL_ICD_FILENAMES");
+    const char *library = named_library();
+    if (!is_chosen && access(audited, R_OK) == 0) library = audited;
+    if (library) {
+        /* ocl-icd takes a library in the first variable, and Khronos's loader in the second. */
+        if (!variable("OCL_ICD_VENDORS")) setenv("OCL_ICD_VENDORS", library, 1);
+        if (!variable("OCL_ICD_FILENAMES")) setenv("OCL_ICD_FILENAMES", library, 1);
+    }
+    cl_platform_id all[64];
+    cl_uint count = 0;
+    clGetPlatformIDs(64, all, &count);
+    for (cl_uint i = 0; i < count && i < 64 && !platform; i++) {
+        char own[1024] = "";
+        if (count == 1 && (is_chosen || library)) {
+            platform = all[i];
+        } else {
+            clGetPlatformInfo(all[i], CL_PLATFORM_NAME, sizeof own - 1, own, &(size_t){0});
+            if (strstr(own, name)) platform = all[i];
+        }
+    }
+    require(platform != NULL, "the platform");
+    listing_status = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 64, devices, &device_count);
+    /* Older drivers leave custom devices out of CL_DEVICE_TYPE_ALL. */
+    if (listing_status == CL_DEVICE_NOT_FOUND)
+        clGetDeviceIDs(platform, CL_DEVICE_TYPE_CUSTOM, 64, devices, &device_count);
+}
+
+typedef struct {
+    size_t size;
+    char *bytes;
+} answer;
+
+/* A platform or device query that must succeed. */
+answer fetch(cl_uint name) {
+    int is_platforms = name >= CL_PLATFORM_PROFILE && name < CL_DEVICE_TYPE;
+    answer a = {0, calloc(1, 1 << 20)};
+    require(a.bytes != NULL, "memory");
+    status = is_platforms ? clGetPlatformInfo(platform, name, 0, NULL, &a.size)
+                          : clGetDeviceInfo(device, name, 0, NULL, &a.size);
+    expect_status(status, CL_SUCCESS);
+    expect(a.size < 1 << 20, "an answer of less than 1 MiB");
+    if (a.size == 0) return a;
+    status = is_platforms ? clGetPlatformInfo(platform, name, a.size, a.bytes, &(size_t){0})
+                          : clGetDeviceInfo(device, name, a.size, a.bytes, &(size_t){0});
+    expect_status(status, CL_SUCCESS);
+    return a;
+}
+
+cl_ulong number(cl_uint name) {
+    answer a = fetch(name);
+    expect(a.size == sizeof(cl_uint) || a.size == sizeof(cl_ulong), "a number");
+    return a.size == sizeof(cl_uint) ? *(cl_uint *)a.bytes : *(cl_ulong *)a.bytes;
+}
+
+int lists(cl_uint name, const char *wanted) {
+    for (char *word = strtok(fetch(name).bytes, " \t\r\n;"); word; word = strtok(NULL, " \t\r\n;"))
+        if (!strcmp(word, wanted)) return 1;
+    return 0;
+}
+
+/* What follows `X.Y` at the start of the text; NULL if that is not there. */
+const char *after_version(const char *text) {
+    size_t major = strspn(text, "0123456789");
+    if (!major || text[major] != '.') return NULL;
+    size_t minor = strspn(text + major + 1, "0123456789");
+    return minor ? text + major + 1 + minor : NULL;
+}
+
+cl_version version(cl_uint name) {
+    const char *format = name == CL_DEVICE_OPENCL_C_VERSION ? "OpenCL C %u.%u" : "OpenCL %u.%u";
+    unsigned major = 0, minor = 0;
+    expect(sscanf(fetch(name).bytes, format, &major, &minor) == 2, "a version");
+    return CL_MAKE_VERSION(major, minor, 0);
+}

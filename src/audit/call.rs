@@ -1,6 +1,7 @@
 //! One call into a driver, as data: the worker announces it, a report names it, and a reproducer
 //! spells it in C.
 
+use super::loading::Need;
 use super::subject::Subject;
 use crate::event::{Finding, Severity};
 use crate::spec::context_properties::Property;
@@ -97,6 +98,8 @@ pub enum Call {
     Devices(Enumeration),
     Context(Creation),
     EntryPoint(String),
+    /// A step that a loader takes.
+    Loader(Need),
 }
 
 pub fn or_null(given: bool, name: &str) -> &str {
@@ -114,6 +117,7 @@ impl Call {
             Self::Context(Creation { members: Members::Listed(_), .. }) => "clCreateContext",
             Self::Context(_) => "clCreateContextFromType",
             Self::EntryPoint(name) => name,
+            Self::Loader(need) => need.call().0,
         }
     }
 
@@ -147,6 +151,7 @@ impl Call {
     pub fn arguments(&self) -> String {
         match self {
             Self::Load | Self::EntryPoint(_) => String::new(),
+            Self::Loader(need) => need.call().1.into(),
             Self::List => "platform".into(),
             Self::Make(subject) => format!("to make the {}", subject.name()),
             Self::Query(Ask { subject, function, name, index, offer }) => {

@@ -7,6 +7,7 @@ pub mod baseline;
 pub mod call;
 mod cases;
 mod expected;
+mod loading;
 mod objects;
 mod plan;
 mod queries;
@@ -72,6 +73,16 @@ impl Sweep<'_> {
             .collect();
         let mut faults = driver.faults.clone();
         faults.extend(targets.iter().flat_map(judge_values));
+        if self.only.is_empty() {
+            faults.extend(
+                platforms
+                    .iter()
+                    .flat_map(|(platform, _)| loading::check_registration(&driver.entry, platform)),
+            );
+        }
+        for section in &mut sections {
+            section.icd_file = driver.entry.icd_file().map(Into::into);
+        }
         for target in &targets {
             let units = plan::units(target, &self.only);
             self.progress.inc_length(units.len() as u64);
@@ -95,6 +106,7 @@ impl Sweep<'_> {
         let task = Task::Sweep { targets, only: self.only.clone(), view };
         let result = (!platforms.is_empty()).then(|| {
             self.isolation.run(&driver.entry, task, &driver.faults, &mut |event| match event {
+                Event::Begin(Step { call: Call::Loader(_), .. }) => {}
                 Event::Begin(step) => sections
                     .iter_mut()
                     .filter(|section| section.place == step.place)

@@ -33,6 +33,7 @@ pub struct Target {
 pub type Verdict = (Status, bool);
 
 pub enum Test {
+    Loadable,
     EntryPoints(Level),
     Query(Ask, Duty, Option<Expected>),
     /// A query that the level lacks.
@@ -54,7 +55,7 @@ pub fn units(target: &Target, only: &[u32]) -> Vec<Unit> {
     let levels: Vec<Level> = devices.iter().map(|device| Level::of_device(*device)).collect();
     let own = Level::of_platform(&target.answers);
     let joined = own.joined(&levels);
-    let mut tests = vec![Test::EntryPoints(joined.clone())];
+    let mut tests = vec![Test::Loadable, Test::EntryPoints(joined.clone())];
     tests.extend(queries(Subject::Platform, Function::Platform, &target.answers, &joined, 0));
     if is_whole {
         tests.extend(enumerations(&devices, &own, target.has_default));

@@ -6,7 +6,7 @@ use super::objects::{Objects, Platform};
 use super::plan::{self, Target, Test};
 use super::subject::{ARG_INFO_OPTION, build_options};
 use super::survey::{self, Surveyed};
-use super::{cases, queries};
+use super::{cases, loading, queries};
 use crate::driver::vendors::{Entry, Vendor};
 use crate::event::Finding;
 use crate::profile::Profile;
@@ -95,7 +95,11 @@ impl Steps<'_> {
     /// The first of `evidence` is the call at fault.
     pub fn report(&self, place: Place, finding: Finding, evidence: Vec<Observed>) {
         let step = Step { place, call: evidence[0].call.clone() };
-        (self.send)(Event::Fault(Fault::new(step, finding, evidence)));
+        self.send_fault(Fault::new(step, finding, evidence));
+    }
+
+    pub fn send_fault(&self, fault: Fault) {
+        (self.send)(Event::Fault(fault));
     }
 }
 
@@ -133,15 +137,19 @@ fn sweep(steps: &Steps<'_>, vendor: &Vendor, targets: &[Target], only: &[u32], v
                 .as_ref()
                 .map(|platform| Objects::new(platform, group[0].device, build_options(answers)));
             for unit in group {
-                objects.as_ref().map(|objects| run(objects, &unit.test));
+                objects.as_ref().map(|objects| run(vendor, objects, &unit.test));
                 (steps.send)(Event::UnitDone);
             }
         }
     }
 }
 
-fn run(objects: &Objects<'_>, test: &Test) -> Option<()> {
+fn run(vendor: &Vendor, objects: &Objects<'_>, test: &Test) -> Option<()> {
     match test {
+        Test::Loadable => {
+            loading::test_library(objects.platform, vendor);
+            Some(())
+        }
         Test::EntryPoints(level) => {
             cases::test_entry_points(objects, level);
             Some(())

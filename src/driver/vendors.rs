@@ -1,6 +1,6 @@
 //! Finds and loads vendors' ICDs, as a loader does.
 
-use super::{Dispatch, ENTRY_POINTS, Handle, Live, Pointer};
+use super::{Dispatch, ENTRY_POINTS, EntryPoint, Handle, Live, Pointer};
 use crate::os::Module;
 use crate::spec::table::CL_PLATFORM_VERSION;
 use crate::spec::version::V1_0;
@@ -18,7 +18,7 @@ type PlatformLookup = unsafe extern "system" fn(Handle, *const c_char) -> Pointe
 type SetDispatchData = unsafe extern "system" fn(Handle, Pointer) -> Status;
 
 const LOOKUP: &CStr = c"clGetExtensionFunctionAddress";
-/// What a `cl_khr_icd` 2.0 driver has in its table's first slot.
+/// What a `cl_khr_icd` 2.0 driver has in its table's first slot, and in that of `clUnloadCompiler`.
 const ICD2_TAG: usize =
     if size_of::<usize>() == 8 { 0x4F50_454E_434C_3331_u64 as usize } else { 0x434C_3331 };
 
@@ -58,6 +58,11 @@ impl Entry {
         Ok(Self { file: file.into(), library: library.into() })
     }
 
+    /// `None` if the library was named directly.
+    pub fn icd_file(&self) -> Option<&Path> {
+        (self.file != self.library).then_some(&self.file)
+    }
+
     /// By its name alone. [`Vendor::load`] knows a copy under any name.
     pub fn names_clguard(&self) -> bool {
         self.library.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"libclguard"))
@@ -83,6 +88,7 @@ pub struct Vendor {
     pub path: PathBuf,
     pub platforms: Vec<Handle>,
     lookup: Lookup,
+    list: ListPlatforms,
 }
 
 impl Vendor {
@@ -117,6 +123,7 @@ impl Vendor {
                 path: module.map_or_else(|| entry.library.clone(), |module| module.path),
                 platforms,
                 lookup,
+                list,
             }))
         }
     }
@@ -130,6 +137,22 @@ impl Vendor {
         unsafe { (self.lookup)(name.as_ptr()) }
     }
 
+    /// Whether `dlsym` finds `name` in the library.
+    pub fn exports(&self, name: &CStr) -> bool {
+        // SAFETY: with RTLD_NOLOAD no initialiser runs, and the address is not used.
+        unsafe {
+            let library = Library::open(Some(&self.path), RTLD_LAZY | libc::RTLD_NOLOAD);
+            library.is_ok_and(|library| library.get::<Pointer>(name).is_ok())
+        }
+    }
+
+    /// Whether it lists its platforms without a `num_platforms`, as loaders ask it to.
+    pub fn lists_without_count(&self) -> bool {
+        let mut platforms = self.platforms.clone();
+        // SAFETY: the list has the stated room, and the count may be NULL.
+        unsafe { (self.list)(platforms.len() as u32, platforms.as_mut_ptr(), std::ptr::null_mut()) }.is_ok()
+    }
+
     /// The dispatch table that `platform`'s objects point to.
     pub fn table(&self, platform: Handle) -> *mut Pointer {
         assert!(self.platforms.contains(&platform));
@@ -140,6 +163,13 @@ impl Vendor {
     pub fn is_icd2(&self, platform: Handle) -> bool {
         // SAFETY: `load` kept only platforms with a table, which has a first slot.
         unsafe { self.table(platform).read() }.addr() == ICD2_TAG
+    }
+
+    pub fn has_second_tag(&self, platform: Handle) -> bool {
+        EntryPoint::by_name("clUnloadCompiler").is_some_and(|entry| {
+            // SAFETY: every table has the slots of OpenCL 1.0.
+            unsafe { self.table(platform).add(entry.index).read() }.addr() == ICD2_TAG
+        })
     }
 
     /// The `cl_khr_icd` 2.0 way to a function; NULL on other drivers.

@@ -193,6 +193,9 @@ rules! {
         WRONG_VALUE "driver-wrong-value" Error "4.2, 4.4, 5"
             "Audit: an answer is not what the specification prescribes for this object, given how it was made."
             "answer with the object's own state";
+        REFUSED_BY_LOADER "driver-refused-by-loader" Error "cl_khr_icd"
+            "Audit: the library or its .icd file lacks something that Khronos's loader or ocl-icd needs, so applications do not get the driver."
+            "follow cl_khr_icd, and try the driver under both loaders";
         OBJECT_UNAVAILABLE "driver-object-unavailable" Note "5"
             "Audit: an object could not be made, so its queries were not tested."
             "find out why the call failed";

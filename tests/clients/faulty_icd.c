@@ -103,6 +103,16 @@ static cl_int gl_context_info(const cl_context_properties *properties, cl_uint n
     return serve(name, status, (char *)devices, count * sizeof *devices, size, value, size_ret);
 }
 
+/* The functions of cl_khr_icd 2.0. */
+static void *function_for_platform(cl_platform_id of, const char *name) {
+    if (IS(name, "clGetPlatformInfo")) return faulty_clGetPlatformInfo;
+    return NULL;
+}
+
+static cl_int set_dispatch_data(cl_platform_id of, void *data) {
+    return CL_SUCCESS;
+}
+
 static void plant(void) {
     if (platform) return;
     if (fault("load", "crash")) raise(SIGSEGV);
@@ -117,16 +127,29 @@ static void plant(void) {
     HOOK(clGetProgramBuildInfo), HOOK(clGetKernelWorkGroupInfo), HOOK(clGetDeviceIDs), HOOK(clCreateContext);
     if (fault("sampler", "refuse")) table->clCreateSampler = refusing_clCreateSampler;
     if (fault("gl", "share")) table->clGetGLContextInfoKHR = gl_context_info;
+    void *icd2_tag = (void *)0x4F50454E434C3331;
+    if (fault("tag", "first")) table->clGetPlatformIDs = icd2_tag;
+    if (fault("tag", "second")) table->clUnloadCompiler = icd2_tag;
 }
 
 static cl_int list_platform(cl_uint capacity, cl_platform_id *list, cl_uint *count) {
+    if (fault("platforms", "need-count") && !count) return CL_INVALID_VALUE;
     if (list) *list = platform;
     if (count) *count = 1;
     return CL_SUCCESS;
 }
 
+cl_int clIcdGetPlatformIDsKHR(cl_uint capacity, cl_platform_id *list, cl_uint *count) {
+    plant();
+    return list_platform(capacity, list, count);
+}
+
 void *clGetExtensionFunctionAddress(const char *name) {
     plant();
+    const char *hidden = fault("lookup", "hide");
+    if (hidden && IS(name, hidden)) return NULL;
+    if (fault("tag", "first") && IS(name, "clIcdGetFunctionAddressForPlatformKHR")) return function_for_platform;
+    if (fault("tag", "first") && IS(name, "clIcdSetPlatformDispatchDataKHR")) return set_dispatch_data;
     if (IS(name, "clIcdGetPlatformIDsKHR")) return list_platform;
     return IS(name, "clGetPlatformInfo") ? (void *)faulty_clGetPlatformInfo : real_lookup(name);
 }

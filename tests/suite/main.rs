@@ -12,6 +12,7 @@ mod files;
 mod harness;
 mod host;
 mod install;
+mod loadable;
 mod manual;
 mod modes;
 mod profiles;

@@ -93,6 +93,7 @@ const AUDITED: &[Case] = &[
     ("driver-malformed-list", "error", &["only spaces"], || audit("1030:append:,cl_x", "CL_DEVICE_EXTENSIONS")),
     ("driver-wrong-value", "error", &["must be 65536"], || audit("1102:u64:5", "CL_MEM_SIZE")),
     ("driver-wrong-value", "error", &["2 elements"], || on(&[Faulty]).two_devices().faults("1166:length:8").audit(&["--only", "CL_PROGRAM_BINARIES"])),
+    ("driver-refused-by-loader", "error", &["ocl-icd"], || audit("lookup:hide:clGetPlatformInfo", "driver-refused-by-loader")),
     ("driver-object-unavailable", "note", &["sampler"], || audit("sampler:refuse", "driver-object-unavailable")),
 ];
 

@@ -48,6 +48,8 @@ pub struct Section {
     pub driver_version: String,
     /// `None` for a dump.
     pub library: Option<PathBuf>,
+    /// `None` if the library was named directly.
+    pub icd_file: Option<PathBuf>,
     pub calls: usize,
     pub build_options: &'static str,
     /// What was planned for it.

@@ -12,7 +12,9 @@ use crate::spec::text::type_name;
 pub fn check(section: &Section, call: &Call) -> String {
     let statements = match call {
         // Setting up has made these calls.
-        Call::Load | Call::Make(_) | Call::Query(_) => return String::new(),
+        Call::Load | Call::Make(_) => return String::new(),
+        // These have checks of their own.
+        Call::Query(_) | Call::Loader(_) => return String::new(),
         Call::List => LISTING.into(),
         Call::Binaries { subject, null_entries } => binaries(*subject, *null_entries),
         Call::Devices(case) => enumeration(section, case),

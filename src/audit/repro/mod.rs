@@ -8,12 +8,14 @@ mod query;
 pub use folder::write_all;
 
 use super::call::Call;
+use super::loading::Need;
 use super::report::{Entry, Section};
 use super::subject::{SOURCE, Subject};
 use crate::rules::device::requirement::{self as c, literal};
 use crate::spec::table::*;
 use crate::spec::{Function, Query};
 use std::collections::BTreeSet;
+use std::path::Path;
 
 const HOW_TO_BUILD: &str =
     " * Build with `cc FILE.c -lOpenCL`. While the fault is there, the program exits with 1 or dies. */";
@@ -23,30 +25,29 @@ const HOW_TO_BUILD: &str =
 struct Check {
     /// Functions that `statements` use.
     functions: String,
-    /// For `main`, once the objects are made.
+    /// For `main`.
     statements: String,
 }
 
 fn program(section: &Section, entry: &Entry) -> String {
-    let check = match (&entry.fault.requirement, &entry.fault.step.call) {
-        (Some(requirement), _) => check_values(entry, requirement),
-        (None, Call::Query(ask)) => query::check(section, entry, *ask),
-        (None, call) => Check { statements: calls::check(section, call), ..Check::default() },
+    let check = match entry.fault.step.call {
+        Call::Loader(need) => check_loading(section, need),
+        _ => check_through_loader(section, entry),
     };
     // Foreign text goes into strings, never into comments.
     let body = format!(
-        "/* What is printed must survive a crash. */\nsetbuf(stdout, NULL);\nputs({});\nputs({});\nalarm(60);\n{}\n{}\nreturn gone();",
+        "/* What is printed must survive a crash. */
+         setbuf(stdout, NULL);
+         puts({});
+         puts({});
+         alarm(60);
+         {}
+         return gone();",
         literal(section.identity()),
         literal(format!("{}: {}", entry.key, entry.fault.message)),
-        set_up(section, &entry.fault.step.call),
         check.statements.trim_end()
     );
-    let code = format!(
-        "{}\n{}\nint main(void) {{\n{}}}\n",
-        include_str!("platform.h"),
-        check.functions,
-        indented(&body)
-    );
+    let code = format!("{}\nint main(void) {{\n{}}}\n", check.functions, indented(&body));
     format!(
         "/* {}: {}\n *\n{HOW_TO_BUILD}\n{}\n{}{code}",
         entry.rule.id,
@@ -79,15 +80,37 @@ fn define_queries(code: &str) -> String {
     definitions
 }
 
+/// As a C string that is valid from any working directory.
+fn path_literal(path: Option<&Path>) -> String {
+    let path = path.and_then(|path| std::path::absolute(path).ok()).unwrap_or_default();
+    literal(path.as_os_str().as_encoded_bytes())
+}
+
+fn check_loading(section: &Section, need: Need) -> Check {
+    let statements = match need {
+        Need::ExactName => format!("expect_exact_name({});", path_literal(section.icd_file.as_deref())),
+        _ => format!("expect_loadable({});", path_literal(section.library.as_deref())),
+    };
+    Check { functions: include_str!("loader.h").into(), statements }
+}
+
+fn check_through_loader(section: &Section, entry: &Entry) -> Check {
+    let call = &entry.fault.step.call;
+    let check = match (&entry.fault.requirement, call) {
+        (Some(requirement), _) => check_values(entry, requirement),
+        (None, Call::Query(ask)) => query::check(section, entry, *ask),
+        (None, _) => Check { statements: calls::check(section, call), ..Check::default() },
+    };
+    Check {
+        functions: format!("{}\n{}", include_str!("platform.h"), check.functions),
+        statements: format!("{}\n{}", set_up(section, call), check.statements),
+    }
+}
+
 /// Finds the platform and the device, and makes the objects that `call` needs.
 fn set_up(section: &Section, call: &Call) -> String {
-    let library =
-        section.library.as_ref().and_then(|path| std::path::absolute(path).ok()).unwrap_or_default();
-    let mut text = format!(
-        "find_platform({}, {});\n",
-        literal(library.as_os_str().as_encoded_bytes()),
-        literal(&section.platform)
-    );
+    let library = path_literal(section.library.as_deref());
+    let mut text = format!("find_platform({library}, {});\n", literal(&section.platform));
     let subjects = call.subject().with_needs();
     let device = section.place.device.unwrap_or(0);
     if section.place.device.is_some() || subjects.contains(&Subject::Device) {

@@ -6,7 +6,9 @@
 pub mod baseline;
 pub mod call;
 mod cases;
+mod coverage;
 mod expected;
+pub mod filter;
 mod loading;
 mod objects;
 mod plan;
@@ -27,6 +29,7 @@ use call::{Ask, Call, Fault, Observed, Offer, Place, Step};
 use indicatif::ProgressBar;
 use plan::Target;
 use report::Section;
+use std::path::Path;
 use subject::Subject;
 use supervisor::Isolation;
 use survey::{Driver, Machine, Surveyed};
@@ -64,60 +67,22 @@ impl Sweep<'_> {
         driver: &Driver,
         platforms: &[(&Surveyed, &PlatformView)],
     ) -> (Vec<Section>, Option<String>) {
-        let targets: Vec<Target> = platforms.iter().map(|(platform, view)| target(platform, view)).collect();
         let library = driver.library.as_ref().unwrap_or(&driver.entry.library);
-        let mut sections: Vec<Section> = targets
-            .iter()
-            .zip(platforms)
-            .flat_map(|(target, (_, view))| sections(target, view.number, Some(library)))
-            .collect();
-        let mut faults = driver.faults.clone();
-        faults.extend(targets.iter().flat_map(judge_values));
-        if self.only.is_empty() {
-            faults.extend(
-                platforms
-                    .iter()
-                    .flat_map(|(platform, _)| loading::check_registration(&driver.entry, platform)),
-            );
-        }
-        for section in &mut sections {
-            section.icd_file = driver.entry.icd_file().map(Into::into);
-        }
-        for target in &targets {
-            let units = plan::units(target, &self.only);
-            self.progress.inc_length(units.len() as u64);
-            for unit in units {
-                let place = Place { platform: target.index, device: unit.device };
-                if let Some(section) = sections.iter_mut().find(|section| section.place == place) {
-                    section.tests.push(unit.test);
-                }
+        let (mut targets, mut sections, mut faults) = (Vec::new(), Vec::new(), driver.faults.clone());
+        for (platform, view) in platforms {
+            let target = target(platform, view);
+            sections.extend(self.plan(driver, &target, view.number, library));
+            faults.extend(judge_values(&target));
+            if self.only.is_empty() {
+                faults.extend(loading::check_registration(&driver.entry, platform));
             }
+            targets.push(target);
         }
-
-        // The worker sees one platform, so its number there is 0.
-        let carrier = platforms
-            .iter()
-            .find_map(|(_, view)| view.devices.iter().position(|device| device.carries_profile));
-        let selection = carrier.map(|device| ("CLGUARD_DEVICES".to_owned(), format!("0:{device}")));
-        let view = self.policy.clamps().then(|| ViewSettings {
-            variables: self.clamp_variables.iter().cloned().chain(selection).collect(),
-            profile: self.policy.profile.as_ref().map(|profile| profile.answers.clone()),
-        });
-        let task = Task::Sweep { targets, only: self.only.clone(), view };
-        let result = (!platforms.is_empty()).then(|| {
-            self.isolation.run(&driver.entry, task, &driver.faults, &mut |event| match event {
-                Event::Begin(Step { call: Call::Loader(_), .. }) => {}
-                Event::Begin(step) => sections
-                    .iter_mut()
-                    .filter(|section| section.place == step.place)
-                    .for_each(|section| section.calls += 1),
-                Event::Fault(fault) => faults.push(fault),
-                Event::UnitDone => self.progress.inc(1),
-                _ => {}
-            })
-        });
+        let task = Task::Sweep { targets, only: self.only.clone(), view: self.view_settings(platforms) };
+        let stopped =
+            if platforms.is_empty() { None } else { self.sweep(driver, task, &mut sections, &mut faults) };
         for fault in faults {
-            match sections.iter_mut().find(|section| section.place == fault.step.place) {
+            match section_at(&mut sections, fault.step.place) {
                 Some(section) => section.add(fault),
                 None if matches!(fault.step.call, Call::Load | Call::List) => {
                     sections.push(Section::of_broken_driver(library, fault))
@@ -125,8 +90,72 @@ impl Sweep<'_> {
                 None => {}
             }
         }
-        (sections, result.and_then(Result::err).map(|error| format!("{}: {error:#}", library.display())))
+        (sections, stopped.map(|cause| format!("{}: {cause}", library.display())))
     }
+
+    /// The platform's sections, each with its tests.
+    fn plan(&self, driver: &Driver, target: &Target, number: usize, library: &Path) -> Vec<Section> {
+        let mut sections = sections(target, number, Some(library));
+        for section in &mut sections {
+            section.icd_file = driver.entry.icd_file().map(Into::into);
+            section.coverage.possible = target.possible_objects(section.place.device);
+        }
+        for unit in plan::units(target, &self.only) {
+            self.progress.inc_length(1);
+            if let Some(section) =
+                section_at(&mut sections, Place { platform: target.index, device: unit.device })
+            {
+                section.coverage.tests.push(unit.test);
+            }
+        }
+        sections
+    }
+
+    fn view_settings(&self, platforms: &[(&Surveyed, &PlatformView)]) -> Option<ViewSettings> {
+        // The worker sees one platform, so its number there is 0.
+        let carrier = platforms
+            .iter()
+            .find_map(|(_, view)| view.devices.iter().position(|device| device.carries_profile));
+        let selection = carrier.map(|device| ("CLGUARD_DEVICES".to_owned(), format!("0:{device}")));
+        self.policy.clamps().then(|| ViewSettings {
+            variables: self.clamp_variables.iter().cloned().chain(selection).collect(),
+            profile: self.policy.profile.as_ref().map(|profile| profile.answers.clone()),
+        })
+    }
+
+    /// Returns why it stopped early, if it did.
+    fn sweep(
+        &self,
+        driver: &Driver,
+        task: Task,
+        sections: &mut [Section],
+        faults: &mut Vec<Fault>,
+    ) -> Option<String> {
+        let mut unusable = None;
+        let result = self.isolation.run(&driver.entry, task, &driver.faults, &mut |event| match event {
+            Event::Begin(step) => {
+                if let Some(section) = section_at(sections, step.place) {
+                    section.count(&step.call);
+                }
+            }
+            Event::Starved(place, query) => {
+                if let Some(section) = section_at(sections, place) {
+                    section.coverage.starved.insert(query);
+                }
+            }
+            Event::Fault(fault) => faults.push(fault),
+            Event::Unusable(cause) => unusable = Some(cause),
+            Event::UnitDone => self.progress.inc(1),
+            _ => {}
+        });
+        let cause = result.err().map(|error| format!("{error:#}")).or(unusable)?;
+        sections.iter_mut().for_each(|section| section.coverage.cut_short = true);
+        Some(cause)
+    }
+}
+
+fn section_at(sections: &mut [Section], place: Place) -> Option<&mut Section> {
+    sections.iter_mut().find(|section| section.place == place && !section.is_broken_driver())
 }
 
 /// The value rules, for devices that are only a dump.
@@ -174,7 +203,7 @@ fn target(platform: &Surveyed, view: &PlatformView) -> Target {
 }
 
 /// One for the platform, then one for each device.
-fn sections(target: &Target, number: usize, library: Option<&std::path::PathBuf>) -> Vec<Section> {
+fn sections(target: &Target, number: usize, library: Option<&Path>) -> Vec<Section> {
     let devices =
         target.devices.iter().enumerate().filter_map(|(index, answers)| Some((index, answers.as_ref()?)));
     let section = |device| Section::new(number, target.index, &target.answers, device, library);

@@ -3,7 +3,7 @@
 
 use super::call::{Ask, Call, Observed, Place};
 use super::subject::{SOURCE, Subject};
-use super::worker::Steps;
+use super::worker::{Event, Steps};
 use crate::driver::vendors::Vendor;
 use crate::driver::{Arguments, Dispatch, Handle, LivePlatform, Pointer, Question, SLOTS};
 use crate::event::Reply;
@@ -143,6 +143,9 @@ impl<'a> Objects<'a> {
     pub fn ask<R>(&self, ask: Ask, then: impl FnOnce(&Reply<'_>, Observed) -> R) -> Option<R> {
         let question = self.question(ask)?;
         let finish = |reply: &Reply<'_>| {
+            if reply.status.is_exhaustion() {
+                (self.platform.steps.send)(Event::Starved(self.place, ask.name));
+            }
             let seen = Observed::new(Call::Query(ask), reply.status, reply.size);
             then(reply, Observed { bytes: reply.bytes.map(Vec::from), overrun: reply.overrun, ..seen })
         };

@@ -14,6 +14,7 @@ use cl_sys::{
     CL_DEVICE_TYPE_GPU,
 };
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 /// No function has this query, and no context this property.
 const UNKNOWN_NAME: u32 = 0x7FF0;
@@ -27,6 +28,26 @@ pub struct Target {
     pub devices: Vec<Option<Snapshot>>,
     /// Whether it names a default device.
     pub has_default: bool,
+}
+
+impl Target {
+    /// How many devices a shared context has. With some left out, none is made.
+    fn siblings(&self) -> usize {
+        if self.devices.iter().all(Option::is_some) { self.devices.len() } else { 1 }
+    }
+
+    /// The objects that a device says it can make.
+    pub fn possible_objects(&self, device: Option<usize>) -> BTreeSet<Subject> {
+        let Some(answers) = device.and_then(|device| self.devices[device].as_ref()) else {
+            return BTreeSet::new();
+        };
+        let level = Level::of_device(answers);
+        Subject::ALL
+            .iter()
+            .copied()
+            .filter(|subject| subject.exists_on(answers, &level, self.siblings()))
+            .collect()
+    }
 }
 
 /// The status that a call must give, and whether another is only a warning.
@@ -62,8 +83,7 @@ pub fn units(target: &Target, only: &[u32]) -> Vec<Unit> {
     }
     let mut units: Vec<Unit> = tests.into_iter().map(|test| Unit { device: None, test }).collect();
     for (index, device) in target.devices.iter().enumerate() {
-        let siblings = if is_whole { devices.len() } else { 1 };
-        let tests = device.iter().flat_map(|device| device_tests(device, siblings));
+        let tests = device.iter().flat_map(|device| device_tests(device, target.siblings()));
         units.extend(tests.map(|test| Unit { device: Some(index), test }));
     }
     units.retain(|unit| match unit.test {

@@ -3,7 +3,8 @@
 use super::machine::{Devices, no_platform};
 use super::settings::Flags;
 use super::{output, query};
-use crate::audit::baseline::{self, Key};
+use crate::audit::baseline::{Baseline, Choice, Comparison};
+use crate::audit::filter::Filter;
 use crate::audit::report::{Format, Report};
 use crate::audit::supervisor::Isolation;
 use crate::audit::{self, Sweep, repro};
@@ -11,7 +12,6 @@ use crate::event::{Blame, Severity};
 use crate::report::Mute;
 use crate::rules::catalog;
 use crate::settings::Resolved;
-use crate::spec::Query;
 use crate::spec::text::did_you_mean;
 use crate::view::Clamp;
 use anyhow::{Result, anyhow, ensure};
@@ -35,10 +35,10 @@ pub struct Args {
     /// Write a standalone C program for each finding into this folder
     #[arg(long, value_name = "DIR")]
     repro: Option<PathBuf>,
-    /// Known findings: fail only on new ones, and report those that no longer occur
+    /// Known findings: fail only on new errors and on what can no longer be tested
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// Store this audit's findings as a baseline, and count them as known. Entries that it did not look for stay
+    /// Store this audit's findings as a baseline, and count them as known. Comments stay, and so do entries that it did not test
     #[arg(long, value_name = "FILE")]
     write_baseline: Option<PathBuf>,
     #[command(flatten)]
@@ -68,73 +68,73 @@ impl From<IsolationFlags> for Isolation {
     }
 }
 
-/// What `--only` and `mute` leave.
-struct Filter {
-    rules: Vec<Mute>,
-    queries: Vec<u32>,
-    mutes: Vec<Mute>,
-}
-
-impl Filter {
-    fn new(only: &[String], mutes: Vec<Mute>) -> Result<Self> {
-        let mut filter = Self { rules: Vec::new(), queries: Vec::new(), mutes };
-        let ids = || catalog::ALL.iter().filter(|rule| rule.blame == Blame::Driver).map(|rule| rule.id);
-        for item in only.iter().map(|item| item.trim()) {
-            let rule = Mute::new(item, "*");
-            match query::parse_name(item) {
-                Ok(query) => filter.queries.push(query),
-                Err(_) if ids().any(|id| rule.matches(id, "")) => filter.rules.push(rule),
-                Err(error) if item.to_uppercase().starts_with("CL_") => {
-                    return Err(error.context("bad value for --only"));
-                }
-                Err(_) => {
-                    return Err(anyhow!(
-                        "bad value for --only: `{item}` is no driver rule's id, and no query's name{}",
-                        did_you_mean(item, ids())
-                    ));
-                }
+fn parse_filter(only: &[String], mutes: Vec<Mute>) -> Result<Filter> {
+    let mut filter = Filter { rules: Vec::new(), queries: Vec::new(), mutes };
+    let ids = || catalog::ALL.iter().filter(|rule| rule.blame == Blame::Driver).map(|rule| rule.id);
+    for item in only.iter().map(|item| item.trim()) {
+        let rule = Mute::new(item, "*");
+        match query::parse_name(item) {
+            Ok(query) => filter.queries.push(query),
+            Err(_) if ids().any(|id| rule.matches(id, "")) => filter.rules.push(rule),
+            Err(error) if item.to_uppercase().starts_with("CL_") => {
+                return Err(error.context("bad value for --only"));
+            }
+            Err(_) => {
+                return Err(anyhow!(
+                    "bad value for --only: `{item}` is no driver rule's id, and no query's name{}",
+                    did_you_mean(item, ids())
+                ));
             }
         }
-        Ok(filter)
     }
-
-    fn admits(&self, key: &Key) -> bool {
-        let matches =
-            |patterns: &[Mute]| patterns.iter().any(|pattern| pattern.matches(&key.rule, &key.query));
-        let names = |query: &u32| {
-            key.case.split(", ").chain([&*key.query]).any(|name| name == Query::name_of(*query))
-        };
-        (self.rules.is_empty() || matches(&self.rules))
-            && (self.queries.is_empty()
-                || self.queries.iter().any(names)
-                || (key.query.is_empty() && key.function.contains("Info")))
-            && !matches(&self.mutes)
-    }
+    Ok(filter)
 }
 
 pub fn main(args: Args) -> Result<u8> {
     let mut resolved = args.flags.resolve()?;
     resolved.settings.view.clamp.get_or_insert(Clamp::Off);
-    let filter = Filter::new(&args.only, resolved.settings.log.mute.clone())?;
-    let mut known = args.baseline.as_deref().map(baseline::read).transpose()?.unwrap_or_default();
+    let filter = parse_filter(&args.only, resolved.settings.log.mute.clone())?;
+    let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?.unwrap_or_default();
     let mut report = match &args.dump {
         Some(dump) => audit_dump(dump, &resolved)?,
         None => audit_drivers(&resolved, args.isolation.into(), filter.queries.clone())?,
     };
-    report.sections.iter_mut().for_each(|section| section.entries.retain(|entry| filter.admits(&entry.key)));
-    if let Some(path) = &args.write_baseline {
-        let earlier = path.is_file().then(|| baseline::read(path)).transpose()?.unwrap_or_default();
-        output::write_whole(path, baseline::render(&report, earlier, |key| filter.admits(key)).as_bytes())?;
-        known.extend(report.entries().map(|(_, entry)| entry.key.clone()));
+    for section in &mut report.sections {
+        section.entries.retain(|entry| filter.admits(&entry.key));
+        for entry in &mut section.entries {
+            entry.known = args.write_baseline.is_some() || baseline.knows(&entry.key);
+        }
     }
-    baseline::compare(&mut report, known, |key| filter.admits(key));
+    report.comparison = Comparison::new(&baseline, &report, &filter);
+    if let Some(path) = &args.write_baseline {
+        write_baseline(path, &report, &filter)?;
+    }
     if let Some(folder) = &args.repro {
         repro::write_all(&mut report, folder)?;
     }
     output::print_or_write(args.output.as_deref(), &report.render(args.format)?)?;
+    if report.entries().any(|(_, entry)| entry.is_new_error()) {
+        return Ok(1);
+    }
     // A system has vendor files for hardware that it lacks; a driver that was named must load.
-    let is_incomplete = !report.failures.is_empty() && !resolved.settings.vendors.is_empty();
-    Ok(if report.entries().any(|(_, entry)| entry.is_new_error()) { 1 } else { 2 * u8::from(is_incomplete) })
+    if !report.failures.is_empty() && !resolved.settings.vendors.is_empty() {
+        return Ok(2);
+    }
+    Ok(report.comparison.fails().into())
+}
+
+fn write_baseline(path: &Path, report: &Report, filter: &Filter) -> Result<()> {
+    let mut baseline = if path.is_file() { Baseline::read(path)? } else { Baseline::default() };
+    let comparison = Comparison::new(&baseline, report, filter);
+    if let Some(first) = comparison.untested.iter().find(|untested| untested.fails) {
+        let message = format!(
+            "`{}` keeps what was not tested, such as {first}. To accept that, delete the platform's lines and write it again",
+            path.display()
+        );
+        output::tell(Severity::Warning, &message);
+    }
+    baseline.update(report, comparison.unsought);
+    output::write_whole(path, baseline.render().as_bytes())
 }
 
 fn audit_dump(path: &Path, resolved: &Resolved) -> Result<Report> {
@@ -146,17 +146,16 @@ fn audit_dump(path: &Path, resolved: &Resolved) -> Result<Report> {
     })?;
     source.notices.iter().for_each(|notice| output::tell(Severity::Note, notice));
     let mut sections = audit::audit_dump(&source.devices, &source.positions);
+    let subject = format!("the dump {}", path.display());
+    let mut choice = Choice::of_dump(&subject, resolved);
     if let Some(wanted) = &resolved.settings.profile_device {
         let chosen = source.chosen_index(Some(wanted), "--profile-device")?;
         let (p, d) = source.positions[chosen];
-        sections.retain(|section| section.order.0 == p && section.order.1.is_none_or(|own| own == d));
+        let others = sections
+            .extract_if(.., |section| section.order.0 != p || section.order.1.is_some_and(|own| own != d));
+        choice.hidden = others.map(|section| (section.platform.clone(), section.subject())).collect();
     }
-    Ok(Report {
-        subject: format!("the dump {}", path.display()),
-        sections,
-        failures: Vec::new(),
-        gone: Vec::new(),
-    })
+    Ok(Report { subject, sections, failures: Vec::new(), choice, comparison: Comparison::default() })
 }
 
 fn audit_drivers(resolved: &Resolved, isolation: Isolation, only: Vec<u32>) -> Result<Report> {
@@ -192,5 +191,6 @@ fn audit_drivers(resolved: &Resolved, isolation: Isolation, only: Vec<u32>) -> R
     } else {
         "the raw drivers".into()
     };
-    Ok(Report { subject, sections, failures, gone: Vec::new() })
+    let choice = Choice::of_machine(&subject, resolved, &devices.machine, &devices.arrangement.platforms);
+    Ok(Report { subject, sections, failures, choice, comparison: Comparison::default() })
 }

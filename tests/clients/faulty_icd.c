@@ -95,6 +95,12 @@ static cl_sampler refusing_clCreateSampler(cl_context context, cl_bool normalize
     return *status = CL_OUT_OF_RESOURCES, NULL;
 }
 
+static cl_int failing_clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
+                                     void (*notify)(cl_program, void *), void *user_data) {
+    if (fault("build", "crash")) raise(SIGSEGV);
+    return CL_BUILD_PROGRAM_FAILURE;
+}
+
 /* No CPU driver shares with OpenGL. This one names all its devices. */
 static cl_int gl_context_info(const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_ret) {
     cl_device_id devices[16];
@@ -126,6 +132,7 @@ static void plant(void) {
     HOOK(clGetPlatformInfo), HOOK(clGetDeviceInfo), HOOK(clGetMemObjectInfo), HOOK(clGetProgramInfo);
     HOOK(clGetProgramBuildInfo), HOOK(clGetKernelWorkGroupInfo), HOOK(clGetDeviceIDs), HOOK(clCreateContext);
     if (fault("sampler", "refuse")) table->clCreateSampler = refusing_clCreateSampler;
+    if (fault("build", "fail") || fault("build", "crash")) table->clBuildProgram = failing_clBuildProgram;
     if (fault("gl", "share")) table->clGetGLContextInfoKHR = gl_context_info;
     void *icd2_tag = (void *)0x4F50454E434C3331;
     if (fault("tag", "first")) table->clGetPlatformIDs = icd2_tag;

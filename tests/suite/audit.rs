@@ -73,41 +73,6 @@ fn it_goes_on_after_a_crash_and_a_hang_and_one_driver_hides_no_other() {
 }
 
 #[test]
-fn a_baseline_fails_only_on_new_errors_and_reports_those_that_are_gone() {
-    let setup = on(&[Faulty]).faults("1001:unwritten");
-    setup.audit(&["--write-baseline", "known"]).succeeded();
-    setup.audit(&["--baseline", "known"]).succeeded();
-    let whole = std::fs::read(setup.path("known")).unwrap();
-    setup.audit(&["--only", "CL_DEVICE_NAME", "--write-baseline", "known"]).succeeded();
-    assert_eq!(std::fs::read(setup.path("known")).unwrap(), whole, "what was not sought stays");
-    let setup = setup.faults("1102:u64:5");
-    let outcome = setup.clguard(&["audit", "--baseline", "known"]).exited(1);
-    assert_has(
-        &outcome.stdout,
-        &[
-            "no longer occurs: error[driver-bytes-unwritten] clGetDeviceInfo(CL_DEVICE_VENDOR_ID)",
-            "CL_MEM_SIZE",
-            "in all: 1 error,",
-        ],
-    );
-    let resaved = format!("\u{feff}{}", setup.audit(&[]).stdout.replace('\n', "\r\n\r\n"));
-    setup.audit(&["--baseline", &setup.write("report", resaved)]).succeeded();
-    assert_has(&setup.audit(&["--baseline", &setup.write("junk", "{}\n")]).exited(2).stderr, &["line 1"]);
-}
-
-#[test]
-fn a_baseline_of_format_1_is_read_for_good() {
-    let baseline = format!("{ROOT}/tests/data/baseline-1.jsonl");
-    let outcome = on(&[Pocl]).audit(&[
-        "--only",
-        "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,CL_DEVICE_OPENCL_C_FEATURES",
-        "--baseline",
-        &baseline,
-    ]);
-    assert_eq!(outcome.succeeded().of_kind("summary")[0]["known"], 2);
-}
-
-#[test]
 fn a_drivers_text_stays_text_in_every_format() {
     let setup = on(&[Faulty]).faults("102B:text:<b>*x*\n\x1b[31m]]>|102E:text:<i>&");
     let report = |format: &str| {

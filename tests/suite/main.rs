@@ -3,6 +3,7 @@
 mod audit;
 mod broken_drivers;
 mod audit_legal;
+mod baselines;
 mod clamp;
 mod command;
 mod descendants;

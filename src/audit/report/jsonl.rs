@@ -1,7 +1,7 @@
 //! One object a line. A finding has the fields of the live log's, and its device's.
 
 use super::{Entry, Report, Section, Totals};
-use crate::audit::baseline::Key;
+use crate::audit::baseline::{Key, Tested};
 use crate::audit::subject::Subject;
 use crate::event::{Blame, Severity};
 use crate::report::render::json_line;
@@ -44,13 +44,24 @@ enum Line<'a> {
         #[serde(flatten)]
         totals: Totals,
     },
+    Tested(Tested),
     Gone(&'a Key),
+    Untested {
+        /// Left out where the finding has it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        platform: Option<&'a str>,
+        #[serde(flatten)]
+        finding: Option<&'a Key>,
+        message: String,
+        fails: bool,
+    },
     Message {
         severity: Severity,
         message: String,
     },
     Summary {
         subject: &'a str,
+        untested: usize,
         #[serde(flatten)]
         totals: Totals,
     },
@@ -96,12 +107,20 @@ pub fn render(report: &Report) -> String {
             totals: Totals::of([section]),
         });
     }
-    lines.extend(report.gone.iter().map(Line::Gone));
+    lines.extend(Tested::by(report).into_iter().map(Line::Tested));
+    lines.extend(report.comparison.gone.iter().map(Line::Gone));
+    lines.extend(report.comparison.untested.iter().map(|untested| Line::Untested {
+        platform: untested.finding.is_none().then_some(&untested.platform),
+        finding: untested.finding.as_ref(),
+        message: format!("not tested: {untested}"),
+        fails: untested.fails,
+    }));
     let failure = |cause: &String| Line::Message {
         severity: Severity::Warning,
         message: format!("not audited: {cause}"),
     };
     lines.extend(report.failures.iter().map(failure));
-    lines.push(Line::Summary { subject: &report.subject, totals: Totals::of(&report.sections) });
+    let totals = report.totals();
+    lines.push(Line::Summary { subject: &report.subject, untested: totals.untested, totals });
     lines.iter().map(json_line).collect()
 }

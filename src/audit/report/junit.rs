@@ -1,15 +1,21 @@
-//! A suite for each platform and device, and a case for each finding. Only new errors fail.
+//! A suite for each platform and device, and a case for each finding. What fails the audit fails here.
 
 use super::{Entry, Report, Section, Totals};
+use crate::audit::baseline::Untested;
 use crate::spec::text::escaped;
 use quick_junit::{NonSuccessKind, SerializeError, TestCase, TestCaseStatus, TestSuite};
 
 pub fn render(report: &Report) -> Result<String, SerializeError> {
     let mut junit = quick_junit::Report::new("clguard audit");
     junit.add_test_suites(report.sections.iter().map(suite));
+    if !report.comparison.untested.is_empty() {
+        let mut suite = TestSuite::new("baseline");
+        suite.add_test_cases(report.comparison.untested.iter().map(untested_case));
+        junit.add_test_suite(suite);
+    }
     let failures = report.failures.iter().map(|cause| format!("not audited: {cause}"));
     let remarks: Vec<String> =
-        failures.chain(report.gone.iter().map(|key| format!("no longer occurs: {key}"))).collect();
+        failures.chain(report.comparison.gone.iter().map(|key| format!("no longer occurs: {key}"))).collect();
     if !remarks.is_empty() {
         let mut suite = TestSuite::new("remarks");
         suite.add_test_cases(
@@ -29,6 +35,15 @@ fn suite(section: &Section) -> TestSuite {
         suite.add_test_case(case);
     }
     suite
+}
+
+fn untested_case(untested: &Untested) -> TestCase {
+    let mut status = match untested.fails {
+        true => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        false => TestCaseStatus::skipped(),
+    };
+    status.set_message(escaped(&untested.reason));
+    TestCase::new(escaped(&format!("not tested: {} on {}", untested.what, untested.platform)), status)
 }
 
 fn case(entry: &Entry) -> TestCase {

@@ -29,7 +29,7 @@ pub fn render(report: &Report) -> String {
         "## OpenCL query audit\n\nclguard {} audited {}: {}.\n",
         env!("CARGO_PKG_VERSION"),
         literal(&report.subject),
-        Totals::of(&report.sections)
+        report.totals()
     );
     for section in &report.sections {
         out += &format!(
@@ -44,7 +44,16 @@ pub fn render(report: &Report) -> String {
                 &format!("\n| Severity | Rule | Section | Call | Finding |\n|---|---|---|---|---|\n{rows}");
         }
     }
-    out.extend(report.gone.iter().map(|key| format!("\nNo longer occurs: {}\n", literal(&key.to_string()))));
+    out.extend(
+        report
+            .comparison
+            .gone
+            .iter()
+            .map(|key| format!("\nNo longer occurs: {}\n", literal(&key.to_string()))),
+    );
+    for untested in &report.comparison.untested {
+        out += &format!("\nNot tested: {}\n", literal(&untested.to_string()));
+    }
     out.extend(report.failures.iter().map(|failure| format!("\nNot audited: {}\n", literal(failure))));
     out
 }

@@ -5,10 +5,10 @@ mod junit;
 mod markdown;
 mod text;
 
-use super::baseline::Key;
+use super::baseline::{Choice, Comparison, Key};
 use super::call::{Ask, Call, Fault, Offer, Place, or_null};
-use super::plan::Test;
-use super::subject::build_options;
+use super::coverage::Coverage;
+use super::subject::{Subject, build_options};
 use crate::event::{Rule, Severity};
 use crate::rules::catalog;
 use crate::spec::table::*;
@@ -52,8 +52,7 @@ pub struct Section {
     pub icd_file: Option<PathBuf>,
     pub calls: usize,
     pub build_options: &'static str,
-    /// What was planned for it.
-    pub tests: Vec<Test>,
+    pub coverage: Coverage,
     pub entries: Vec<Entry>,
 }
 
@@ -63,8 +62,9 @@ pub struct Report {
     pub sections: Vec<Section>,
     /// Vendors that could not be audited.
     pub failures: Vec<String>,
-    /// In the baseline, and not found any more.
-    pub gone: Vec<Key>,
+    pub choice: Choice,
+    /// With the baseline.
+    pub comparison: Comparison,
 }
 
 impl Entry {
@@ -85,7 +85,7 @@ impl Section {
         index: usize,
         platform: &Snapshot,
         device: Option<(usize, &Snapshot)>,
-        library: Option<&PathBuf>,
+        library: Option<&Path>,
     ) -> Self {
         let (position, answers) = device.unzip();
         let of_device = |query: u32| answers.map(|answers| answers.label(query));
@@ -96,8 +96,12 @@ impl Section {
             device: of_device(CL_DEVICE_NAME).unwrap_or_default(),
             version: of_device(CL_DEVICE_VERSION).unwrap_or_else(|| platform.label(CL_PLATFORM_VERSION)),
             driver_version: of_device(CL_DRIVER_VERSION).unwrap_or_default(),
-            library: library.cloned(),
+            library: library.map(Into::into),
             build_options: build_options(answers),
+            coverage: Coverage {
+                answered: answers.unwrap_or(platform).keys().copied().collect(),
+                ..Coverage::default()
+            },
             ..Self::default()
         }
     }
@@ -109,6 +113,24 @@ impl Section {
             Self { order: (usize::MAX, None), platform, library: Some(library.into()), ..Self::default() };
         section.add(fault);
         section
+    }
+
+    pub fn is_broken_driver(&self) -> bool {
+        self.order.0 == usize::MAX
+    }
+
+    /// A platform or a device.
+    pub fn subject(&self) -> Subject {
+        if self.order.1.is_some() { Subject::Device } else { Subject::Platform }
+    }
+
+    pub(super) fn count(&mut self, call: &Call) {
+        if let Call::Make(subject) = call {
+            self.coverage.attempted.insert(*subject);
+        }
+        if !matches!(call, Call::Loader(_)) {
+            self.calls += 1;
+        }
     }
 
     /// One fault shows in many variants and objects. The most severe stands for all, with bytes if any has them.
@@ -139,13 +161,14 @@ impl Section {
             query: call.query().filter(|_| habit.is_none()).map(Query::name_of).unwrap_or_default(),
             case: habit.unwrap_or(case),
         };
+        self.coverage.note_finding(call, &key);
         let is_dump = self.library.is_none();
         let call = if is_dump { key.query.clone() } else { call.to_string() };
         if is_dump {
             // A dump has values, not the driver's bytes.
             fault.evidence.clear();
         }
-        let is_same = |other: &Key| *other == Key { severity: other.severity, ..key.clone() };
+        let is_same = |other: &Key| other.is_like(&key);
         let rank =
             |fault: &Fault| (fault.severity, fault.evidence.first().is_none_or(|seen| seen.bytes.is_none()));
         if self.entries.iter().all(|entry| !is_same(&entry.key) || rank(&entry.fault) > rank(&fault)) {
@@ -193,6 +216,9 @@ struct Totals {
     notes: usize,
     /// In the baseline, and not counted above.
     known: usize,
+    /// Of the whole report only.
+    #[serde(skip)]
+    untested: usize,
 }
 
 impl Totals {
@@ -223,13 +249,21 @@ impl std::fmt::Display for Totals {
         } else {
             String::new()
         };
-        write!(f, "{}{calls}", parts.join(", "))
+        write!(f, "{}{calls}", parts.join(", "))?;
+        if self.untested > 0 {
+            write!(f, "; {} not tested", self.untested)?;
+        }
+        Ok(())
     }
 }
 
 impl Report {
     pub fn entries(&self) -> impl Iterator<Item = (&Section, &Entry)> {
         self.sections.iter().flat_map(|section| section.entries.iter().map(move |entry| (section, entry)))
+    }
+
+    fn totals(&self) -> Totals {
+        Totals { untested: self.comparison.untested.len(), ..Totals::of(&self.sections) }
     }
 
     pub fn render(&self, format: Format) -> anyhow::Result<String> {

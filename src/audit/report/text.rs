@@ -21,11 +21,15 @@ pub fn render(report: &Report) -> String {
         out += &format!("  {}: {}\n", section.heading(), Totals::of([section]));
     }
     out.push('\n');
-    out.extend(
-        report.gone.iter().map(|key| escaped(&format!("no longer occurs: {key} on {}", key.platform)) + "\n"),
-    );
+    for key in &report.comparison.gone {
+        out += &(escaped(&format!("no longer occurs: {key} on {}", key.platform)) + "\n");
+    }
+    for untested in &report.comparison.untested {
+        let style = if untested.fails { AnsiColor::Red.on_default().bold() } else { Style::new() };
+        out += &format!("{style}not tested:{style:#} {}\n", escaped(&untested.to_string()));
+    }
     out.extend(report.failures.iter().map(|failure| format!("not audited: {}\n", escaped(failure))));
-    out + &format!("{BOLD}in all: {}{BOLD:#}\n", Totals::of(&report.sections))
+    out + &format!("{BOLD}in all: {}{BOLD:#}\n", report.totals())
 }
 
 fn group(entries: &[&Entry]) -> String {

@@ -55,7 +55,7 @@ fn binaries(subject: Subject, null_entries: bool) -> String {
 }
 
 fn enumeration(section: &Section, case: &Enumeration) -> String {
-    let planned = section.tests.iter().find_map(|test| match test {
+    let planned = section.coverage.tests.iter().find_map(|test| match test {
         Test::Devices(own, (status, _), count, _) if own == case => Some((*status, *count)),
         _ => None,
     });
@@ -83,7 +83,7 @@ fn enumeration(section: &Section, case: &Enumeration) -> String {
 }
 
 fn creation(section: &Section, function: &str, case: &Creation) -> String {
-    let planned = section.tests.iter().find_map(|test| match test {
+    let planned = section.coverage.tests.iter().find_map(|test| match test {
         Test::Context(own, (status, _)) if own == case => Some(*status),
         _ => None,
     });

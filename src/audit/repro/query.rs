@@ -16,7 +16,7 @@ use crate::spec::types::{Element, Style};
 use crate::spec::{Function, Status, names};
 
 pub fn check(section: &Section, entry: &Entry, ask: Ask) -> Check {
-    let planned = section.tests.iter().find(|test| match test {
+    let planned = section.coverage.tests.iter().find(|test| match test {
         Test::Query(own, ..) | Test::Unlisted(own) => own.offering(ask.offer) == ask,
         _ => false,
     });

@@ -1,0 +1,149 @@
+//! A baseline as JSON Lines. The audit's own JSONL output is one too.
+
+use super::{Baseline, Key, Scope, Tested};
+use crate::audit::subject::Subject;
+use crate::profile::{paste, read_text};
+use crate::report::render::json_line;
+use crate::rules::catalog::{DEFAULT_DEVICE, MISSING_ENTRY_POINT, REFUSED_BY_LOADER};
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+/// Readers skip the kinds that they do not know, so a new kind needs no new format.
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Line {
+    Baseline {
+        format: u32,
+    },
+    Tested(Tested),
+    Finding(Key),
+    /// A report has one for each platform and device.
+    Totals {
+        #[serde(default)]
+        platform: String,
+        #[serde(default)]
+        label: String,
+    },
+    Summary {
+        #[serde(default)]
+        subject: String,
+    },
+    #[serde(other)]
+    Other,
+}
+
+impl Line {
+    fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Baseline { .. }, Self::Baseline { .. }) => true,
+            (Self::Tested(own), Self::Tested(other)) => own.is_like(other),
+            (Self::Finding(own), Self::Finding(other)) => own.is_like(other),
+            _ => false,
+        }
+    }
+}
+
+pub struct Comment {
+    text: String,
+    /// The record below it.
+    about: Line,
+}
+
+impl Baseline {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = read_text(path).map_err(anyhow::Error::from);
+        text.and_then(|text| Self::parse(&text)).with_context(|| format!("bad baseline `{}`", path.display()))
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let (mut baseline, mut comments, mut lines) = (Self::default(), Vec::new(), Vec::new());
+        for line in paste::blocks(text).concat() {
+            if line.text.starts_with('#') {
+                comments.push(line.text.to_owned());
+                continue;
+            }
+            let parsed: Line = serde_json::from_str(line.text)
+                .with_context(|| format!("line {} is not a record of `--write-baseline`", line.number))?;
+            baseline.comments.extend(comments.drain(..).map(|text| Comment { text, about: parsed.clone() }));
+            match parsed.clone() {
+                Line::Baseline { format } if format > FORMAT => {
+                    bail!("format {format} is from a newer clguard")
+                }
+                Line::Tested(tested) => baseline.add(tested),
+                Line::Finding(key) => _ = baseline.findings.insert(key),
+                _ => {}
+            }
+            lines.push(parsed);
+        }
+        baseline.comments.extend(comments.into_iter().map(|text| Comment { text, about: Line::Other }));
+        let mut deduced = deduce_tested(&lines);
+        deduced.retain(|deduced| baseline.tested.iter().all(|tested| tested.platform != deduced.platform));
+        baseline.tested.extend(deduced);
+        Ok(baseline)
+    }
+
+    /// A comment stays above its record. If that is gone, it moves to the end.
+    pub fn render(mut self) -> String {
+        self.tested.sort_by_key(|tested| (tested.platform.clone(), tested.scope.clone()));
+        let lines = [Line::Baseline { format: FORMAT }]
+            .into_iter()
+            .chain(self.tested.into_iter().map(Line::Tested))
+            .chain(self.findings.into_iter().map(Line::Finding));
+        let mut out = String::new();
+        for line in lines {
+            let above = self.comments.extract_if(.., |comment| comment.about.is_like(&line));
+            out.extend(above.map(|comment| comment.text + "\n"));
+            out += &json_line(&line);
+        }
+        out.extend(self.comments.into_iter().map(|comment| comment.text + "\n"));
+        out
+    }
+}
+
+/// The platforms and devices that a file without `tested` records shows to have been there.
+fn deduce_tested(lines: &[Line]) -> Vec<Tested> {
+    let mut counts: BTreeMap<&str, BTreeMap<String, usize>> = BTreeMap::new();
+    let mut scope = Scope::default();
+    for line in lines {
+        match line {
+            Line::Totals { platform, label } if !label.is_empty() => {
+                let subject = if label.contains(':') { Subject::Device } else { Subject::Platform };
+                *counts.entry(platform).or_default().entry(subject.name().into()).or_default() += 1;
+            }
+            Line::Summary { subject } => scope.view = Scope::view_of(subject),
+            _ => {}
+        }
+    }
+    for line in lines {
+        let Line::Finding(key) = line else { continue };
+        if key.is_about_starting() {
+            continue;
+        }
+        let objects = counts.entry(&key.platform).or_default();
+        objects.entry(Subject::Platform.name().into()).or_insert(1);
+        if needs_a_device(key) {
+            objects.entry(Subject::Device.name().into()).or_insert(1);
+        }
+    }
+    let tested = |(platform, objects): (&str, _)| Tested {
+        platform: platform.into(),
+        scope: scope.clone(),
+        objects,
+        is_deduced: true,
+    };
+    counts.into_iter().map(tested).collect()
+}
+
+fn needs_a_device(key: &Key) -> bool {
+    match &*key.function {
+        _ if [MISSING_ENTRY_POINT.id, REFUSED_BY_LOADER.id].contains(&&*key.rule) => false,
+        "clGetPlatformInfo" => key.queries().any(|name| name.starts_with("CL_DEVICE_")),
+        "clGetDeviceIDs" => key.rule == DEFAULT_DEVICE.id || key.case.contains("CL_DEVICE_TYPE_ALL"),
+        "clCreateContextFromType" => key.case.contains("CL_DEVICE_TYPE_ALL"),
+        _ => true,
+    }
+}

@@ -1,0 +1,77 @@
+//! What an audit got to test on one platform or device. A finding that does not occur is gone only
+//! if it was looked for.
+
+use super::baseline::Key;
+use super::call::Call;
+use super::plan::Test;
+use super::subject::Subject;
+use crate::rules::catalog::{CRASH, HANG, REFUSED_QUERY, UNLISTED_ANSWER};
+use crate::spec::Query;
+use std::collections::BTreeSet;
+
+#[derive(Default)]
+pub struct Coverage {
+    /// What was planned.
+    pub tests: Vec<Test>,
+    /// The queries that the rules about values had answers to.
+    pub answered: BTreeSet<u32>,
+    /// The objects that the device says it can make.
+    pub possible: BTreeSet<Subject>,
+    pub attempted: BTreeSet<Subject>,
+    /// The objects that could not be made, each with its finding, whether or not that is reported.
+    pub failed: Vec<(Subject, Key)>,
+    /// Likewise the other calls that crashed, hung or were refused.
+    pub obstacles: Vec<Key>,
+    /// The queries that the driver had no resources for.
+    pub starved: BTreeSet<u32>,
+    /// The sweep did not reach its end.
+    pub cut_short: bool,
+}
+
+impl Coverage {
+    pub fn note_finding(&mut self, call: &Call, key: &Key) {
+        match call {
+            Call::Make(subject) => self.failed.push((*subject, key.clone())),
+            Call::Load | Call::List => self.cut_short = true,
+            _ if [CRASH.id, HANG.id, REFUSED_QUERY.id].contains(&&*key.rule) => {
+                self.obstacles.push(key.clone())
+            }
+            _ => {}
+        }
+    }
+
+    pub fn made(&self, subject: Subject) -> bool {
+        matches!(subject, Subject::Platform | Subject::Device)
+            || (self.attempted.contains(&subject) && self.failed.iter().all(|(failed, _)| *failed != subject))
+    }
+
+    /// Whether a test needed it, and did not get it.
+    pub fn missed(&self, subject: Subject) -> bool {
+        let needs_it = |test: &Test| matches!(test, Test::Query(ask, ..) if ask.subject == subject);
+        !self.made(subject) && self.tests.iter().any(needs_it)
+    }
+
+    /// Whether the query was tried in a way that can break `rule`.
+    pub fn asked(&self, query: &str, rule: &str) -> bool {
+        // These show in the one probe of a query that the driver does not claim to have.
+        let needs_only_a_probe = [UNLISTED_ANSWER.id, REFUSED_QUERY.id, CRASH.id, HANG.id].contains(&rule);
+        let tries_it = |test: &Test| match test {
+            Test::Query(ask, ..) => self.made(ask.subject) && Query::name_of(ask.name) == query,
+            Test::Unlisted(ask) => needs_only_a_probe && Query::name_of(ask.name) == query,
+            _ => false,
+        };
+        self.answered.iter().any(|&own| Query::name_of(own) == query) || self.tests.iter().any(tries_it)
+    }
+
+    /// For a finding that names no query: whether its call was made.
+    pub fn called(&self, key: &Key) -> bool {
+        let is_keys = |call: Call| call.function() == key.function && call.arguments() == key.case;
+        self.attempted.iter().any(|&subject| is_keys(Call::Make(subject)))
+            || self.tests.iter().any(|test| match test {
+                Test::Query(ask, ..) => self.made(ask.subject) && ask.function.name() == key.function,
+                Test::Devices(case, ..) => is_keys(Call::Devices(*case)),
+                Test::Context(case, _) => is_keys(Call::Context(case.clone())),
+                _ => false,
+            })
+    }
+}

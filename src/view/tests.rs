@@ -79,7 +79,7 @@ fn shown(policy: &Policy, real: &Snapshot) -> Option<Snapshot> {
 fn faults(answers: &Snapshot) -> BTreeSet<(&'static str, Vec<u32>)> {
     let findings =
         device::check_device(answers, answers).into_iter().chain(device::check_platform(answers, &[]));
-    findings.map(|finding| (finding.rule.id, finding.queries)).collect()
+    findings.map(|breach| (breach.finding.rule.id, breach.finding.queries)).collect()
 }
 
 fn assert_adds_nothing(real: &Snapshot, view: &Snapshot, added: &[&str]) {

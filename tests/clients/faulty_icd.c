@@ -23,6 +23,20 @@ static const char *fault(const char *where, const char *what) {
     return NULL;
 }
 
+/* The real text, followed by one-letter words up to `length` bytes. */
+static cl_int serve_long(const char *text, size_t length, size_t size, char *value, size_t *size_ret) {
+    if (size_ret) *size_ret = length;
+    if (!value) return CL_SUCCESS;
+    if (size < length) return CL_INVALID_VALUE;
+    size_t end = sprintf(value, "%s ", text);
+    while (end < length - 1) {
+        value[end] = end % 2 ? 'x' : ' ';
+        end++;
+    }
+    value[end] = '\0';
+    return CL_SUCCESS;
+}
+
 /* `answer` and `length` are the real driver's, where `status` is success. */
 static cl_int serve(cl_uint name, cl_int status, char *answer, size_t length, size_t size, char *value, size_t *size_ret) {
     static cl_uint counter;
@@ -46,6 +60,7 @@ static cl_int serve(cl_uint name, cl_int status, char *answer, size_t length, si
     if (PLANTED("unstable")) *(cl_uint *)answer += ++counter;
     if (status != CL_SUCCESS) return status;
     if (PLANTED("huge")) return size_ret ? *size_ret = (size_t)1 << 30 : 0, value && size < 1 << 30 ? CL_INVALID_VALUE : CL_SUCCESS;
+    if (PLANTED("long")) return serve_long(answer, atol(argument), size, value, size_ret);
     if (PLANTED("probe") && !value && size_ret) return *size_ret = atoi(argument), CL_SUCCESS;
     if (PLANTED("sized-probe") && !value && size) return CL_INVALID_VALUE;
     if (PLANTED("exact-only") && value && size != length) return CL_INVALID_VALUE;

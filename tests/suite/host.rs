@@ -65,6 +65,21 @@ fn absurd_sizes_are_harmless() {
 }
 
 #[test]
+fn a_huge_extension_list_fits_wherever_the_host_does() {
+    // The first limit leaves no room for the list, and the second none for a copy of it.
+    for limit in ["400000", "700000"] {
+        let script = format!("ulimit -v {limit}; exec {} device:102F device:1030:probe", program("ask"));
+        for mode in MODES {
+            let setup = on(&[Faulty]).faults("1030:long:268000000").env("POCL_DEVICES", "basic").attach(mode);
+            let outcome = setup.run("sh", &["-c", &script]).succeeded();
+            assert!(text_of(outcome.lines()[0]).starts_with("OpenCL 1.2"));
+            assert_eq!(outcome.lines()[1], "0 268000000");
+            assert_has(&outcome.messages(), &["device#0: CL_DEVICE_EXTENSIONS is too large to learn whole"]);
+        }
+    }
+}
+
+#[test]
 fn a_fork_while_threads_log_loses_and_repeats_nothing() {
     for buffered in ["off", "on"] {
         each_mode(|setup| {

@@ -1,9 +1,9 @@
 //! Tests through the built library and command, under the system's loader and real drivers.
 
 mod audit;
-mod broken_drivers;
 mod audit_legal;
 mod baselines;
+mod broken_drivers;
 mod clamp;
 mod command;
 mod descendants;

@@ -48,12 +48,13 @@ pub fn drops_platform(platform: &dyn Answers) -> Option<String> {
         CL_PLATFORM_VENDOR,
         CL_PLATFORM_EXTENSIONS,
     ];
-    if let Some(&empty) =
-        NEEDED.iter().find(|&&query| platform.bytes(query).is_none_or(|text| text.is_empty()))
-    {
+    // An answer that was too large to learn is no reason.
+    let is_known = |query: u32| platform.answer(query).is_some();
+    let is_empty = |query: u32| is_known(query) && platform.bytes(query).is_none_or(|text| text.is_empty());
+    if let Some(empty) = NEEDED.into_iter().find(|&query| is_empty(query)) {
         return Some(format!("its {} is empty", Query::name_of(empty)));
     }
-    if !Level::of_platform(platform).lists(ICD) {
+    if is_known(CL_PLATFORM_EXTENSIONS) && !Level::of_platform(platform).lists(ICD) {
         return Some(format!("it lacks {ICD}"));
     }
     platform.label(CL_PLATFORM_NAME).starts_with("ANGLE Platform").then(|| "it is ANGLE itself".into())
@@ -95,7 +96,7 @@ pub fn drops_device(device: &dyn Answers) -> Option<String> {
             _ => {}
         }
     }
-    if version.is_none() {
+    if version.is_none() && device.answer(CL_DEVICE_VERSION).is_some() {
         return Some(format!("its version \"{}\" does not parse", device.label(CL_DEVICE_VERSION)));
     }
     let sizes = device.ints(CL_DEVICE_MAX_WORK_ITEM_SIZES)?;

@@ -66,17 +66,22 @@ fn absurd_sizes_are_harmless() {
 
 #[test]
 fn a_huge_extension_list_fits_wherever_the_host_does() {
+    let under_limit =
+        |limit: &str| format!("ulimit -v {limit}; exec {} device:102F device:1030:probe", program("ask"));
     // The first limit leaves no room for the list, and the second none for a copy of it.
     for limit in ["400000", "700000"] {
-        let script = format!("ulimit -v {limit}; exec {} device:102F device:1030:probe", program("ask"));
         for mode in MODES {
             let setup = on(&[Faulty]).faults("1030:long:268000000").env("POCL_DEVICES", "basic").attach(mode);
-            let outcome = setup.run("sh", &["-c", &script]).succeeded();
+            let outcome = setup.run("sh", &["-c", &under_limit(limit)]).succeeded();
             assert!(text_of(outcome.lines()[0]).starts_with("OpenCL 1.2"));
             assert_eq!(outcome.lines()[1], "0 268000000");
             assert_has(&outcome.messages(), &["device#0: CL_DEVICE_EXTENSIONS is too large to learn whole"]);
         }
     }
+    // The loader reads a platform's list itself, and so needs the larger limit.
+    let setup = on(&[Faulty]).faults("904:long:268000000").env("POCL_DEVICES", "basic").attach(Layer);
+    let outcome = setup.run("sh", &["-c", &under_limit("700000")]).succeeded();
+    assert_has(&outcome.messages(), &["platform#0: CL_PLATFORM_EXTENSIONS is too large to learn whole"]);
 }
 
 #[test]

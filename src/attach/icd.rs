@@ -218,7 +218,7 @@ fn load_vendors(loader: &Loader, warn: &dyn Fn(String)) -> Vec<&'static Vendor> 
     let loaded = vendors::expand(&sources).into_iter().map(|entry| entry.and_then(load));
     loaded
         .filter_map(|vendor| vendor.map_err(|cause| warn(format!("skipping the vendor {cause}"))).ok()?)
-        .map(|vendor| &*Box::leak(Box::new(vendor)))
+        .map(|vendor| os::keep(Box::new(vendor)))
         .collect()
 }
 

@@ -111,6 +111,12 @@ fn targets() -> Option<&'static Dispatch> {
     if READY.load(Ordering::Acquire) { Some(&TARGETS) } else { os::uncancellable(|| shield(start)).flatten() }
 }
 
+/// AddressSanitizer takes this in place of its own, empty defaults.
+#[unsafe(no_mangle)]
+extern "C" fn __asan_default_options() -> *const c_char {
+    os::sanitizer::ASAN_OPTIONS.as_ptr()
+}
+
 macro_rules! export {
     // This one is also how a loader reaches us as an ICD.
     (clGetExtensionFunctionAddress $($rest:tt)*) => {};

@@ -6,11 +6,12 @@ use super::{library, output, store};
 use crate::driver::loader::{FILENAMES_VARIABLE, SAVED_PREFIX, SORT_VARIABLE, VENDORS_VARIABLE};
 use crate::driver::vendors;
 use crate::event::Severity;
+use crate::os::sanitizer;
 use crate::report::tally;
 use crate::settings::Resolved;
 use crate::settings::table::SETTINGS;
 use anyhow::{Result, ensure};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -73,10 +74,9 @@ impl Launch {
 
 const ASAN_VARIABLE: &str = "ASAN_OPTIONS";
 
-/// AddressSanitizer refuses to start after a preloaded library, which might replace `malloc`. We
-/// do not. The user's own options come last, and so win.
+/// For a program whose own defaults replace those of the library. The user's options come last, and so win.
 fn asan_options() -> OsString {
-    let mut options = OsString::from("verify_asan_link_order=0");
+    let mut options = OsStr::from_bytes(sanitizer::ASAN_OPTIONS.to_bytes()).to_owned();
     if let Some(own) = std::env::var_os(ASAN_VARIABLE) {
         options.extend([":".into(), own]);
     }
@@ -113,7 +113,7 @@ fn with_entry(
     let entries = list
         .as_bytes()
         .split(|byte| separators.contains(byte))
-        .map(|entry| Path::new(std::ffi::OsStr::from_bytes(entry)));
+        .map(|entry| Path::new(OsStr::from_bytes(entry)));
     let mut entries: Vec<&Path> =
         entries.filter(|entry| !entry.as_os_str().is_empty() && *entry != library).collect();
     entries.insert(entries.iter().take_while(|entry| !precedes(entry)).count(), library);

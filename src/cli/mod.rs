@@ -64,7 +64,7 @@ enum Command {
     #[command(name = doctor::CLIENT_COMMAND, hide = true)]
     Client,
     #[command(name = witness::COMMAND, hide = true)]
-    Witness { application: libc::pid_t },
+    Witness,
 }
 
 pub fn main() -> ExitCode {
@@ -83,7 +83,7 @@ pub fn main() -> ExitCode {
         Command::Generate(page) => generate::main(page),
         Command::Worker => supervisor::serve().map(|()| 0),
         Command::Client => doctor::act_as_client(),
-        Command::Witness { application } => witness::serve(application).map(|()| 0).map_err(Into::into),
+        Command::Witness => witness::serve().map(|()| 0).map_err(Into::into),
     };
     ExitCode::from(result.unwrap_or_else(|error| {
         output::tell(crate::event::Severity::Error, &format!("{error:#}"));

@@ -30,9 +30,9 @@ pub fn main(args: Args) -> Result<u8> {
     let resolved = args.flags.resolve()?;
     let mut command = Command::new(&args.application[0]);
     let launch = Launch::prepare(command.args(&args.application[1..]), args.mode, &args.flags, &resolved)?;
-    command.env(stderr::VARIABLE, stderr::describe_for(&args.application[0]));
-    let status = match relay::run(&mut command, launch.folder.outer.path()) {
-        Ok(status) => status,
+    command.env(stderr::VARIABLE, stderr::describe_for(&args.application));
+    let ended = match relay::run(&mut command, launch.folder.outer.path()) {
+        Ok(ended) => ended,
         Err(error) => {
             output::tell(
                 Severity::Error,
@@ -42,24 +42,23 @@ pub fn main(args: Args) -> Result<u8> {
             return Ok(if error.kind() == std::io::ErrorKind::NotFound { 127 } else { 126 });
         }
     };
-    let tally = &launch.folder.tally;
-    // A summary is worth printing even if these cannot be.
-    let _ = print_stranded_records(tally);
+    let (status, tally) = (ended.status, &launch.folder.tally);
     let summary = Summary::new(tally, &resolved.settings, args.mode, status);
-    output::to_stderr(&summary.render(&resolved.settings.log));
     if let Some(outer) =
         std::env::var_os(tally::VARIABLE).and_then(|folder| Tally::open(folder.as_ref()).ok())
     {
         outer.absorb(tally);
     }
-    drop(launch);
+    // Those of processes that had closed their stderr.
+    let stranded_records = std::fs::File::open(tally.records_file());
+    // Printing may block, and a signal must then end us with nothing left behind.
+    drop((launch, ended));
+    if let Ok(mut records) = stranded_records {
+        let _ = std::io::copy(&mut records, &mut std::io::stderr());
+    }
+    output::to_stderr(&summary.render(&resolved.settings.log));
     if !status.success() {
         children::exit_like(status);
     }
     Ok(args.error_exitcode.filter(|_| summary.errors > 0).unwrap_or(0))
-}
-
-/// Those of processes that had closed their stderr.
-fn print_stranded_records(tally: &Tally) -> std::io::Result<u64> {
-    std::io::copy(&mut std::fs::File::open(tally.records_file())?, &mut std::io::stderr())
 }

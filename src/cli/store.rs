@@ -53,12 +53,26 @@ fn places() -> Vec<PathBuf> {
 /// Code is loaded from it, and in a shared place another user may have taken its name first.
 fn own_folder(place: &Path) -> Result<PathBuf> {
     let folder = place.join(format!("clguard-{}", access::user_id()));
-    DirBuilder::new().recursive(true).mode(0o711).create(&folder)?;
+    create_folders(&folder)?;
     let found = fs::symlink_metadata(&folder)?;
     let is_ours = found.is_dir() && found.uid() == access::user_id() && found.mode() & 0o022 == 0;
     ensure!(is_ours, "others can write to {}", folder.display());
-    set_mode(&folder, if access::can_change_user() { 0o711 } else { 0o700 })?;
     Ok(folder)
+}
+
+/// Makes `folder` and its missing parents. Other users may pass through root's, but not list them.
+fn create_folders(folder: &Path) -> std::io::Result<()> {
+    let mode = if access::can_change_user() { 0o711 } else { 0o700 };
+    let missing: Vec<&Path> =
+        folder.ancestors().take_while(|part| part.symlink_metadata().is_err()).collect();
+    for part in missing.into_iter().rev() {
+        // Another run may be making it too.
+        DirBuilder::new().recursive(true).mode(mode).create(part)?;
+        if part.symlink_metadata()?.is_dir() {
+            set_mode(part, mode)?;
+        }
+    }
+    Ok(())
 }
 
 fn write_files(store: &Path, files: &[(&str, &[u8])]) -> Result<PathBuf> {

@@ -106,7 +106,8 @@ fn advice(mode: Mode, saw_a_driver: bool) -> &'static str {
         }
         Mode::Auto | Mode::Icd => {
             "Either the application does not use OpenCL, clears its environment, or has no driver (try `clguard doctor`), \
-             or it links a driver with no loader (try `--mode preload`)."
+             or it links a driver with no loader (try `--mode preload`). If it found no platform, it may be unable to \
+             load the library, as in a chroot or a 32-bit program (`--mode layer` lets it run unchecked)."
         }
     }
 }

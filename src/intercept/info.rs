@@ -8,9 +8,7 @@ use super::query::{self, Subject};
 use crate::driver::{Arguments, Dispatch, Handle, Pointer, Question, ScalarAttempt, Word};
 use crate::rules::call::Standing;
 use crate::spec::query::first_row;
-use crate::spec::table::{
-    CL_PLATFORM_ICD_SUFFIX_KHR, CL_PLATFORM_NAME, CL_PLATFORM_PROFILE, CL_PLATFORM_VENDOR,
-};
+use crate::spec::table::*;
 use crate::spec::{Function, Object, Query, Status, context_properties};
 use crate::state::{PROCESS, Quick, Scope, Stored, Treatment, World};
 use std::sync::atomic::Ordering::Relaxed;
@@ -203,14 +201,18 @@ fn stored(scope: &Scope, row: usize, buffer: Buffer) -> Option<(&[u8], &Stored)>
 
 /// The devices are left alone, unless they decide the answer or whether it may be asked for.
 fn world_for_platform_query(next: &'static Dispatch, platform: Handle, name: u32) -> Option<&'static World> {
-    const LABELS: [u32; 4] =
-        [CL_PLATFORM_NAME, CL_PLATFORM_VENDOR, CL_PLATFORM_PROFILE, CL_PLATFORM_ICD_SUFFIX_KHR];
     let world = World::platforms_through(next)?;
     let (Some(platform), Some(row)) = (world.platform(platform), Query::find(Function::Platform, name))
     else {
         return Some(world);
     };
-    let view_follows_devices = PROCESS.settings.view.is_tailored() && !LABELS.contains(&name);
+    let policy = &PROCESS.settings.view;
+    let view_follows_devices = match name {
+        CL_PLATFORM_NAME | CL_PLATFORM_VENDOR | CL_PLATFORM_PROFILE | CL_PLATFORM_ICD_SUFFIX_KHR => false,
+        // A platform is 2.x only as far as one of its devices is.
+        CL_PLATFORM_VERSION => policy.cap().is_some_and(|cap| cap.major == 2),
+        _ => policy.is_tailored(),
+    };
     let devices_may_allow_it = !row.extensions.is_empty() && !platform.scope.levels.shown.permits(row);
     if view_follows_devices || devices_may_allow_it { World::through(next) } else { Some(world) }
 }

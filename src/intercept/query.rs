@@ -222,8 +222,9 @@ impl Run<'_> {
             };
             // What only the profile has is never asked of the driver.
             let real = self.plan.duty.must_answer.then(|| self.fetch_checked(row, summarise)).flatten();
-            let real =
-                Box::leak(Box::new(real.unwrap_or(DriverAnswer { size: 0, text: "(not asked)".into() })));
+            let real = crate::os::keep(Box::new(
+                real.unwrap_or(DriverAnswer { size: 0, text: "(not asked)".into() }),
+            ));
             stored.driver.set(Some(real));
             real
         });

@@ -47,7 +47,7 @@ pub fn wrap(next: &'static Dispatch, name: &str, address: Pointer, platform: Opt
         if slot.get().is_none() {
             slot.replace(
                 None,
-                Box::leak(Box::new(Target {
+                crate::os::keep(Box::new(Target {
                     function,
                     address: address.expose_provenance(),
                     platform,

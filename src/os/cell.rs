@@ -63,7 +63,7 @@ impl<T> PerProcess<T> {
             let seen = self.0.get();
             match seen {
                 Some((forks, value)) if *forks == super::fork_count() => return value,
-                _ => self.0.replace(seen, Box::leak(Box::new((super::fork_count(), make())))),
+                _ => self.0.replace(seen, super::keep(Box::new((super::fork_count(), make())))),
             };
         }
     }

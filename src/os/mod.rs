@@ -10,6 +10,7 @@ mod windows;
 
 pub use cell::{Forever, PerProcess};
 pub use lock::Lock;
+pub use sanitizer::keep;
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]

@@ -1,4 +1,4 @@
-//! Tells a host's ThreadSanitizer how our threads are ordered. It sees our calls of `memcpy` and
+//! Keeps a host's sanitizers from reporting us. ThreadSanitizer sees our calls of `memcpy` and
 //! `malloc`, but not our atomics, and would take what they protect for races.
 
 use std::ffi::{c_char, c_int, c_void};
@@ -17,6 +17,12 @@ struct Runtime {
 }
 
 static RUNTIME: OnceLock<Runtime> = OnceLock::new();
+/// LeakSanitizer's, which AddressSanitizer includes.
+static IGNORE_OBJECT: OnceLock<Annotation> = OnceLock::new();
+
+/// AddressSanitizer refuses to start after a preloaded library, which might replace `malloc`. We do not.
+#[cfg(unix)]
+pub const ASAN_OPTIONS: &std::ffi::CStr = c"verify_asan_link_order=0";
 
 #[cfg(unix)]
 #[used]
@@ -38,10 +44,29 @@ extern "C" fn look_for_runtime() {
     if let Some(runtime) = find() {
         RUNTIME.get_or_init(|| runtime);
     }
+    // SAFETY: as above.
+    if let Ok(ignore_object) = unsafe { process.get::<Annotation>(c"__lsan_ignore_object") } {
+        IGNORE_OBJECT.get_or_init(|| *ignore_object);
+    }
 }
 
-pub fn is_present() -> bool {
+pub fn watches_threads() -> bool {
     RUNTIME.get().is_some()
+}
+
+#[cfg(unix)]
+pub fn watches_memory() -> bool {
+    IGNORE_OBJECT.get().is_some()
+}
+
+/// Never frees `value`, which another thread may still read when it has been replaced.
+pub fn keep<T>(value: Box<T>) -> &'static T {
+    let kept = &*Box::leak(value);
+    if let Some(ignore_object) = IGNORE_OBJECT.get() {
+        // SAFETY: the address only names the allocation.
+        unsafe { ignore_object(std::ptr::from_ref(kept).cast()) };
+    }
+    kept
 }
 
 /// What came before [`releasing`] the same object comes before what follows this.

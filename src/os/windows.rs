@@ -17,6 +17,10 @@ impl LogFile {
         Ok(Self(Some(Box::leak(Box::new(OpenOptions::new().append(true).create(true).open(path)?)))))
     }
 
+    pub fn create(path: &Path) -> io::Result<Self> {
+        Ok(Self(Some(Box::leak(Box::new(File::create_new(path)?)))))
+    }
+
     /// A host closes only the handles that it knows.
     pub fn is_open(self) -> bool {
         true

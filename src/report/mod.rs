@@ -5,6 +5,7 @@ mod mute;
 mod output;
 pub mod render;
 mod repeats;
+mod stranded;
 pub mod tally;
 
 pub use mute::Mute;

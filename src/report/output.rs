@@ -1,5 +1,6 @@
 //! Where records go. A forked child gets its own buffer and lock, and its own file for `%p`.
 
+use super::stranded;
 use crate::os::{Forever, Lock, LogFile, PerProcess};
 use std::cell::Cell;
 use std::io;
@@ -11,7 +12,7 @@ const BUFFER_BYTES: usize = 64 * 1024;
 pub struct Output {
     /// Absolute, since the host may change directory.
     path: Option<PathBuf>,
-    /// Stands in for a stderr that the host has closed.
+    /// The file of `clguard run` that stands in for a stderr that the host has closed.
     spare: Option<PathBuf>,
     first: Option<&'static OpenLog>,
     buffered: AtomicBool,
@@ -38,7 +39,7 @@ fn for_process(path: &Path, pid: u32) -> PathBuf {
 
 impl OpenLog {
     fn new(path: &Path, file: LogFile) -> &'static Self {
-        Box::leak(Box::new(Self { path: path.into(), file }))
+        crate::os::keep(Box::new(Self { path: path.into(), file }))
     }
 }
 
@@ -149,11 +150,13 @@ impl Output {
     }
 
     fn write_to_stderr(&self, bytes: &[u8]) -> io::Result<()> {
-        match (LogFile::stderr(), &self.spare) {
-            (Some(stderr), _) => stderr.write(bytes),
-            (None, Some(spare)) => LogFile::append_once(spare, bytes),
-            (None, None) => Ok(()),
+        if let Some(stderr) = LogFile::stderr() {
+            return stderr.write(bytes);
         }
+        if self.spare.as_ref().is_some_and(|spare| LogFile::append_once(spare, bytes).is_ok()) {
+            return Ok(());
+        }
+        stranded::write(bytes)
     }
 
     fn complain(&self, message: &str) {

@@ -40,7 +40,7 @@ impl Repeats {
                 };
                 slot.replace(
                     None,
-                    Box::leak(Box::new(Entry { rule: rule.id, site, count: AtomicU64::new(0) })),
+                    crate::os::keep(Box::new(Entry { rule: rule.id, site, count: AtomicU64::new(0) })),
                 );
             }
             slot.get().filter(|entry| {

@@ -119,7 +119,7 @@ fn publish(listing: Listing, depth: Depth, listed: Option<&World>) {
     if let Some(same) = earlier.get().filter(|earlier| earlier.is_same_as(&fresh)) {
         return make_current(same);
     }
-    let world = &*Box::leak(fresh);
+    let world = os::keep(fresh);
     if let Some(listed) = listed {
         for (platform, before) in world.platforms.iter().zip(&listed.platforms) {
             platform.scope.inherit(&before.scope);
@@ -148,7 +148,7 @@ fn make_current(world: &'static World) {
     let needs_full_path = world.depth == Depth::Platforms
         || PROCESS.reporter.announces
         || !PROCESS.settings.guard
-        || os::sanitizer::is_present()
+        || os::sanitizer::watches_threads()
         || panics_on_purpose;
     if !needs_full_path {
         FAST_WORLD.set(Some(world));

@@ -12,7 +12,7 @@ static FIRST: Forever<String> = Forever::empty();
 pub fn quieten_panics() {
     panic::set_hook(Box::new(|info| {
         if FIRST.get().is_none() {
-            FIRST.set(Some(Box::leak(Box::new(info.to_string()))));
+            FIRST.set(Some(crate::os::keep(Box::new(info.to_string()))));
         }
     }));
 }

@@ -66,7 +66,7 @@ impl Process {
             let warning = format!(
                 "`clguard run` has ended or is out of reach ({error}), so this process's errors do not count in its summary or exit code"
             );
-            process.uncounted.set(Some(Box::leak(Box::new(warning))));
+            process.uncounted.set(Some(os::keep(Box::new(warning))));
         }
         for (severity, message) in resolved.messages {
             if run_folder.is_none() || severity == Severity::Error {
@@ -80,7 +80,7 @@ impl Process {
         os::watch_forks();
         let reporter = Reporter::new(settings.log.clone(), tally);
         ENFORCED.store(settings.view.enforce, Ordering::Relaxed);
-        let process = Box::leak(Box::new(Self { settings, reporter, uncounted: Forever::empty() }));
+        let process = os::keep(Box::new(Self { settings, reporter, uncounted: Forever::empty() }));
         READY.set(Some(process));
         os::at_exit(finish);
         process

@@ -3,6 +3,7 @@
 #include "common.h"
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { MANY_FILES = 900 };
@@ -23,13 +24,28 @@ static void replace_stderr(int flags) {
     REQUIRE(open_data(flags) == STDERR_FILENO);
 }
 
+static void go_on_in_a_child(void) {
+    int status;
+    if (fork() == 0) return;
+    REQUIRE(wait(&status) > 0 && WIFEXITED(status));
+    exit(WEXITSTATUS(status));
+}
+
+static void discard_stderr(void) {
+    int null = open("/dev/null", O_WRONLY);
+    REQUIRE(dup2(null, STDERR_FILENO) == STDERR_FILENO && close(null) == 0);
+    open_data(0);
+}
+
 int main(int argc, char **argv) {
     const char *scenario = argv[1];
-    if (IS(scenario, "stderr-first")) replace_stderr(0);
+    if (IS(scenario, "fork-first")) go_on_in_a_child();
+    if (IS(scenario, "stderr-first") || IS(scenario, "fork-first")) replace_stderr(0);
     if (IS(scenario, "stderr-first-cloexec")) replace_stderr(O_CLOEXEC);
     find_device();
     if (IS(scenario, "closefrom")) close_all_and_open_many();
     if (IS(scenario, "stderr")) replace_stderr(0);
+    if (IS(scenario, "null")) discard_stderr();
     if (IS(scenario, "dup2")) REQUIRE(dup2(open_data(0), STDERR_FILENO) == STDERR_FILENO);
     if (IS(scenario, "freopen")) REQUIRE(freopen("data", "w", stderr));
 

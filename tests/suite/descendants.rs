@@ -76,7 +76,10 @@ fn a_child_that_drops_root_is_checked_and_counted() {
         fs::copy(library(), setup.path("private/libclguard.so")).unwrap();
         let flags =
             format!("--mode {mode} --profile minimum-3.0 --library private/libclguard.so --error-exitcode 7");
-        let run = format!("TMPDIR=$PWD/private {COMMAND} run {flags} -- {} nobody", program("descendant"));
+        let run = format!(
+            "TMPDIR=$PWD/private XDG_CACHE_HOME=$PWD/cache/not/yet {COMMAND} run {flags} -- env POCL_CACHE_DIR=$PWD/cache/pocl {} nobody",
+            program("descendant")
+        );
         let outcome = as_root(&setup, &format!("{mount_store}; umask 077; {run}")).exited(7);
         assert_eq!(outcome.lines(), ["OpenCL 3.0"], "{mode}");
     }

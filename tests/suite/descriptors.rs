@@ -5,7 +5,15 @@ use crate::harness::*;
 const FINDING: &str = "app-buffer-too-small";
 
 fn on_stderr(mode: Mode) -> Setup {
-    on(&[Pocl]).attach(mode).set("log-file", "")
+    let setup = on(&[Pocl]).attach(mode).set("log-file", "");
+    let folder = setup.path("");
+    setup.env("TMPDIR", &folder)
+}
+
+fn stranded_records(setup: &Setup) -> String {
+    let files = files_under(setup.folder.path()).into_iter();
+    let logs = files.filter(|path| path.file_name().unwrap().to_str().unwrap().starts_with("clguard-"));
+    logs.map(|path| std::fs::read_to_string(path).unwrap()).collect()
 }
 
 #[track_caller]
@@ -38,21 +46,36 @@ fn a_log_file_is_not_opened_again_by_a_number_that_is_the_hosts_now() {
 }
 
 #[test]
-fn a_file_that_gets_the_number_of_stderr_is_not_written_to() {
-    for mode in MODES {
-        leaves_the_data_alone(&on_stderr(mode), "stderr");
-        leaves_the_data_alone(&on_stderr(mode), "stderr-first-cloexec");
+fn a_file_that_gets_the_number_of_stderr_is_not_written_to_and_no_record_is_lost() {
+    let cases = MODES.into_iter().flat_map(|mode| [(mode, "stderr"), (mode, "stderr-first-cloexec")]);
+    for (mode, scenario) in cases.chain([(Preload, "stderr-first")]) {
+        let setup = on_stderr(mode);
+        leaves_the_data_alone(&setup, scenario);
+        assert_has(&stranded_records(&setup), &[FINDING]);
     }
-    leaves_the_data_alone(&on_stderr(Preload), "stderr-first");
+}
+
+#[test]
+fn a_host_may_discard_its_stderr() {
+    for mode in MODES {
+        let setup = on_stderr(mode);
+        assert_eq!(leaves_the_data_alone(&setup, "null").stderr, "");
+        assert_eq!(stranded_records(&setup), "");
+    }
 }
 
 #[test]
 fn run_prints_the_records_of_a_host_that_has_closed_stderr() {
+    let client = program("descriptors");
+    let applications = [
+        &[&client, "stderr"][..],
+        &[&client, "stderr-first"],
+        &["env", "A=1", "timeout", "60", &client, "fork-first"],
+    ];
     for mode in RUN_MODES {
-        for scenario in ["stderr", "stderr-first"] {
-            let outcome =
-                on(&[Pocl]).clguard(&["run", "--mode", mode, "--", &program("descriptors"), scenario]);
-            assert_eq!(outcome.lines(), ["0"], "{mode} {scenario}");
+        for application in applications {
+            let outcome = on(&[Pocl]).clguard(&[&["run", "--mode", mode, "--"], application].concat());
+            assert_eq!(outcome.lines(), ["0"], "{mode} {application:?}");
             assert_has(&outcome.stderr, &[&format!("error[{FINDING}]")]);
         }
     }

@@ -15,6 +15,23 @@ fn address_sanitizer_starts_in_every_mode_and_keeps_its_options() {
 }
 
 #[test]
+fn address_sanitizer_starts_when_the_library_is_preloaded_by_hand() {
+    let client = compile("descendant", "descendant-asan", &["-fsanitize=address", "-lOpenCL"]);
+    let setup = on(&[Pocl]).attach(Preload).env("ASAN_OPTIONS", "detect_leaks=0");
+    assert_eq!(setup.run("setarch", &["-R", &client]).succeeded().lines(), ["OpenCL 1.2"]);
+}
+
+#[test]
+fn leak_sanitizer_finds_nothing_after_a_fork_or_a_reopened_log() {
+    let client = compile("leak_free", "leak_free-asan", &["-fsanitize=address", "-lOpenCL"]);
+    for mode in MODES {
+        // Of the drivers, only Oclgrind leaks nothing itself.
+        let outcome = on(&[Oclgrind]).attach(mode).set("log", "info").run("setarch", &["-R", &client]);
+        assert_eq!(outcome.succeeded().rules().len(), 5);
+    }
+}
+
+#[test]
 fn thread_sanitizer_finds_no_race_of_ours() {
     let client = compile("startup", "startup-tsan", &["-fsanitize=thread", "-lOpenCL", "-pthread"]);
     let flag_sets =

@@ -21,7 +21,7 @@ impl Job {
         let mut lines = BufReader::new(run.stdout.take().unwrap()).lines();
         assert_eq!(lines.next().unwrap().unwrap(), "ready");
         let job = Self { run, lines, setup };
-        // `run` relays this only once its witness is ready.
+        // The witness has its name once `run` has asked it about a signal.
         job.send(SIGWINCH);
         job.expect(SIGWINCH)
     }
@@ -71,12 +71,47 @@ fn each_signal_arrives_once_whether_it_is_sent_to_run_or_to_the_group() {
 }
 
 #[test]
+fn queued_signals_all_arrive() {
+    let mut job = Job::start(&[]);
+    for _ in 0..20 {
+        job.send(libc::SIGRTMIN());
+        job.send_to_group(libc::SIGRTMIN());
+    }
+    for _ in 0..40 {
+        job = job.expect(libc::SIGRTMIN());
+    }
+    job.expect_no_more();
+}
+
+#[test]
+fn run_can_be_ended_while_nobody_reads_its_stderr() {
+    let script = "trap '' TERM; head -c 1000000 /dev/zero >> $CLGUARD_RUN_FOLDER/records";
+    let setup = on(&[]);
+    let mut run =
+        setup.command(COMMAND, &["run", "--", "sh", "-c", script]).stderr(Stdio::piped()).spawn().unwrap();
+    let mut stderr = BufReader::new(run.stderr.take().unwrap());
+    stderr.fill_buf().unwrap();
+    setup.run("sh", &["-c", &format!("kill {}", run.id())]).succeeded();
+    std::io::copy(&mut stderr, &mut std::io::sink()).unwrap();
+    assert_eq!(run.wait().unwrap().signal(), Some(SIGTERM));
+}
+
+#[test]
 fn a_signal_to_every_process_named_clguard_reaches_the_application() {
     let job = Job::start(&[]);
     for by_name_or_arguments in [&["clguard"][..], &["-f", "clguard run"]] {
         let group = job.run.id().to_string();
         let matched = job.setup.run("pgrep", &[&["-g", &group], by_name_or_arguments].concat());
         assert_eq!(matched.lines(), [group]);
+    }
+    // `pidof` and `killall` also go by the executable file.
+    let children = job.setup.run("pgrep", &["-P", &job.run.id().to_string()]);
+    assert_eq!(children.lines().len(), 2);
+    for child in children.lines() {
+        assert_ne!(
+            std::fs::read_link(format!("/proc/{child}/exe")).unwrap(),
+            std::fs::canonicalize(COMMAND).unwrap()
+        );
     }
     job.expect_no_more();
 }

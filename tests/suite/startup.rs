@@ -42,6 +42,13 @@ fn pyopencl_may_list_platforms_and_then_start_workers() {
 }
 
 #[test]
+fn under_a_version_cap_a_platform_gives_its_version_before_a_fork() {
+    let script = format!("{ROOT}/tests/clients/workers.py");
+    let outcome = on(&[Pocl]).clguard(&["run", "--max-version", "1.1", "--", "/usr/bin/python3", &script]);
+    assert_eq!(outcome.succeeded().lines(), ["OpenCL 1.1"; 3]);
+}
+
+#[test]
 fn several_unsorted_platforms_go_by_address_until_their_devices_are_known() {
     for mode in MODES {
         let setup = on(&[Clover, Pocl]).attach(mode).env("OCL_ICD_PLATFORM_SORT", "none").set("log", "info");

@@ -29,7 +29,7 @@ fn identity_of(file: &File) -> io::Result<Identity> {
 fn for_appending() -> OpenOptions {
     let mut options = OpenOptions::new();
     // Without O_NONBLOCK, a FIFO with no reader would hang the host.
-    options.append(true).custom_flags(libc::O_NONBLOCK);
+    options.append(true).custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY);
     options
 }
 
@@ -42,6 +42,11 @@ impl LogFile {
 
     pub fn append(path: &Path) -> io::Result<Self> {
         as_guest(|| Self::keep(for_appending().create(true).open(path)?))
+    }
+
+    /// A file that did not exist, and that only the user can read.
+    pub fn create(path: &Path) -> io::Result<Self> {
+        as_guest(|| Self::keep(for_appending().create_new(true).mode(0o600).open(path)?))
     }
 
     /// Whether the host has left the descriptor alone.

@@ -2,12 +2,17 @@
 
 use super::signals::{self, Received, Signals};
 use super::witness::Witness;
+use std::collections::VecDeque;
 use std::io;
 use std::os::unix::process::{CommandExt, parent_id};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+/// A signal waits this long for the group to get it too: `timeout` signals its child and then the
+/// group, and a service manager each process in turn.
+const GRACE: Duration = Duration::from_millis(50);
 
 static SIGPIPE_WAS_IGNORED: AtomicBool = AtomicBool::new(false);
 
@@ -20,37 +25,84 @@ extern "C" fn remember_sigpipe() {
     SIGPIPE_WAS_IGNORED.store(signals::is_ignored(libc::SIGPIPE), Relaxed);
 }
 
-/// Runs `command` to its end. If we are killed, so is it, and `folder` is removed.
-///
-/// Signals stay blocked afterwards: a late one is the application's, and must not change its status.
-pub fn run(command: &mut Command, folder: &Path) -> io::Result<ExitStatus> {
-    const LONG_WAIT: Duration = Duration::from_secs(3600);
-    let mut child = spawn(command)?;
-    let application = child.id() as libc::pid_t;
-    // Without one, a signal to the group arrives twice, which beats none at all.
-    let mut witness = Witness::start(application, folder).ok();
-    loop {
-        if let Some(status) = child.try_wait()? {
-            return Ok(status);
-        }
-        let Some(received) = Signals::relayed().take(LONG_WAIT) else { continue };
-        if received.signal == libc::SIGCHLD {
-            continue;
-        }
-        let reached_the_group = match witness.as_mut().map(|witness| was_for_the_group(witness, &received)) {
-            Some(Ok(answer)) => answer,
-            _ => {
-                witness = None;
-                false
-            }
-        };
-        if !reached_the_group || !is_in_our_group(application) {
-            signals::send(application, received.signal);
-        }
+/// Signals stay blocked until this is dropped, so that a late one cannot cut the cleaning up short.
+pub struct Ended {
+    pub status: ExitStatus,
+    mask: Signals,
+}
+
+impl Drop for Ended {
+    fn drop(&mut self) {
+        // What is pending was meant for the application.
+        while Signals::relayed().take(Duration::ZERO).is_some() {}
+        self.mask.make_mask();
     }
 }
 
-fn spawn(command: &mut Command) -> io::Result<Child> {
+/// Runs `command` to its end. If we are killed, so is it, and `folder` is removed.
+pub fn run(command: &mut Command, folder: &Path) -> io::Result<Ended> {
+    // Without one, a signal to the group arrives twice, which beats none at all.
+    let mut witness = Witness::start(folder).ok();
+    let (mut child, mask) = spawn(command)?;
+    let application = child.id() as libc::pid_t;
+    witness.take_if(|witness| witness.introduce(application).is_err());
+    let mut relay = Relay { application, witness, waiting: VecDeque::new() };
+    loop {
+        if let Some(status) = child.try_wait()? {
+            return Ok(Ended { status, mask });
+        }
+        relay.wait_for_a_signal();
+        relay.pass_on_what_is_due();
+    }
+}
+
+struct Relay {
+    application: libc::pid_t,
+    witness: Option<Witness>,
+    /// Each with the end of its grace, oldest first.
+    waiting: VecDeque<(Instant, Received)>,
+}
+
+impl Relay {
+    fn wait_for_a_signal(&mut self) {
+        const LONG_WAIT: Duration = Duration::from_secs(3600);
+        let until_due = self.waiting.front().map(|(due, _)| due.saturating_duration_since(Instant::now()));
+        let received = Signals::relayed().take(until_due.unwrap_or(LONG_WAIT));
+        if let Some(received) = received.filter(|received| received.signal != libc::SIGCHLD) {
+            self.waiting.push_back((Instant::now() + GRACE, received));
+        }
+    }
+
+    fn pass_on_what_is_due(&mut self) {
+        while let Some((_, received)) = self.waiting.pop_front_if(|(due, _)| *due <= Instant::now()) {
+            let reached_the_group = self.was_for_the_group(received).unwrap_or_else(|_| {
+                self.witness = None;
+                false
+            });
+            if !reached_the_group || !is_in_our_group(self.application) {
+                signals::send(self.application, received.signal);
+            }
+        }
+    }
+
+    fn was_for_the_group(&mut self, received: Received) -> io::Result<bool> {
+        let Some(witness) = &mut self.witness else { return Ok(false) };
+        if !witness.also_got(received)? {
+            return Ok(false);
+        }
+        // A real-time signal is queued each time. The repeats of any other have merged in the witness.
+        if received.signal < libc::SIGRTMIN() {
+            self.waiting.retain(|(_, other)| other.signal != received.signal);
+            while let Some(repeat) = Signals::of([received.signal]).take(Duration::ZERO) {
+                witness.also_got(repeat)?;
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// Also returns the mask that we had.
+fn spawn(command: &mut Command) -> io::Result<(Child, Signals)> {
     let ignored = [
         (libc::SIGPIPE, SIGPIPE_WAS_IGNORED.load(Relaxed)),
         (libc::SIGCHLD, signals::is_ignored(libc::SIGCHLD)),
@@ -72,19 +124,8 @@ fn spawn(command: &mut Command) -> io::Result<Child> {
         Ok(())
     };
     // SAFETY: `restore` makes only async-signal-safe calls.
-    unsafe { command.pre_exec(restore) }.spawn()
-}
-
-fn was_for_the_group(witness: &mut Witness, received: &Received) -> io::Result<bool> {
-    if !witness.also_got(received)? {
-        return Ok(false);
-    }
-    // Repeats of a standard signal merge while it is pending, for the witness otherwise than for us.
-    let is_queued = received.signal >= libc::SIGRTMIN();
-    while !is_queued && let Some(repeat) = Signals::of([received.signal]).take(Duration::ZERO) {
-        witness.also_got(&repeat)?;
-    }
-    Ok(true)
+    let child = unsafe { command.pre_exec(restore) }.spawn()?;
+    Ok((child, mask))
 }
 
 fn is_in_our_group(process: libc::pid_t) -> bool {

@@ -7,6 +7,7 @@ use std::time::Duration;
 #[derive(Clone, Copy)]
 pub struct Signals(libc::sigset_t);
 
+#[derive(Clone, Copy)]
 pub struct Received {
     pub signal: c_int,
     /// 0 for the kernel.

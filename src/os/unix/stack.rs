@@ -14,7 +14,8 @@ thread_local!(static WORK: Cell<Option<*mut dyn FnMut()>> = const { Cell::new(No
 /// Runs `work` on this thread, and on its own stack if that is ample or there is no other.
 pub fn with_ample_stack(work: impl FnOnce()) {
     let mut stack: Vec<u128> = Vec::new();
-    let is_ample = bytes_left().is_none_or(|left| left >= AMPLE);
+    // AddressSanitizer warns of a switch.
+    let is_ample = crate::os::sanitizer::watches_memory() || bytes_left().is_none_or(|left| left >= AMPLE);
     if is_ample || stack.try_reserve_exact(LENT / size_of::<u128>()).is_err() {
         return work();
     }

@@ -1,11 +1,15 @@
 //! A second child of `clguard run`, in its process group. A signal does not tell whether it was
 //! sent to one process or to the group; if the witness got it too, so did the application.
 //!
-//! It also outlives a `run` that is killed, and ends what that leaves behind.
+//! It shares no name, argument or executable file with `run`, so that `pkill` and `pidof` find
+//! `run` alone. It also outlives a `run` that is killed, and ends what that leaves behind.
 
 use super::signals::{self, Received, Signals};
+use libc::pid_t;
+use std::ffi::CStr;
+use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -13,43 +17,56 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 pub const COMMAND: &str = "__witness";
-/// Its name and arguments do not hold ours, so that `pkill clguard` is no signal to the group.
-const NAME: &std::ffi::CStr = c"signal-witness";
+const NAME: &CStr = c"signal-witness";
 const FOLDER_VARIABLE: &str = "CLGUARD_RUN_LEFTOVER";
 
-/// `timeout` signals its child and then the group, and a service manager each process in turn.
-const GRACE: Duration = Duration::from_millis(50);
 /// A witness that is silent for this long has been stopped.
 const PATIENCE: Duration = Duration::from_secs(5);
-const NO_SENDER: libc::pid_t = -1;
+const NO_SENDER: pid_t = -1;
 
+/// It is sent the application's id and then signals' numbers, and answers each of those with a sender.
 pub struct Witness {
     process: Child,
     channel: UnixStream,
 }
 
 impl Witness {
-    /// It inherits the blocked signals, and so misses none while it starts.
-    pub fn start(application: libc::pid_t, folder: &Path) -> io::Result<Self> {
+    pub fn start(folder: &Path) -> io::Result<Self> {
+        // Some systems forbid running a file that is only in memory.
+        let from_copy = copy_of_command().and_then(|copy| {
+            Self::start_from(format!("/proc/self/fd/{}", copy.as_raw_fd()).as_ref(), folder)
+        });
+        from_copy.or_else(|_| Self::start_from(&std::env::current_exe()?, folder))
+    }
+
+    fn start_from(executable: &Path, folder: &Path) -> io::Result<Self> {
         let (channel, its_end) = UnixStream::pair()?;
         channel.set_read_timeout(Some(PATIENCE))?;
-        let process = Command::new(std::env::current_exe()?)
+        let mut command = Command::new(executable);
+        command
             .arg0(NAME.to_string_lossy().as_ref())
-            .args([COMMAND, &application.to_string()])
+            .arg(COMMAND)
             .env(FOLDER_VARIABLE, folder)
             .stdin(OwnedFd::from(its_end.try_clone()?))
             .stdout(OwnedFd::from(its_end))
-            .stderr(Stdio::null())
-            .spawn()?;
+            .stderr(Stdio::null());
+        let block_signals = || {
+            Signals::relayed().block();
+            Ok(())
+        };
+        // SAFETY: changing the mask is async-signal-safe.
+        let process = unsafe { command.pre_exec(block_signals) }.spawn()?;
         Ok(Self { process, channel })
     }
 
+    pub fn introduce(&mut self, application: pid_t) -> io::Result<()> {
+        self.channel.write_all(&application.to_ne_bytes())
+    }
+
     /// Whether it has had the same signal from the same sender. It then forgets that signal.
-    pub fn also_got(&mut self, received: &Received) -> io::Result<bool> {
-        let mut sender = [0; size_of::<libc::pid_t>()];
-        self.channel.write_all(&[received.signal as u8])?;
-        self.channel.read_exact(&mut sender)?;
-        Ok(libc::pid_t::from_ne_bytes(sender) == received.sender)
+    pub fn also_got(&mut self, received: Received) -> io::Result<bool> {
+        self.channel.write_all(&received.signal.to_ne_bytes())?;
+        Ok(read_number(&mut self.channel)? == received.sender)
     }
 }
 
@@ -60,22 +77,40 @@ impl Drop for Witness {
     }
 }
 
+fn copy_of_command() -> io::Result<File> {
+    // SAFETY: the name ends in NUL, and nothing else owns the new descriptor.
+    let mut copy = unsafe {
+        match libc::memfd_create(NAME.as_ptr(), libc::MFD_CLOEXEC) {
+            -1 => return Err(io::Error::last_os_error()),
+            fd => File::from_raw_fd(fd),
+        }
+    };
+    io::copy(&mut File::open(std::env::current_exe()?)?, &mut copy)?;
+    Ok(copy)
+}
+
+fn read_number(channel: &mut impl Read) -> io::Result<i32> {
+    let mut bytes = [0; size_of::<i32>()];
+    channel.read_exact(&mut bytes)?;
+    Ok(i32::from_ne_bytes(bytes))
+}
+
 /// The witness's own side.
-pub fn serve(application: libc::pid_t) -> io::Result<()> {
+pub fn serve() -> io::Result<()> {
     let folder =
         std::env::var_os(FOLDER_VARIABLE).ok_or(io::Error::other("only `clguard run` starts this"))?;
     // SAFETY: the name ends in NUL.
     unsafe { libc::prctl(libc::PR_SET_NAME, NAME.as_ptr()) };
-    while answer_one_question().is_ok() {}
-    // The kernel has done this already, unless the application has changed its user.
-    signals::send(application, libc::SIGKILL);
+    if let Ok(application) = read_number(&mut io::stdin()) {
+        while answer_one_question().is_ok() {}
+        // The kernel has done this already, unless the application has changed its user.
+        signals::send(application, libc::SIGKILL);
+    }
     std::fs::remove_dir_all(folder)
 }
 
 fn answer_one_question() -> io::Result<()> {
-    let mut signal = [0];
-    io::stdin().read_exact(&mut signal)?;
-    let received = Signals::of([signal[0].into()]).take(GRACE);
+    let received = Signals::of([read_number(&mut io::stdin())?]).take(Duration::ZERO);
     io::stdout().write_all(&received.map_or(NO_SENDER, |received| received.sender).to_ne_bytes())?;
     io::stdout().flush()
 }

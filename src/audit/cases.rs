@@ -42,6 +42,7 @@ pub fn test_enumeration(
         platform.dispatch.clGetDeviceIDs(platform.handle, case.kind, case.capacity, entries, count_ret)
     };
     let status = objects.attempt(Call::Devices(case), enumerate)?;
+    objects.note_if_starved(Call::Devices(case), status);
     let count = (count != UNWRITTEN_COUNT).then_some(count);
     let overrun = list[case.capacity as usize..].iter().filter(|entry| !entry.is_null()).count();
     let is_valid = verdict.0.is_ok() || verdict.0 == Status::DEVICE_NOT_FOUND;
@@ -94,6 +95,7 @@ pub fn test_creation(objects: &Objects<'_>, case: &Creation, verdict: Verdict) -
         // Each context of a GPU holds much memory.
         (!context.is_null()).then(|| platform.dispatch.clReleaseContext(context)).is_some()
     })?;
+    objects.note_if_starved(Call::Context(case.clone()), status);
     let finding = match case.errcode {
         true => arguments::context_result(made, (status != UNWRITTEN_STATUS).then_some(status))
             .or_else(|| check_status(status, verdict))?,

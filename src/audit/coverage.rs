@@ -22,8 +22,8 @@ pub struct Coverage {
     pub failed: Vec<(Subject, Key)>,
     /// Likewise the other calls that crashed, hung or were refused.
     pub obstacles: Vec<Key>,
-    /// The queries that the driver had no resources for.
-    pub starved: BTreeSet<u32>,
+    /// The calls that the driver had no resources for.
+    pub starved: Vec<Call>,
     /// The sweep did not reach its end.
     pub cut_short: bool,
 }

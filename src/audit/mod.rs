@@ -138,9 +138,9 @@ impl Sweep<'_> {
                     section.count(&step.call);
                 }
             }
-            Event::Starved(place, query) => {
+            Event::Starved(Step { place, call }) => {
                 if let Some(section) = section_at(sections, place) {
-                    section.coverage.starved.insert(query);
+                    section.coverage.starved.push(call);
                 }
             }
             Event::Fault(fault) => faults.push(fault),

@@ -1,7 +1,7 @@
 //! One platform of a loaded driver, and the objects that are made on it when first needed.
 //! They are never released: the worker ends instead.
 
-use super::call::{Ask, Call, Observed, Place};
+use super::call::{Ask, Call, Observed, Place, Step};
 use super::subject::{SOURCE, Subject};
 use super::worker::{Event, Steps};
 use crate::driver::vendors::Vendor;
@@ -110,6 +110,13 @@ impl<'a> Objects<'a> {
         self.platform.steps.attempt(self.place, call, work)
     }
 
+    /// Running out of resources is legal, but then the call has shown nothing.
+    pub fn note_if_starved(&self, call: Call, status: Status) {
+        if status.is_exhaustion() {
+            (self.platform.steps.send)(Event::Starved(Step { place: self.place, call }));
+        }
+    }
+
     /// `None` if the object or the function is not to be had.
     pub fn question(&self, ask: Ask) -> Option<Question> {
         static ONE: usize = 1;
@@ -143,9 +150,7 @@ impl<'a> Objects<'a> {
     pub fn ask<R>(&self, ask: Ask, then: impl FnOnce(&Reply<'_>, Observed) -> R) -> Option<R> {
         let question = self.question(ask)?;
         let finish = |reply: &Reply<'_>| {
-            if reply.status.is_exhaustion() {
-                (self.platform.steps.send)(Event::Starved(self.place, ask.name));
-            }
+            self.note_if_starved(Call::Query(ask), reply.status);
             let seen = Observed::new(Call::Query(ask), reply.status, reply.size);
             then(reply, Observed { bytes: reply.bytes.map(Vec::from), overrun: reply.overrun, ..seen })
         };

@@ -68,8 +68,8 @@ pub enum Event {
     Unusable(String),
     Platform(Surveyed),
     Fault(Fault),
-    /// The driver had no resources for a query, which is no fault and no answer.
-    Starved(Place, u32),
+    /// The driver had no resources for a call, which is no fault and no answer.
+    Starved(Step),
     Reply(Observed),
     UnitDone,
     Finished,

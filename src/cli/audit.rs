@@ -38,6 +38,9 @@ pub struct Args {
     /// Known findings: fail only on new errors and on what can no longer be tested
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
+    /// List what the baseline has and this audit cannot test, but do not fail on it: for a baseline that different machines share
+    #[arg(long, requires = "baseline")]
+    allow_untested: bool,
     /// Store this audit's findings as a baseline, and count them as known. Comments stay, and so do entries that it did not test
     #[arg(long, value_name = "FILE")]
     write_baseline: Option<PathBuf>,
@@ -106,6 +109,9 @@ pub fn main(args: Args) -> Result<u8> {
         }
     }
     report.comparison = Comparison::new(&baseline, &report, &filter);
+    if args.allow_untested {
+        report.comparison.allow_untested();
+    }
     if let Some(path) = &args.write_baseline {
         write_baseline(path, &report, &filter)?;
     }
@@ -113,6 +119,12 @@ pub fn main(args: Args) -> Result<u8> {
         repro::write_all(&mut report, folder)?;
     }
     output::print_or_write(args.output.as_deref(), &report.render(args.format)?)?;
+    let untested = report.comparison.first_failure();
+    if let Some(first) = untested {
+        let message =
+            format!("the audit fails on what was not tested, such as {first}. {}", Comparison::WAY_OUT);
+        output::tell(Severity::Error, &message);
+    }
     if report.entries().any(|(_, entry)| entry.is_new_error()) {
         return Ok(1);
     }
@@ -120,13 +132,14 @@ pub fn main(args: Args) -> Result<u8> {
     if !report.failures.is_empty() && !resolved.settings.vendors.is_empty() {
         return Ok(2);
     }
-    Ok(report.comparison.fails().into())
+    Ok(untested.is_some().into())
 }
 
 fn write_baseline(path: &Path, report: &Report, filter: &Filter) -> Result<()> {
     let mut baseline = if path.is_file() { Baseline::read(path)? } else { Baseline::default() };
+    baseline.adopt_scope(report);
     let comparison = Comparison::new(&baseline, report, filter);
-    if let Some(first) = comparison.untested.iter().find(|untested| untested.fails) {
+    if let Some(first) = comparison.first_failure().or(comparison.untested.first()) {
         let message = format!(
             "`{}` keeps what was not tested, such as {first}. To accept that, delete the platform's lines and write it again",
             path.display()

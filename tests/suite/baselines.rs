@@ -167,7 +167,6 @@ fn a_fix_beside_a_known_crash_is_a_fix() {
 fn what_the_user_leaves_out_does_not_fail_the_gate() {
     let setup = on(&[Oclgrind, Rusticl]);
     let known = write(&setup, &[]);
-    let oclgrind = Oclgrind.library();
     for baseline in [&known, &without_tested(&setup, &read(&known))] {
         for filter in [
             ["--only", "CL_DEVICE_NAME"],
@@ -175,20 +174,114 @@ fn what_the_user_leaves_out_does_not_fail_the_gate() {
             ["--mute", "driver-missing-*"],
             ["--devices", "oclgrind"],
             ["--hide-devices", "rusticl"],
-            ["--vendors", &oclgrind],
         ] {
             let report = gate(&setup, baseline, &filter).succeeded().stdout;
             assert_lacks(&report, "not tested");
             assert_lacks(&report, "no longer occurs");
         }
     }
-    let vanished = without_rusticls_device(&[Oclgrind, Rusticl]);
-    gate(&vanished, &known, &["--devices", "oclgrind"]).succeeded();
-    gate(&on(&[Oclgrind]), &known, &["--hide-devices", "rusticl"]).succeeded();
-    gate(&vanished, &known, &["--devices", "llvmpipe"]).exited(1);
-    gate(&vanished, &known, &["--vendors", &Rusticl.library()]).exited(1);
-    let (chooser, selection) = (on(&[Oclgrind, Rusticl]), ["--devices", "cpu"]);
-    gate(&vanished, &write(&chooser, &selection), &selection).exited(1);
+}
+
+#[test]
+fn no_setting_excuses_a_device_that_is_not_found() {
+    let (setup, vanished) = (on(&[Oclgrind, Rusticl]), without_rusticls_device(&[Oclgrind, Rusticl]));
+    let only = ["--only", "CL_PLATFORM_NAME"];
+    let known = write(&setup, &[]);
+    for baseline in [&known, &without_tested(&setup, &read(&known))] {
+        for setting in [
+            ["--devices", "cpu"],
+            ["--devices", "oclgrind"],
+            ["--hide-devices", "accelerator"],
+            ["--hide-devices", "rusticl"],
+            ["--min-version", "1.0"],
+            ["--mute", "driver-*"],
+        ] {
+            let report = gate(&vanished, baseline, &[only, setting].concat()).exited(1).stdout;
+            assert_has(&report, &["not tested: 1 device on rusticl"]);
+        }
+    }
+}
+
+#[test]
+fn a_device_that_was_always_left_out_does_not_stand_in_for_a_vanished_one() {
+    let (setup, only) = (on(&[Pocl, Oclgrind]).two_devices(), ["--only", "CL_DEVICE_NAME"]);
+    let known = write(&setup, &[only, ["--hide-devices", "basic"]].concat());
+    let other_settings = [only, ["--hide-devices", "basic"], ["--min-version", "1.0"]].concat();
+    gate(&setup, &known, &other_settings).succeeded();
+    let report =
+        gate(&on(&[Pocl, Oclgrind]).env("POCL_DEVICES", "basic"), &known, &other_settings).exited(1).stdout;
+    assert_has(&report, &["not tested: 1 device on"]);
+}
+
+#[test]
+fn a_driver_that_vendors_omits_fails_the_gate_unless_that_is_allowed() {
+    let (setup, fewer) = (on(&[Oclgrind, Rusticl]), on(&[Oclgrind]));
+    let known = write(&setup, &["--vendors", "vendors"]);
+    for baseline in [&known, &without_tested(&setup, &read(&known))] {
+        for vendors in ["vendors", &Oclgrind.library()] {
+            let arguments = ["--only", "CL_DEVICE_NAME", "--vendors", vendors];
+            let outcome = gate(&fewer, baseline, &arguments).exited(1);
+            assert_has(&outcome.stdout, &["not tested: 1 platform on rusticl"]);
+            assert_has(&outcome.stderr, &["--allow-untested"]);
+            let allowed = gate(&fewer, baseline, &[&arguments[..], &["--allow-untested"]].concat());
+            assert_has(&allowed.succeeded().stdout, &["not tested: 1 platform on rusticl"]);
+        }
+    }
+    let arguments = ["--only", "CL_MEM_SIZE", "--allow-untested"];
+    gate(&on(&[Faulty]).faults("1102:u64:5"), &known, &arguments).exited(1);
+}
+
+/// Writes a baseline without `tested` records of a faulty driver or dump, rewrites it after a fix,
+/// and brings the fault back.
+#[track_caller]
+fn assert_a_fix_is_dropped(faulty: &Setup, fixed: &Setup, arguments: &[&str]) {
+    let released = without_tested(faulty, &read(&write(faulty, arguments)));
+    gate(faulty, &released, arguments).succeeded();
+    fixed.audit(&[arguments, &["--write-baseline", &released]].concat()).succeeded();
+    assert_lacks(&gate(fixed, &released, arguments).succeeded().stdout, "not tested");
+    gate(faulty, &released, arguments).exited(1);
+}
+
+#[test]
+fn rewriting_a_released_baseline_drops_a_fixed_finding_under_any_settings() {
+    for setting in [["--clamp", "angle"], ["--devices", "0:0"]] {
+        let (faulty, fixed) = (on(&[Faulty]).two_devices().faults("1102:u64:5"), on(&[Faulty]).two_devices());
+        assert_a_fix_is_dropped(&faulty, &fixed, &[["--only", "CL_MEM_SIZE"], setting].concat());
+    }
+    let (faulty, fixed) = (on(&[]), on(&[]));
+    for (setup, bits) in [(&faulty, 48), (&fixed, 64)] {
+        let dump = "Platform Name  A\nDevice Name  X\nDevice Version  OpenCL 1.2 x\nAddress bits  BITS, Little-Endian\n";
+        setup.write("dump", dump.replace("BITS", &bits.to_string()));
+    }
+    assert_a_fix_is_dropped(&faulty, &fixed, &["dump"]);
+}
+
+#[test]
+fn a_guess_at_a_released_baselines_clamp_is_not_written_as_a_fact() {
+    let arguments = ["--only", "CL_MEM_SIZE", "--clamp", "angle"];
+    let faulty = on(&[Faulty]).faults("1102:u64:5");
+    let released = without_tested(&faulty, &read(&write(&faulty, &arguments)));
+    let rewrite = [&arguments[..], &["--write-baseline", &released]].concat();
+    on(&[Oclgrind]).audit(&rewrite).succeeded();
+    assert_has(&read(&released), &["CL_MEM_SIZE"]);
+    on(&[Faulty]).audit(&rewrite).succeeded();
+    assert_lacks(&read(&released), "CL_MEM_SIZE");
+}
+
+#[test]
+fn a_call_that_could_not_succeed_has_not_shown_a_fix() {
+    let setup = on(&[Faulty]).faults("devices:empty");
+    let known = write(&setup, &[]);
+    for baseline in [&known, &without_tested(&setup, &read(&known))] {
+        for faults in ["context:error:-6|devices:error:-6", "context:error:-33|devices:error:-5"] {
+            let report = gate(&on(&[Faulty]).faults(faults), baseline, &[]).exited(1).stdout;
+            assert_has(&report, &["not tested: error[driver-empty-device-list]"]);
+            let is_untested =
+                |line: &str| line.starts_with("not tested") && line.contains("] clCreateContext(");
+            assert!(report.lines().any(is_untested), "{report}");
+            assert_lacks(&report, "no longer occurs");
+        }
+    }
 }
 
 #[test]
@@ -196,8 +289,10 @@ fn a_finding_that_a_clamp_hides_is_listed_and_kept() {
     let (setup, only) = (on(&[Pocl]), ["--only", "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,CL_DEVICE_NAME"]);
     let known = write(&setup, &only);
     let clamped = [&only[..], &["--clamp", "angle"]].concat();
-    let report = gate(&setup, &known, &clamped).succeeded().stdout;
-    assert_has(&report, &["not tested: error[driver-wrong-size]", "the clamp may hide it"]);
+    for baseline in [&known, &without_tested(&setup, &read(&known))] {
+        let report = gate(&setup, baseline, &clamped).succeeded().stdout;
+        assert_has(&report, &["not tested: error[driver-wrong-size]", "the clamp may hide it"]);
+    }
     assert_has(&read(&write(&setup, &clamped)), &["driver-wrong-size"]);
 }
 

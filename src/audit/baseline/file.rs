@@ -133,7 +133,8 @@ fn deduce_tested(lines: &[Line]) -> Vec<Tested> {
         platform: platform.into(),
         scope: scope.clone(),
         objects,
-        is_deduced: true,
+        devices_left_out: 0,
+        deduced: true,
     };
     counts.into_iter().map(tested).collect()
 }

@@ -3,6 +3,7 @@
 
 mod compare;
 mod file;
+mod platform;
 mod scope;
 
 pub use compare::{Comparison, Untested};
@@ -66,9 +67,16 @@ pub struct Tested {
     pub scope: Scope,
     /// How many platforms and devices, and on how many devices each other kind of object.
     pub objects: BTreeMap<String, usize>,
-    /// Deduced from a baseline that has no such record, so it names only the platform and devices.
-    #[serde(skip)]
-    is_deduced: bool,
+    /// How many more devices were found, which the settings left out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    devices_left_out: usize,
+    /// From a baseline that had no such record. It names only the platform and devices, and its scope is a guess.
+    #[serde(default, skip_serializing_if = "is_default")]
+    deduced: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Tested {
@@ -79,6 +87,7 @@ impl Tested {
             let tested = all.entry(&section.platform).or_insert_with(|| Self {
                 platform: section.platform.clone(),
                 scope: report.choice.scope.clone(),
+                devices_left_out: report.choice.count_hidden(&section.platform, Subject::Device),
                 ..Self::default()
             });
             let made =
@@ -112,6 +121,22 @@ impl Baseline {
         self.findings.iter().any(|known| found.severity >= known.severity && known.is_like(found))
     }
 
+    /// A baseline that does not name its settings is taken to have those of the audit that rewrites it.
+    /// Otherwise no fixed finding could leave it, and the fault's return would pass.
+    pub fn adopt_scope(&mut self, report: &Report) {
+        let audited = Tested::by(report);
+        for mut earlier in std::mem::take(&mut self.tested) {
+            let has_its_devices = |now: &Tested| {
+                now.platform == earlier.platform
+                    && now.count(Subject::Device) >= earlier.count(Subject::Device)
+            };
+            if earlier.deduced && audited.iter().any(has_its_devices) {
+                earlier.scope = report.choice.scope.clone();
+            }
+            self.add(earlier);
+        }
+    }
+
     /// Takes the report's findings in place of its own, except those in `unsought`.
     pub fn update(&mut self, report: &Report, unsought: Vec<Key>) {
         let found = report.entries().map(|(_, entry)| entry.key.clone());
@@ -124,6 +149,8 @@ impl Baseline {
         let Some(earlier) = self.tested.iter_mut().find(|earlier| earlier.is_like(&tested)) else {
             return self.tested.push(tested);
         };
+        earlier.deduced &= tested.deduced;
+        earlier.devices_left_out = tested.devices_left_out;
         for (name, count) in tested.objects {
             let most = earlier.objects.entry(name).or_default();
             *most = count.max(*most);

@@ -1,7 +1,7 @@
 //! A suite for each platform and device, and a case for each finding. What fails the audit fails here.
 
 use super::{Entry, Report, Section, Totals};
-use crate::audit::baseline::Untested;
+use crate::audit::baseline::{Comparison, Untested};
 use crate::spec::text::escaped;
 use quick_junit::{NonSuccessKind, SerializeError, TestCase, TestCaseStatus, TestSuite};
 
@@ -43,6 +43,9 @@ fn untested_case(untested: &Untested) -> TestCase {
         false => TestCaseStatus::skipped(),
     };
     status.set_message(escaped(&untested.reason));
+    if untested.fails {
+        status.set_description(Comparison::WAY_OUT);
+    }
     TestCase::new(escaped(&format!("not tested: {} on {}", untested.what, untested.platform)), status)
 }
 

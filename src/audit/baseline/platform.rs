@@ -1,0 +1,199 @@
+//! The platforms of one name: what this audit had of them, against what the baseline's had.
+
+use super::{Baseline, Key, Tested};
+use crate::audit::call::Call;
+use crate::audit::coverage::Coverage;
+use crate::audit::filter::Filter;
+use crate::audit::loading::Need;
+use crate::audit::report::{Report, Section};
+use crate::audit::subject::Subject;
+use crate::rules::catalog::{MISSING_ENTRY_POINT, REFUSED_BY_LOADER};
+use crate::spec::Query;
+use crate::spec::text::counted;
+use std::collections::BTreeSet;
+
+const CUT_SHORT: &str = "the driver's audit was cut short";
+
+/// Platforms, devices or objects that the baseline's audit had and this one lacks.
+#[derive(Clone)]
+pub struct Loss {
+    pub what: String,
+    pub reason: String,
+}
+
+pub struct Platform<'a> {
+    name: &'a str,
+    baseline: &'a Baseline,
+    report: &'a Report,
+    /// Empty for a driver that died before it named a platform. `name` is then its library's.
+    earlier: Vec<&'a Tested>,
+    sections: Vec<&'a Section>,
+    pub missing: Option<Loss>,
+    /// The kinds of object that fewer devices could make.
+    lost: BTreeSet<Subject>,
+}
+
+impl<'a> Platform<'a> {
+    pub fn new(name: &'a str, baseline: &'a Baseline, report: &'a Report, filter: &Filter) -> Self {
+        let earlier = baseline.tested.iter().filter(|tested| tested.platform == name).collect();
+        let sections = report.sections.iter().filter(|section| section.platform == name).collect();
+        let mut platform =
+            Self { name, baseline, report, earlier, sections, missing: None, lost: BTreeSet::new() };
+        platform.missing = platform.find_missing();
+        platform.lost = platform.find_lost(filter);
+        platform
+    }
+
+    /// A missing device stands for its objects too.
+    pub fn loss(&self) -> Option<Loss> {
+        if self.missing.is_some() || self.lost.is_empty() {
+            return self.missing.clone();
+        }
+        let names: Vec<&str> = self.lost.iter().map(|subject| subject.name()).collect();
+        Some(Loss { what: format!("the {}", names.join(", ")), reason: self.why_lost() })
+    }
+
+    fn coverages(&self) -> impl Iterator<Item = &Coverage> {
+        self.sections.iter().map(|section| &section.coverage)
+    }
+
+    fn find_missing(&self) -> Option<Loss> {
+        // A driver that still dies, in any way, is there.
+        if self.earlier.is_empty() && self.sections.is_empty() && !self.report.choice.started(self.name) {
+            let reason = "that driver has no platform here".into();
+            return Some(Loss { what: "1 driver".into(), reason });
+        }
+        let shortfall = |subject| self.earlier.iter().find_map(|earlier| self.shortfall(subject, earlier));
+        shortfall(Subject::Platform).or_else(|| shortfall(Subject::Device))
+    }
+
+    fn shortfall(&self, subject: Subject, earlier: &Tested) -> Option<Loss> {
+        let audited = self.sections.iter().filter(|section| section.subject() == subject).count();
+        let (wanted, present) = (earlier.count(subject), audited + self.excused(subject, earlier));
+        if present >= wanted {
+            return None;
+        }
+        let count = |number: usize| counted(number as u64, subject.name());
+        let reason = format!("the baseline has {}, and this audit has {present}", count(wanted));
+        Some(Loss { what: count(wanted - present), reason })
+    }
+
+    /// How many this audit found and then left out, by other settings than the baseline's.
+    fn excused(&self, subject: Subject, earlier: &Tested) -> usize {
+        // A device that the same settings no longer choose has changed.
+        if earlier.scope == self.report.choice.scope {
+            return 0;
+        }
+        // One that was left out then too must not stand in for one that has vanished.
+        let then = if subject == Subject::Device { earlier.devices_left_out } else { 0 };
+        self.report.choice.count_hidden(self.name, subject).saturating_sub(then)
+    }
+
+    /// Whether other settings than the baseline's leave out some of its devices.
+    pub fn is_narrowed(&self) -> bool {
+        let choice = &self.report.choice;
+        let hides = |subject| choice.count_hidden(self.name, subject) > 0;
+        (hides(Subject::Platform) || hides(Subject::Device))
+            && self.earlier.iter().any(|earlier| earlier.scope != choice.scope)
+    }
+
+    fn find_lost(&self, filter: &Filter) -> BTreeSet<Subject> {
+        let is_lost = |&subject: &Subject| {
+            !matches!(subject, Subject::Platform | Subject::Device | Subject::HostMemory)
+                && filter.needs(subject)
+                && self.earlier.iter().any(|earlier| self.has_lost(subject, earlier, filter))
+        };
+        Subject::ALL.iter().copied().filter(is_lost).collect()
+    }
+
+    fn has_lost(&self, subject: Subject, earlier: &Tested, filter: &Filter) -> bool {
+        let missed: Vec<&Coverage> = self.coverages().filter(|coverage| coverage.missed(subject)).collect();
+        if earlier.deduced {
+            // Had that audit failed to make it too, its baseline would have the finding.
+            return missed.iter().flat_map(|coverage| &coverage.failed).any(|(failed, key)| {
+                subject.with_needs().contains(failed) && filter.admits(key) && !self.baseline.knows(key)
+            });
+        }
+        let possible = self.coverages().filter(|coverage| coverage.possible.contains(&subject)).count();
+        let is_fewer = possible.saturating_sub(missed.len()) < earlier.count(subject);
+        // Other settings may take objects away, but they do not make a creation fail.
+        let now = &self.report.choice.scope;
+        let may_be_hidden = earlier.scope.view != now.view || (earlier.scope != *now && self.is_narrowed());
+        is_fewer && !(missed.is_empty() && may_be_hidden)
+    }
+
+    fn why_lost(&self) -> String {
+        let is_needed = |failed| self.lost.iter().any(|subject| subject.with_needs().contains(failed));
+        match self.coverages().flat_map(|coverage| &coverage.failed).find(|(failed, _)| is_needed(failed)) {
+            Some((failed, _)) => format!("{} failed to make the {}", failed.creator(), failed.name()),
+            None if self.coverages().any(|coverage| coverage.cut_short) => CUT_SHORT.into(),
+            None => "a device no longer offers them".into(),
+        }
+    }
+
+    /// What stood in this audit's way, and not in that of the baseline's.
+    pub fn obstacle(&self, key: &Key) -> Option<String> {
+        if self.coverages().any(|coverage| coverage.cut_short) {
+            return Some(CUT_SHORT.into());
+        }
+        let is_needed = |subject: &&Subject| {
+            subject.creator() == key.function
+                || subject.functions().iter().any(|function| function.name() == key.function)
+        };
+        if let Some(subject) = self.lost.iter().find(is_needed) {
+            return Some(format!("it needs the {}", subject.name()));
+        }
+        let names = |query: &str| key.queries().any(|own| own == query);
+        let is_same_call =
+            |function: &str, case: &str| key.query.is_empty() && key.function == function && key.case == case;
+        let is_keys = |call: &Call| match call.query() {
+            Some(query) => names(&Query::name_of(query)),
+            None => is_same_call(call.function(), &call.arguments()),
+        };
+        if self.coverages().flat_map(|coverage| &coverage.starved).any(is_keys) {
+            return Some("the driver ran out of resources".into());
+        }
+        let blocks = |other: &&Key| {
+            (is_same_call(&other.function, &other.case) || names(&other.query)) && !self.baseline.knows(other)
+        };
+        let obstacle = self.coverages().flat_map(|coverage| &coverage.obstacles).find(blocks)?;
+        Some(format!("{obstacle} is in the way"))
+    }
+
+    /// Why this kind of audit may not show what the baseline's did.
+    pub fn blind_spot(&self, key: &Key) -> Option<&'static str> {
+        let view = &self.report.choice.scope.view;
+        if self.earlier.iter().any(|earlier| earlier.scope.view != *view) {
+            return Some(match view.as_str() {
+                "" => "the baseline is of a view or a dump",
+                "dump" => "a dump may not show it",
+                _ => "the clamp may hide it",
+            });
+        }
+        let has_no_icd_file =
+            !self.sections.is_empty() && self.sections.iter().all(|section| section.icd_file.is_none());
+        (has_no_icd_file && key.function == Need::ExactName.call().0)
+            .then_some("the library was named without its .icd file")
+    }
+
+    pub fn was_tried(&self, key: &Key) -> bool {
+        if !key.query.is_empty() {
+            return key
+                .queries()
+                .all(|query| self.coverages().any(|coverage| coverage.asked(query, &key.rule)));
+        }
+        // Every whole sweep looks for these.
+        if key.is_about_starting()
+            || key.case.is_empty()
+            || [MISSING_ENTRY_POINT.id, REFUSED_BY_LOADER.id].contains(&&*key.rule)
+        {
+            return true;
+        }
+        // No longer claiming an object is a fix for failing to make it.
+        let is_withdrawn = |&subject: &Subject| {
+            Call::Make(subject).arguments() == key.case
+                && self.coverages().all(|coverage| !coverage.possible.contains(&subject))
+        };
+        self.coverages().any(|coverage| coverage.called(key)) || Subject::ALL.iter().any(is_withdrawn)
+    }
+}

@@ -85,8 +85,22 @@ impl Installation {
         let (layer, icd) = (self.manifest(Registration::Layer), self.manifest(Registration::Icd));
         [&self.library, &layer, &icd, &self.receipt()]
             .into_iter()
-            .flat_map(|file| write::partial_files_beside(file))
+            .flat_map(|file| [write::partial_files_beside(file), self.older_partial_files_beside(file)])
+            .flatten()
             .collect()
+    }
+
+    /// Older releases gave them a name that other programs use too, so only our own folders are searched.
+    fn older_partial_files_beside(&self, file: &Path) -> Vec<PathBuf> {
+        let own_folder = file.parent().filter(|folder| self.made.iter().any(|made| made == folder));
+        let Some(Ok(entries)) = own_folder.map(Path::read_dir) else { return Vec::new() };
+        let is_partial = |path: &PathBuf| {
+            let random = path.file_name().and_then(|name| name.to_str()?.strip_prefix(".tmp"));
+            random
+                .is_some_and(|random| random.len() == 6 && random.chars().all(|c| c.is_ascii_alphanumeric()))
+                && path.is_file()
+        };
+        entries.flatten().map(|entry| entry.path()).filter(is_partial).collect()
     }
 
     fn remove(&self, file: &Path) -> Result<()> {

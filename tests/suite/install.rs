@@ -75,6 +75,18 @@ fn what_an_interrupted_install_leaves_is_removed_by_either_command() {
 }
 
 #[test]
+fn an_older_releases_partial_file_goes_only_from_a_folder_that_install_made() {
+    let setup = on(&[]);
+    std::fs::create_dir_all(setup.path("my prefix/etc/OpenCL/layers")).unwrap();
+    setup.write("my prefix/etc/OpenCL/layers/.tmpAbC123", "another program's");
+    let before = tree(&setup);
+    register(&setup, "install", &[]).succeeded();
+    setup.write("my prefix/lib/clguard/.tmpXyZ789", "half a library");
+    register(&setup, "uninstall", &[]).succeeded();
+    assert_eq!(tree(&setup), before);
+}
+
+#[test]
 fn an_upgrade_never_changes_the_file_that_programs_have_mapped() {
     let setup = on(&[]);
     register(&setup, "install", &[]).succeeded();

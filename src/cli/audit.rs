@@ -2,7 +2,7 @@
 
 use super::machine::{Devices, no_platform};
 use super::settings::Flags;
-use super::{output, query};
+use super::{output, query, write};
 use crate::audit::baseline::{Baseline, Choice, Comparison};
 use crate::audit::filter::Filter;
 use crate::audit::report::{Format, Report};
@@ -41,7 +41,7 @@ pub struct Args {
     /// List what the baseline has and this audit cannot test, but do not fail on it: for a baseline that different machines share
     #[arg(long, requires = "baseline")]
     allow_untested: bool,
-    /// Store this audit's findings as a baseline, and count them as known. Comments stay, and so do entries that it did not test
+    /// Store this audit's findings as a baseline, and count them as known. Comments stay, and so do entries that it did not test. With `-` it goes to stdout, and the report to stderr
     #[arg(long, value_name = "FILE")]
     write_baseline: Option<PathBuf>,
     #[command(flatten)]
@@ -116,9 +116,9 @@ pub fn main(args: Args) -> Result<u8> {
         write_baseline(path, &report, &filter)?;
     }
     if let Some(folder) = &args.repro {
-        repro::write_all(&mut report, folder)?;
+        write_reproducers(folder, &mut report)?;
     }
-    output::print_or_write(args.output.as_deref(), &report.render(args.format)?)?;
+    write_report(args.output.as_deref(), args.write_baseline.as_deref(), &report.render(args.format)?)?;
     let untested = report.comparison.first_failure();
     if let Some(first) = untested {
         let message =
@@ -136,7 +136,8 @@ pub fn main(args: Args) -> Result<u8> {
 }
 
 fn write_baseline(path: &Path, report: &Report, filter: &Filter) -> Result<()> {
-    let mut baseline = if path.is_file() { Baseline::read(path)? } else { Baseline::default() };
+    let is_rewritten = !output::is_stdout(path) && write::replaces_content(path);
+    let mut baseline = if is_rewritten { Baseline::read(path)? } else { Baseline::default() };
     baseline.adopt_scope(report);
     let comparison = Comparison::new(&baseline, report, filter);
     if let Some(first) = comparison.first_failure().or(comparison.untested.first()) {
@@ -147,7 +148,31 @@ fn write_baseline(path: &Path, report: &Report, filter: &Filter) -> Result<()> {
         output::tell(Severity::Warning, &message);
     }
     baseline.update(report, comparison.unsought);
-    output::write_whole(path, baseline.render().as_bytes())
+    if output::is_stdout(path) {
+        return output::print(&baseline.render());
+    }
+    write::write_whole(path, baseline.render().as_bytes())
+}
+
+fn write_reproducers(folder: &Path, report: &mut Report) -> Result<()> {
+    write::remove_abandoned(folder);
+    if let Some(subfolder) = repro::prepare_folder(folder)? {
+        let message = format!(
+            "an earlier audit's programs may have your edits, so they are moved to `{}`",
+            subfolder.display()
+        );
+        output::tell(Severity::Note, &message);
+    }
+    repro::write_all(report, folder, write::create_new)
+}
+
+fn write_report(path: Option<&Path>, baseline: Option<&Path>, text: &str) -> Result<()> {
+    // Stdout must hold just the baseline, or that could not be read again.
+    if path.is_none() && baseline.is_some_and(output::is_stdout) {
+        output::to_stderr(&anstream::adapter::strip_str(text).to_string());
+        return Ok(());
+    }
+    output::print_or_write(path, text)
 }
 
 fn audit_dump(path: &Path, resolved: &Resolved) -> Result<Report> {

@@ -44,9 +44,40 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     write().with_context(|| format!("cannot write `{}`", path.display()))
 }
 
+/// Makes a file that has all of `bytes`, or none at all. It never replaces one.
+pub fn create_new(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let mut partial = create_partial(path, 0o666)?;
+        partial.as_file_mut().write_all(bytes)?;
+        partial.persist_noclobber(path)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write `{}`", path.display()))
+}
+
+/// Whether [`write_whole`] would replace what `path` holds, and not add to it.
+pub fn replaces_content(path: &Path) -> bool {
+    matches!(follow_links(path), Ok(Target::Named(path)) if path.is_file())
+}
+
+/// Removes what interrupted writes left in `folder`. A write that is under way holds its file's lock.
+pub fn remove_abandoned(folder: &Path) {
+    for path in partial_files_in(folder).into_iter().filter(|path| path.is_file()) {
+        if let Ok(file) = File::open(&path)
+            && file.try_lock().is_ok()
+        {
+            let _ = std::fs::remove_file(path);
+        }
+    }
+}
+
 /// The files that interrupted writes left in the folder of `path`.
 pub fn partial_files_beside(path: &Path) -> Vec<PathBuf> {
-    let Ok(entries) = folder_of(path).read_dir() else { return Vec::new() };
+    partial_files_in(folder_of(path))
+}
+
+fn partial_files_in(folder: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = folder.read_dir() else { return Vec::new() };
     entries
         .flatten()
         .filter(|entry| entry.file_name().to_string_lossy().starts_with(PARTIAL_PREFIX))
@@ -126,12 +157,14 @@ fn forbids_replacing(error: &io::Error) -> bool {
 }
 
 fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    remove_abandoned(folder_of(path));
     let mut partial = create_partial(path, 0o666)?;
     partial.as_file_mut().write_all(bytes)?;
     move_into_place(partial, path)
 }
 
 fn replace_keeping_owner(path: &Path, old: &std::fs::Metadata, bytes: &[u8]) -> io::Result<()> {
+    remove_abandoned(folder_of(path));
     let mut partial = create_partial(path, 0o600)?;
     std::os::unix::fs::fchown(&partial, Some(old.uid()), Some(old.gid()))?;
     partial.as_file().set_permissions(old.permissions())?;
@@ -141,10 +174,18 @@ fn replace_keeping_owner(path: &Path, old: &std::fs::Metadata, bytes: &[u8]) -> 
 
 /// The umask applies to `mode`.
 fn create_partial(path: &Path, mode: u32) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new()
-        .prefix(PARTIAL_PREFIX)
-        .permissions(Permissions::from_mode(mode))
-        .tempfile_in(folder_of(path))
+    loop {
+        let partial = tempfile::Builder::new()
+            .prefix(PARTIAL_PREFIX)
+            .permissions(Permissions::from_mode(mode))
+            .tempfile_in(folder_of(path))?;
+        // Where there are no locks, nothing is taken for abandoned either.
+        let _ = partial.as_file().lock();
+        // Another process may have removed it before it was locked.
+        if partial.path().try_exists()? {
+            return Ok(partial);
+        }
+    }
 }
 
 fn move_into_place(partial: NamedTempFile, path: &Path) -> io::Result<()> {

@@ -325,3 +325,18 @@ fn rewriting_keeps_each_comment_above_its_record() {
         assert_eq!(read(&write(&setup, &only)), wanted);
     }
 }
+
+#[test]
+fn a_baseline_can_go_to_stdout_or_to_the_end_of_a_log() {
+    let (setup, only) = (on(&[Faulty]).faults("1102:u64:5"), ["--only", "CL_MEM_SIZE"]);
+    let baseline = read(&write(&setup, &only));
+    let printed = setup.clguard(&[&["audit", "--write-baseline", "-"], &only[..]].concat()).succeeded();
+    assert_eq!(printed.stdout, baseline);
+    assert_has(&printed.stderr, &["1 known"]);
+    assert!(!std::fs::exists(setup.path("-")).unwrap());
+
+    let log = setup.write("job.log", "earlier\n");
+    let script = format!("'{COMMAND}' audit --only CL_MEM_SIZE --write-baseline /dev/stdout >> job.log");
+    setup.run("sh", &["-c", &script]).succeeded();
+    assert!(read(&log).starts_with(&format!("earlier\n{baseline}")), "{}", read(&log));
+}

@@ -111,3 +111,16 @@ fn a_write_that_runs_out_of_room_changes_nothing() {
     assert_eq!([content(&setup, "plain"), content(&setup, "linked")], ["old"; 2]);
     assert_eq!(files_under(setup.folder.path()), before);
 }
+
+#[test]
+fn the_next_write_removes_what_an_interrupted_one_left_but_not_one_under_way() {
+    let setup = on(&[]);
+    let under_way = setup.write(".clguard-partial-busy", "");
+    let lock = fs::File::open(&under_way).unwrap();
+    lock.lock().unwrap();
+    let before = files_under(setup.folder.path());
+    shell(&setup, "ulimit -c 0; ulimit -f 1; save profile");
+    assert_eq!(files_under(setup.folder.path()).len(), before.len() + 1);
+    shell(&setup, "save profile && rm profile").succeeded();
+    assert_eq!(files_under(setup.folder.path()), before);
+}

@@ -126,7 +126,7 @@ fn names_in(folder: &str) -> Vec<String> {
 }
 
 #[test]
-fn an_earlier_audits_programs_go_and_the_users_files_stay() {
+fn an_earlier_audits_programs_make_way_and_no_edit_is_lost() {
     let arguments = ["--only", "CL_DEVICE_VENDOR_ID,CL_DEVICE_MAX_COMPUTE_UNITS", "--repro", "repro"];
     let setup = on(&[Faulty]).faults("1001:unstable|1002:unstable");
     setup.audit(&arguments).exited(1);
@@ -138,13 +138,31 @@ fn an_earlier_audits_programs_go_and_the_users_files_stay() {
     setup.write(&format!("repro/{edited}"), &code);
     setup.write("repro/003-driver-crash-notes.c", "mine");
     let released = "001-driver-wrong-size-CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES.c";
-    std::fs::copy(format!("{ROOT}/tests/data/{released}"), setup.path(&format!("repro/{released}"))).unwrap();
+    let released_code = std::fs::read_to_string(format!("{ROOT}/tests/data/{released}")).unwrap();
+    let released_code = released_code.replace("#define POISON", "/* my note */\n#define POISON");
+    setup.write(&format!("repro/{released}"), &released_code);
 
     let setup = setup.faults("1001:unstable");
-    setup.audit(&arguments).exited(1);
-    let fresh = "002-driver-unstable-answer-CL_DEVICE_VENDOR_ID.c";
-    assert_eq!(names_in(&setup.path("repro")), [edited, fresh, copy, "003-driver-crash-notes.c"]);
-    assert_eq!(std::fs::read_to_string(setup.path(&format!("repro/{edited}"))).unwrap(), code);
+    assert_has(&setup.audit(&arguments).exited(1).stderr, &["moved to `repro/earlier-1`"]);
+    let moved = [edited, released, copy];
+    let names = [&[edited, "003-driver-crash-notes.c", "earlier-1"], &moved[..]].concat();
+    assert_eq!(names_in(&setup.path("repro")), names);
+
+    setup.write(&format!("repro/{released}"), format!("{released_code}/* another note */"));
+    assert_has(&setup.audit(&arguments).stderr, &["moved to `repro/earlier-2`"]);
+    for (name, code) in [(edited, code), (released, released_code)] {
+        assert_eq!(std::fs::read_to_string(setup.path(&format!("repro/earlier-1/{name}"))).unwrap(), code);
+    }
+    assert_eq!(setup.audit(&arguments).stderr, "");
+}
+
+#[test]
+fn the_next_audit_removes_a_program_that_was_interrupted() {
+    let (setup, audit) = (on(&[Oclgrind]), "audit --only CL_DEVICE_PRINTF_BUFFER_SIZE --repro repro");
+    setup.run("sh", &["-c", &format!("ulimit -c 0; ulimit -f 1; exec '{COMMAND}' {audit}")]);
+    assert_eq!(names_in(&setup.path("repro")).len(), 1);
+    setup.audit(&["--only", "CL_DEVICE_NAME", "--repro", "repro"]).succeeded();
+    assert_eq!(names_in(&setup.path("repro")), [""; 0]);
 }
 
 #[test]

@@ -3,18 +3,24 @@
 use super::{HOW_TO_BUILD, program};
 use crate::audit::report::Report;
 use anyhow::{Context, Result};
-use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::ffi::OsString;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
 
 const STAMP: &str = "/* The next audit removes this file, unless it was edited or renamed: ";
-/// How the programs of releases without a stamp end.
-const UNSTAMPED_END: &str = "\"The fault is gone.\");\n    return faulty;\n}\n";
 
-pub fn write_all(report: &mut Report, folder: &Path) -> Result<()> {
+/// Makes the folder, and clears it of earlier audits' programs. Those that may hold the user's work
+/// move to a new subfolder, which is returned.
+pub fn prepare_folder(folder: &Path) -> Result<Option<PathBuf>> {
     std::fs::create_dir_all(folder)
         .with_context(|| format!("cannot make the folder `{}`", folder.display()))?;
-    remove_earlier(folder).with_context(|| format!("cannot clear the folder `{}`", folder.display()))?;
+    remove_unchanged(folder)
+        .and_then(|others| set_aside(folder, &others))
+        .with_context(|| format!("cannot clear the folder `{}`", folder.display()))
+}
+
+/// `create` writes a whole new file or none.
+pub fn write_all(report: &mut Report, folder: &Path, create: fn(&Path, &[u8]) -> Result<()>) -> Result<()> {
     let mut number = 0;
     for section in &mut report.sections {
         for index in 0..section.entries.len() {
@@ -29,54 +35,68 @@ pub fn write_all(report: &mut Report, folder: &Path) -> Result<()> {
                 }
             };
             let (path, code) = (folder.join(&name), program(section, entry));
-            write_new(folder, &path, &format!("{code}{}", stamp(&name, &code)))
-                .with_context(|| format!("cannot write `{}`", path.display()))?;
+            create(&path, format!("{code}{}", stamp(&name, &code)).as_bytes())?;
             section.entries[index].repro = Some(path);
         }
     }
     Ok(())
 }
 
-/// Writes all of `text` or nothing.
-fn write_new(folder: &Path, path: &Path, text: &str) -> std::io::Result<()> {
-    let mut file =
-        tempfile::Builder::new().permissions(PermissionsExt::from_mode(0o666)).tempfile_in(folder)?;
-    file.as_file_mut().write_all(text.as_bytes())?;
-    file.persist_noclobber(path)?;
-    Ok(())
-}
-
-fn remove_earlier(folder: &Path) -> std::io::Result<()> {
+/// Returns the names of the other programs.
+fn remove_unchanged(folder: &Path) -> io::Result<Vec<OsString>> {
+    let mut others = Vec::new();
     for file in std::fs::read_dir(folder)? {
         let file = file?;
         let name = file.file_name().to_string_lossy().into_owned();
-        if !name.contains("-driver-") || !name.ends_with(".c") || !file.file_type()?.is_file() {
+        if !is_named_like_a_program(&name) || !file.file_type()?.is_file() {
             continue;
         }
-        if std::fs::read_to_string(file.path()).is_ok_and(|text| is_ours(&name, &text)) {
+        let Ok(bytes) = std::fs::read(file.path()) else { continue };
+        let text = String::from_utf8_lossy(&bytes);
+        if is_unchanged(&name, &text) {
             std::fs::remove_file(file.path())?;
+        } else if is_from_an_audit(&text) {
+            others.push(file.file_name());
         }
     }
-    Ok(())
+    Ok(others)
 }
 
-fn is_ours(name: &str, text: &str) -> bool {
-    match text.rfind(STAMP) {
-        Some(start) => text[start..] == stamp(name, &text[..start]),
-        None => is_of_older_release(name, text),
+fn is_named_like_a_program(name: &str) -> bool {
+    name.split_once("-driver-")
+        .is_some_and(|(number, rest)| number.parse::<u32>().is_ok() && rest.ends_with(".c"))
+}
+
+/// Older releases wrote no stamp, so their programs may always have been edited.
+fn is_unchanged(name: &str, text: &str) -> bool {
+    text.rfind(STAMP).is_some_and(|start| text[start..] == stamp(name, &text[..start]))
+}
+
+fn is_from_an_audit(text: &str) -> bool {
+    [STAMP, HOW_TO_BUILD, "The fault is gone."].iter().any(|mark| text.contains(mark))
+}
+
+fn set_aside(folder: &Path, names: &[OsString]) -> io::Result<Option<PathBuf>> {
+    if names.is_empty() {
+        return Ok(None);
     }
+    let subfolder = new_subfolder(folder)?;
+    for name in names {
+        std::fs::rename(folder.join(name), subfolder.join(name))?;
+    }
+    Ok(Some(subfolder))
 }
 
-/// It has no stamp, so its name must be the one that its text implies.
-fn is_of_older_release(name: &str, text: &str) -> bool {
-    let Some((number, rest)) = name.trim_end_matches(".c").split_once('-') else { return false };
-    let Some((rule, about)) = rest.rsplit_once('-') else { return false };
-    let is_named = [format!("] {about}("), format!("({about})"), format!("({about}, ")];
-    number.parse::<u32>().is_ok()
-        && text.starts_with(&format!("/* {rule}: "))
-        && text.contains(HOW_TO_BUILD)
-        && is_named.iter().any(|part| text.contains(part))
-        && text.ends_with(UNSTAMPED_END)
+/// A new one each time, so that no move replaces a file.
+fn new_subfolder(folder: &Path) -> io::Result<PathBuf> {
+    let mut number = 1;
+    loop {
+        let subfolder = folder.join(format!("earlier-{number}"));
+        match std::fs::create_dir(&subfolder) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
+            result => return result.map(|()| subfolder),
+        }
+    }
 }
 
 /// A program's last line. The hash is FNV-1a, as that of the standard library may change between releases.

@@ -5,7 +5,7 @@ mod calls;
 mod folder;
 mod query;
 
-pub use folder::write_all;
+pub use folder::{prepare_folder, write_all};
 
 use super::call::Call;
 use super::loading::Need;

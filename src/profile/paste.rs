@@ -6,6 +6,8 @@ pub struct Line<'a> {
     pub number: usize,
     /// Trimmed, and never empty.
     pub text: &'a str,
+    /// How many `>` marks quote it.
+    pub depth: usize,
     /// False if the file stops here without a line break, so that the text may be cut.
     pub ended: bool,
 }
@@ -22,8 +24,10 @@ pub fn blocks(text: &str) -> Vec<Vec<Line<'_>>> {
     let (mut blocks, mut block) = (Vec::new(), Vec::new());
     let mut close = |block: &mut Vec<_>| blocks.extend((!block.is_empty()).then(|| std::mem::take(block)));
     for (line, number) in raw_lines(text).zip(1..) {
-        let mut text =
-            without_timestamp(line).trim_start_matches(|c: char| c.is_whitespace() || c == '>').trim_end();
+        let quoted = without_timestamp(line);
+        let unquoted = quoted.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
+        let depth = quoted[..quoted.len() - unquoted.len()].matches('>').count();
+        let mut text = unquoted.trim_end();
         if FENCES.iter().any(|fence| text.starts_with(fence)) {
             close(&mut block);
             // One word names a language. More is the first line, posted next to the fence.
@@ -35,7 +39,7 @@ pub fn blocks(text: &str) -> Vec<Vec<Line<'_>>> {
             text = text.trim_end_matches('`').trim_end();
         }
         if !text.is_empty() {
-            block.push(Line { number, text, ended: closes || line.ends_with(['\n', '\r']) });
+            block.push(Line { number, text, depth, ended: closes || line.ends_with(['\n', '\r']) });
         }
         if closes {
             close(&mut block);

@@ -32,7 +32,8 @@ fn without_terminal_codes(text: &str) -> String {
         text = text.replace(visible, "\x1b[");
     }
     // A clipboard may drop the escape character and keep the rest. The code that ends a colour shows it.
-    let has_bare_colours = ["[0m", "[00m", "[39m"].iter().any(|reset| text.contains(reset));
+    let has_bare_colours =
+        ["[0m", "[00m", "[39m", "[m[K", "[m\n", "[m\r"].iter().any(|reset| text.contains(reset));
     let (mut plain, mut rest) = (String::new(), text.as_str());
     while let Some(start) = rest.find([ESCAPE, '[']) {
         plain += &rest[..start];
@@ -64,10 +65,13 @@ fn after_terminal_code(code: &str) -> Option<&str> {
     last.strip_prefix(|c| matches!(c, '0'..='~'))
 }
 
-/// `[1;32m`
+/// `[1;32m`, or the short reset `[m`. grep follows each with `[K`.
 fn after_bare_colour(text: &str) -> Option<&str> {
-    let parameters = text.strip_prefix('[').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))?;
-    parameters.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m')
+    let parameters = text.strip_prefix('[')?;
+    let after = parameters.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m')?;
+    let starts_a_word =
+        parameters.starts_with('m') && after.starts_with(|c: char| c.is_alphanumeric() || c == ']');
+    (!starts_a_word).then(|| after.strip_prefix("[K").unwrap_or(after))
 }
 
 fn without_markdown_escapes(text: &str) -> String {

@@ -68,11 +68,13 @@ struct Dump {
 /// `None` if the text holds no dump.
 pub fn read(text: &str) -> Option<Result<Source, String>> {
     let text = markup::plain(text);
-    let blocks = paste::blocks(&text);
+    let mut blocks = paste::blocks(&text);
     if let Some(dump) = blocks.iter().find_map(|lines| json::read(lines)) {
         return Some(dump.and_then(Dump::into_source));
     }
+    let repeats = quotations::leave_out_replies(&mut blocks);
     let mut dump = columns::read(&blocks)?;
+    dump.notices.extend(repeats);
     quotations::leave_out(&mut dump);
     clipping::leave_out(&mut dump, &text);
     Some(dump.into_source())

@@ -1,9 +1,49 @@
 //! A report often quotes lines of its dump again, and a quoted `Device Name` reads as one more device.
 
-use super::{Dump, MOST_DEVICES, Platform, Section};
+use super::{Dump, MOST_DEVICES, Platform, Section, columns};
+use crate::profile::paste::Line;
 
 /// A device has some 70 answers or more. One with fewer than this is a quotation or was cut short.
 const FRAGMENT: usize = 10;
+
+/// Each level of `>` is read again, so their number needs a limit.
+const DEEPEST_REPLY: usize = 8;
+
+/// A reply quotes a whole dump with `>`. Only that mark tells its devices from a machine's identical
+/// ones. Removes such lines, and returns a notice for each level of them.
+pub fn leave_out_replies(blocks: &mut [Vec<Line>]) -> Vec<String> {
+    let mut notices = Vec::new();
+    for depth in (1..=DEEPEST_REPLY).rev() {
+        let level = |line: &Line| line.depth.min(DEEPEST_REPLY);
+        let Some(quoted) = read_only(blocks, |line| level(line) == depth) else { continue };
+        let Some(own) = read_only(blocks, |line| level(line) < depth) else { continue };
+        if !repeats(&quoted, &own) {
+            continue;
+        }
+        let first = quoted.understood.first().copied().unwrap_or(1);
+        notices.push(format!("the dump from line {first} seems to be a quotation, so it is not read again"));
+        blocks.iter_mut().for_each(|lines| lines.retain(|line| level(line) != depth));
+    }
+    notices
+}
+
+fn read_only(blocks: &[Vec<Line>], is_wanted: impl Fn(&Line) -> bool) -> Option<Dump> {
+    let wanted: Vec<Vec<Line>> =
+        blocks.iter().map(|lines| lines.iter().copied().filter(&is_wanted).collect()).collect();
+    columns::read(&wanted)
+}
+
+/// Whether each quoted device has an original of its own.
+fn repeats(quoted: &Dump, own: &Dump) -> bool {
+    let mut originals: Vec<&Section> = all_devices(own).take(MOST_DEVICES).collect();
+    for device in all_devices(quoted) {
+        let Some(index) = originals.iter().position(|original| agrees_with(device, original)) else {
+            return false;
+        };
+        originals.remove(index);
+    }
+    all_devices(quoted).next().is_some()
+}
 
 /// Removes the devices that are quotations, and the platforms that held nothing else.
 pub fn leave_out(dump: &mut Dump) {
@@ -49,8 +89,11 @@ fn is_quotation(dump: &Dump, platform: &Platform, index: usize) -> bool {
 
 /// Whether `whole` says all that `part` does, and more.
 fn is_part_of(part: &Section, whole: &Section) -> bool {
-    part.answers.len() < whole.answers.len()
-        && part.answers.iter().all(|(key, answer)| whole.answers.get(key) == Some(answer))
+    part.answers.len() < whole.answers.len() && agrees_with(part, whole)
+}
+
+fn agrees_with(part: &Section, whole: &Section) -> bool {
+    part.answers.iter().all(|(key, answer)| whole.answers.get(key) == Some(answer))
 }
 
 fn is_quoted_heading(dump: &Dump, platform: &Platform) -> bool {

@@ -105,6 +105,8 @@ fn markdown_and_html_change_nothing() {
 fn a_drivers_own_punctuation_and_a_profiles_strings_stay() {
     let name = r"Anvil [780m] C:\#1 & co";
     assert_eq!(parsed(&format!("Device Name  {name}\n")).devices[0].answers.label(CL_DEVICE_NAME), name);
+    let coloured = parsed("[01;31m[KDevice[m[K Name  Anvil [mesa] [Kepler]\n");
+    assert_eq!(coloured.devices[0].answers.label(CL_DEVICE_NAME), "Anvil [mesa] [Kepler]");
     let name = r"a\_b **c** &amp; ^[[0m";
     assert_eq!(profile(&format!("CL_DEVICE_NAME = '{name}'")).answers.label(CL_DEVICE_NAME), name);
 }
@@ -116,6 +118,10 @@ fn colour_codes_without_their_escape_character_change_nothing() {
         for escape in ["", "^[", "\u{241B}", "\u{FFFD}", r"\u001b", r"\033"] {
             let coloured = each_line(&text, |line| format!("{escape}[1;32m{line}{escape}[0m"));
             assert_eq!(parsed(&coloured), parsed(&text), "{name}, `{escape}`");
+            let found = text.replace("khr", &format!("{escape}[01;31m{escape}[Kkhr{escape}[m{escape}[K"));
+            assert_eq!(parsed(&found), parsed(&text), "{name}, grep's `{escape}`");
+            let short = each_line(&text, |line| format!("{escape}[32m{line}{escape}[m"));
+            assert_eq!(parsed(&short), parsed(&text), "{name}, the short reset `{escape}`");
         }
     }
 }
@@ -180,13 +186,39 @@ fn a_line_that_is_quoted_again_is_no_device() {
     assert_has(&refusal(no_device), "holds no device");
 }
 
+fn quoted(text: &str) -> String {
+    each_line(text, |line| format!("> {line}"))
+}
+
+#[test]
+fn a_dump_that_a_reply_quotes_is_read_once() {
+    for name in IN_COLUMNS {
+        let text = fixture(name);
+        let whole = parsed(&text);
+        for (form, mail) in [
+            ("below", format!("{text}\nYou wrote:\n{}", quoted(&text))),
+            ("above", format!("{}\nAgain:\n{text}", quoted(&text))),
+            ("twice", format!("{text}\n{}\n{}", quoted(&text), quoted(&quoted(&text)))),
+        ] {
+            let source = parsed(&mail);
+            assert_eq!(source.positions, whole.positions, "{name}, {form}");
+            assert!(source.devices == whole.devices, "{name}, {form}");
+            assert_has(&source.notices.concat(), "seems to be a quotation");
+        }
+    }
+    let (own, other) = (fixture("oclgrind.txt"), fixture("pocl-rusticl.txt"));
+    let both = parsed(&format!("{own}\n{}", quoted(&other)));
+    assert_eq!(both.devices.len(), 1 + parsed(&other).devices.len());
+}
+
 #[test]
 fn identical_devices_and_a_second_dump_are_not_quotations() {
     let text = fixture("oclgrind.txt");
     let (start, end) = (text.find("  Device Name").unwrap(), text.find("NULL platform").unwrap());
     let device = &text[start..end];
     let twins = text[..end].replace("devices                                 1", "devices  2") + device;
-    for report in [twins, format!("{text}{text}"), format!("{device}{device}")] {
+    assert_eq!(parsed(&format!("{twins}\n{}", quoted(&twins))).devices.len(), 2);
+    for report in [quoted(&twins), twins, format!("{text}{text}"), format!("{device}{device}")] {
         let source = parsed(&report);
         assert_eq!(source.devices.len(), 2);
         assert!(!source.notices.concat().contains("quotation"));

@@ -71,6 +71,7 @@ pub fn check_device(device: &mut Judged<'_>, version: Version, platform: &dyn An
         check_languages(device, version);
     }
     check_ranges(device, version);
+    check_dimensions(device);
     check_pairs(device);
 }
 
@@ -166,20 +167,17 @@ fn check_ranges(device: &mut Judged<'_>, version: Version) {
     }
 }
 
-fn check_pairs(device: &mut Judged<'_>) {
-    let sizes = device.ints(CL_DEVICE_MAX_WORK_ITEM_SIZES).map(|sizes| sizes.len() as u64);
-    if sizes
-        .zip(device.int(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS))
-        .is_some_and(|(sizes, dimensions)| sizes != dimensions)
-    {
-        device.clash(
-            CL_DEVICE_MAX_WORK_ITEM_SIZES,
-            CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS,
-            false,
-            "each dimension has one size",
-"fetch(CL_DEVICE_MAX_WORK_ITEM_SIZES).size == sizeof(size_t) * number(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS)".into(),
-        );
+fn check_dimensions(device: &mut Judged<'_>) {
+    let (sizes, dimensions) = (CL_DEVICE_MAX_WORK_ITEM_SIZES, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS);
+    let listed = device.ints(sizes).map(|sizes| sizes.len() as u64);
+    if listed.zip(device.int(dimensions)).is_some_and(|(listed, stated)| listed != stated) {
+        let requirement =
+            format!("{}.size == sizeof(size_t) * {}", c::of("fetch", sizes), c::number(dimensions));
+        device.clash(sizes, dimensions, false, "each dimension has one size", requirement);
     }
+}
+
+fn check_pairs(device: &mut Judged<'_>) {
     type Test = fn(u64, u64) -> bool;
     // (the two queries, the test, why it must hold, the test in C)
     let pairs: [(u32, u32, Test, &str, &str); 3] = [

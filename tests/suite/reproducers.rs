@@ -29,6 +29,13 @@ const CASES: &[Case] = &[
     ("size-unwritten", "CL_DEVICE_VENDOR_ID", "1001:no-size", &["1001:length:2"], ""),
     ("unstable-answer", "CL_DEVICE_VENDOR_ID", "1001:unstable", &["1001:unwritten"], ""),
     ("wrong-size", "CL_DEVICE_GLOBAL_MEM_SIZE", "101F:length:4", &["101F:length:2", "101F:length:16"], ""),
+    ("wrong-size", "CL_DEVICE_ADDRESS_BITS", "100D:u64:64", &["100D:u32:7"], ""),
+    ("wrong-size", "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", "", &["1070:u64:2", "1070:u64:0xFFFFFFFFFFFFFFFF"], "1070:u64:0"),
+    ("crash", "CL_DEVICE_MAX_COMPUTE_UNITS", "1002:crash", &["1002:u32:0"], ""),
+    ("crash", "CL_DEVICE_MAX_ON_DEVICE_QUEUES", "1051:crash", &["1051:u32:1"], ""),
+    ("size-unwritten", "CL_DEVICE_EXTENSIONS", "1030:no-size", &["1030:append:,cl_x", "1030:text:cl_khr_fp64"], ""),
+    ("size-unwritten", "CL_PLATFORM_NUMERIC_VERSION", "906:no-size", &["906:u32:1"], ""),
+    ("below-minimum", "CL_DEVICE_MAX_WRITE_IMAGE_ARGS", "100F:u32:32", &["100F:u64:128", "100F:overrun:8", "100F:unwritten"], ""),
     ("size-mismatch", "CL_DEVICE_PROFILE", "102E:probe:20", &["102E:probe:30"], ""),
     ("short-buffer-accepted", "CL_DEVICE_VENDOR", "102C:truncate", &["102C:short-error:-33", "102C:text:a|102C:truncate"], "102C:text:a"),
     ("wrong-error", "CL_DEVICE_VENDOR_ID", "1001:short-error:-33", &["1001:short-error:-34", "1001:truncate"], ""),
@@ -39,7 +46,7 @@ const CASES: &[Case] = &[
     ("missing-nul", "CL_DRIVER_VERSION", "102D:length:2", &["102D:length:1"], ""),
     ("malformed-profile", "CL_DEVICE_PROFILE", "102E:text:*/\"??/\n%s", &["102E:text:FULL"], "102E:text:EMBEDDED_PROFILE"),
     ("malformed-version", "CL_DEVICE_OPENCL_C_VERSION", "103D:text:1.2", &["103D:text:OpenCL 1.2 x", "103D:text:|105B:text:"], ""),
-    ("value-out-of-range", "CL_DEVICE_IMAGE_SUPPORT", "1016:u32:2", &["1016:u32:3", "1016:error:-30"], "1016:u32:0"),
+    ("value-out-of-range", "CL_DEVICE_IMAGE_SUPPORT", "1016:u32:2", &["1016:u32:3", "1016:error:-30", "1016:u32:0"], ""),
     ("value-out-of-range", "CL_DEVICE_ADDRESS_BITS", "100D:u32:48", &["100D:u32:40"], "100D:u32:32"),
     ("invalid-work-item-sizes", "CL_DEVICE_MAX_WORK_ITEM_SIZES", "1005:length:16", &["1005:length:32"], ""),
     ("wrong-value", "CL_MEM_CONTEXT", "1106:u64:8", &["1106:u64:16", "1106:error:-30"], ""),
@@ -60,7 +67,7 @@ const CASES: &[Case] = &[
 ];
 
 #[test]
-fn a_program_fails_on_any_wrong_answer_and_passes_on_a_right_one() {
+fn a_program_fails_on_other_wrong_answers_to_its_query_and_passes_on_a_right_one() {
     for (rule, query, fault, also_wrong, fix) in CASES {
         let setup = on(&[Faulty]).faults(fault);
         let outcome = setup.audit(&["--only", &format!("driver-{rule},{query}"), "--repro", "."]);

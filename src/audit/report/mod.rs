@@ -52,6 +52,8 @@ pub struct Section {
     pub icd_file: Option<PathBuf>,
     pub calls: usize,
     pub build_options: &'static str,
+    /// The platform's or the device's own.
+    pub answers: Snapshot,
     pub coverage: Coverage,
     pub entries: Vec<Entry>,
 }
@@ -98,6 +100,7 @@ impl Section {
             driver_version: of_device(CL_DRIVER_VERSION).unwrap_or_default(),
             library: library.map(Into::into),
             build_options: build_options(answers),
+            answers: answers.unwrap_or(platform).clone(),
             coverage: Coverage {
                 answered: answers.unwrap_or(platform).keys().copied().collect(),
                 ..Coverage::default()

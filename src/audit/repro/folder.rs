@@ -2,6 +2,8 @@
 
 use super::{HOW_TO_BUILD, program};
 use crate::audit::report::Report;
+use crate::audit::subject::Subject;
+use crate::spec::Snapshot;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
@@ -22,7 +24,12 @@ pub fn prepare_folder(folder: &Path) -> Result<Option<PathBuf>> {
 /// `create` writes a whole new file or none.
 pub fn write_all(report: &mut Report, folder: &Path, create: fn(&Path, &[u8]) -> Result<()>) -> Result<()> {
     let mut number = 0;
+    let mut platform = Snapshot::new();
     for section in &mut report.sections {
+        // A platform's section comes before those of its devices.
+        if section.subject() == Subject::Platform {
+            platform = section.answers.clone();
+        }
         for index in 0..section.entries.len() {
             let entry = &section.entries[index];
             let about = if entry.key.query.is_empty() { &entry.key.function } else { &entry.key.query };
@@ -34,7 +41,7 @@ pub fn write_all(report: &mut Report, folder: &Path, create: fn(&Path, &[u8]) ->
                     break name;
                 }
             };
-            let (path, code) = (folder.join(&name), program(section, entry));
+            let (path, code) = (folder.join(&name), program(&platform, section, entry));
             create(&path, format!("{code}{}", stamp(&name, &code)).as_bytes())?;
             section.entries[index].repro = Some(path);
         }

@@ -7,13 +7,14 @@ mod query;
 
 pub use folder::{prepare_folder, write_all};
 
-use super::call::Call;
+use super::call::{Ask, Call, Offer};
 use super::loading::Need;
 use super::report::{Entry, Section};
 use super::subject::{SOURCE, Subject};
-use crate::rules::device::requirement::{self as c, literal};
-use crate::spec::table::*;
-use crate::spec::{Function, Query};
+use crate::rules::device::requirement::{is_offered, literal};
+use crate::rules::device::requirements_of;
+use crate::spec::table::ROWS;
+use crate::spec::{Function, Query, Snapshot};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -29,10 +30,11 @@ struct Check {
     statements: String,
 }
 
-fn program(section: &Section, entry: &Entry) -> String {
+/// `platform` holds the answers of the section's platform.
+fn program(platform: &Snapshot, section: &Section, entry: &Entry) -> String {
     let check = match entry.fault.step.call {
         Call::Loader(need) => check_loading(section, need),
-        _ => check_through_loader(section, entry),
+        _ => check_through_loader(platform, section, entry),
     };
     // Foreign text goes into strings, never into comments.
     let body = format!(
@@ -94,12 +96,11 @@ fn check_loading(section: &Section, need: Need) -> Check {
     Check { functions: include_str!("loader.h").into(), statements }
 }
 
-fn check_through_loader(section: &Section, entry: &Entry) -> Check {
+fn check_through_loader(platform: &Snapshot, section: &Section, entry: &Entry) -> Check {
     let call = &entry.fault.step.call;
-    let check = match (&entry.fault.requirement, call) {
-        (Some(requirement), _) => check_values(entry, requirement),
-        (None, Call::Query(ask)) => query::check(section, entry, *ask),
-        (None, _) => Check { statements: calls::check(section, call), ..Check::default() },
+    let check = match call {
+        Call::Query(ask) => check_query(platform, section, entry, *ask),
+        _ => Check { statements: calls::check(section, call), ..Check::default() },
     };
     Check {
         functions: format!("{}\n{}", include_str!("platform.h"), check.functions),
@@ -136,21 +137,33 @@ fn make(subject: Subject, at_fault: &Call) -> String {
     format!("{statements}\n{verb}({name} && status == CL_SUCCESS, \"the {name}\");\n")
 }
 
-fn check_values(entry: &Entry, requirement: &str) -> Check {
-    let queries = entry.fault.step.call.query().into_iter().chain(entry.fault.related.iter().copied());
-    let mut statements: String = queries.filter_map(Query::by_value).map(unless_withdrawn).collect();
-    statements += &format!("expect({requirement},\n{});", literal(requirement));
-    Check { functions: include_str!("values.h").into(), statements }
+/// The call must be right, whichever rule it broke, and so must the value.
+fn check_query(platform: &Snapshot, section: &Section, entry: &Entry, ask: Ask) -> Check {
+    // A finding about a value has no call of its own to repeat.
+    let ask = if entry.fault.requirement.is_some() { ask.offering(Offer::PROBE) } else { ask };
+    let mut check = query::check(section, entry, ask);
+    let values = check_values(platform, section, entry, ask);
+    if !values.is_empty() {
+        check.functions = format!("{}\n{}", check.functions, include_str!("values.h"));
+        check.statements += &values;
+    }
+    check
 }
 
-/// In C: whether the version or an extension has the query.
-fn is_offered(row: &Query) -> String {
-    let (version, extensions) = match row.function {
-        Function::Platform => (CL_PLATFORM_VERSION, CL_PLATFORM_EXTENSIONS),
-        _ => (CL_DEVICE_VERSION, CL_DEVICE_EXTENSIONS),
+/// What the rules about values require of the query, then the rule that it broke.
+fn check_values(platform: &Snapshot, section: &Section, entry: &Entry, ask: Ask) -> String {
+    let expect = |requirement: &String| format!("expect({requirement},\n{});\n", literal(requirement));
+    let mut requirements = match ask.row() {
+        // The rules have not seen a query that the driver does not claim, nor an object's.
+        Some(row) if ask.subject == section.subject() && query::is_claimed(section, ask) => {
+            requirements_of(row, platform, &section.answers)
+        }
+        _ => BTreeSet::new(),
     };
-    let in_core = row.since.map(|since| format!("{} >= {}", c::version(version), c::packed(since)));
-    c::any(row.extensions.iter().map(|name| c::lists(extensions, name)).chain(in_core))
+    let Some(broken) = &entry.fault.requirement else { return requirements.iter().map(expect).collect() };
+    requirements.remove(broken);
+    let withdrawals = entry.fault.related.iter().copied().filter_map(Query::by_value).map(unless_withdrawn);
+    requirements.iter().map(expect).chain(withdrawals).chain([expect(broken)]).collect()
 }
 
 /// No longer listing an extension is a legal fix for the faults of its queries.

@@ -35,19 +35,24 @@ typedef struct {
 /* A platform or device query that must succeed. */
 answer fetch(cl_uint name) {
     int is_platforms = name >= CL_PLATFORM_PROFILE && name < CL_DEVICE_TYPE;
-    answer a = {0, calloc(1, 1 << 20)};
-    require(a.bytes != NULL, "memory");
+    answer a = {0, NULL};
     status = is_platforms ? clGetPlatformInfo(platform, name, 0, NULL, &a.size)
                           : clGetDeviceInfo(device, name, 0, NULL, &a.size);
     expect_status(status, CL_SUCCESS);
     expect(a.size < 1 << 20, "an answer of less than 1 MiB");
-    if (a.size == 0) return a;
-    status = is_platforms ? clGetPlatformInfo(platform, name, a.size, a.bytes, &(size_t){0})
-                          : clGetDeviceInfo(device, name, a.size, a.bytes, &(size_t){0});
-    expect_status(status, CL_SUCCESS);
+    unsigned char *bytes = poisoned_buffer(a.size, POISON);
+    if (a.size > 0) {
+        status = is_platforms ? clGetPlatformInfo(platform, name, a.size, bytes, &(size_t){0})
+                              : clGetDeviceInfo(device, name, a.size, bytes, &(size_t){0});
+        expect_status(status, CL_SUCCESS);
+        expect(is_untouched(bytes + a.size, SPARE, POISON), "no write past the buffer");
+    }
+    bytes[a.size] = 0;
+    a.bytes = (char *)bytes;
     return a;
 }
 
+/* The query at fault has had its exact size checked. Another's wrong size is another finding. */
 cl_ulong number(cl_uint name) {
     answer a = fetch(name);
     expect(a.size == sizeof(cl_uint) || a.size == sizeof(cl_ulong), "a number");

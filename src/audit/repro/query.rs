@@ -1,6 +1,6 @@
 //! In C: what the specification requires of one info call.
 
-use super::{Check, is_offered, unless_withdrawn};
+use super::{Check, unless_withdrawn};
 use crate::audit::call::{Ask, Offer};
 use crate::audit::expected::{Expected, Wanted, Word};
 use crate::audit::plan::Test;
@@ -9,22 +9,30 @@ use crate::audit::report::{Entry, Section};
 use crate::driver::ANSWER_LIMIT;
 use crate::rules::answer::Duty;
 use crate::rules::catalog::*;
-use crate::rules::device::requirement::{any, literal};
+use crate::rules::device::requirement::{any, is_offered, literal};
 use crate::spec::query::*;
 use crate::spec::table::*;
 use crate::spec::types::{Element, Style};
 use crate::spec::{Function, Status, names};
 
-pub fn check(section: &Section, entry: &Entry, ask: Ask) -> Check {
-    let planned = section.coverage.tests.iter().find(|test| match test {
+fn planned(section: &Section, ask: Ask) -> Option<&Test> {
+    section.coverage.tests.iter().find(|test| match test {
         Test::Query(own, ..) | Test::Unlisted(own) => own.offering(ask.offer) == ask,
         _ => false,
-    });
+    })
+}
+
+/// Whether the driver's version or extensions have the query.
+pub fn is_claimed(section: &Section, ask: Ask) -> bool {
+    !matches!(planned(section, ask), Some(Test::Unlisted(_)))
+}
+
+pub fn check(section: &Section, entry: &Entry, ask: Ask) -> Check {
     let mut statements = format!("object = {};\n", ask.subject.name());
     if ask.function == Function::MemAllocIntel {
         statements += "owner = context;\n";
     }
-    statements += &match (planned, ask.row()) {
+    statements += &match (planned(section, ask), ask.row()) {
         (Some(Test::Unlisted(_)), Some(row)) => {
             format!(
                 "if ({}) return gone();\n{}",

@@ -1,11 +1,14 @@
 //! The rules about what a platform and its devices answer, taken together. They need no driver,
 //! so a dump and a view are judged by them too. An unknown answer breaks no rule.
 
+mod bounds;
 mod consistency;
 mod features;
 mod lists;
 mod minimums;
 pub mod requirement;
+
+pub use bounds::requirements_of;
 
 use super::answer::{self, Duty};
 use crate::event::{Finding, Reply, Rule};

@@ -3,9 +3,9 @@
 //! `audit/repro/*.h`.
 
 use crate::spec::features::Feature;
-use crate::spec::table::CL_DEVICE_OPENCL_C_FEATURES;
+use crate::spec::table::*;
 use crate::spec::types::Element;
-use crate::spec::{Query, Version};
+use crate::spec::{Function, Query, Version};
 
 /// A C function that takes just a query.
 pub fn of(function: &str, query: u32) -> String {
@@ -45,6 +45,16 @@ pub fn reports(feature: &Feature) -> String {
         u64::MAX => format!("{} != 0", number(feature.query)),
         bits => format!("({} & 0x{bits:X}) != 0", number(feature.query)),
     }
+}
+
+/// That the version or an extension has the query.
+pub fn is_offered(row: &Query) -> String {
+    let (spelt, extensions) = match row.function {
+        Function::Platform => (CL_PLATFORM_VERSION, CL_PLATFORM_EXTENSIONS),
+        _ => (CL_DEVICE_VERSION, CL_DEVICE_EXTENSIONS),
+    };
+    let in_core = row.since.map(|since| format!("{} >= {}", version(spelt), packed(since)));
+    any(row.extensions.iter().map(|name| lists(extensions, name)).chain(in_core))
 }
 
 pub fn implies(premise: &str, consequence: &str) -> String {

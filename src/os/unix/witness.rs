@@ -19,6 +19,7 @@ use std::time::Duration;
 pub const COMMAND: &str = "__witness";
 const NAME: &CStr = c"signal-witness";
 const FOLDER_VARIABLE: &str = "CLGUARD_RUN_LEFTOVER";
+const COPY_VARIABLE: &str = "CLGUARD_RUN_FROM_COPY";
 
 /// A witness that is silent for this long has been stopped.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -32,17 +33,9 @@ pub struct Witness {
 
 impl Witness {
     pub fn start(folder: &Path) -> io::Result<Self> {
-        // Some systems forbid running a file that is only in memory.
-        let from_copy = copy_of_command().and_then(|copy| {
-            Self::start_from(format!("/proc/self/fd/{}", copy.as_raw_fd()).as_ref(), folder)
-        });
-        from_copy.or_else(|_| Self::start_from(&std::env::current_exe()?, folder))
-    }
-
-    fn start_from(executable: &Path, folder: &Path) -> io::Result<Self> {
         let (channel, its_end) = UnixStream::pair()?;
         channel.set_read_timeout(Some(PATIENCE))?;
-        let mut command = Command::new(executable);
+        let mut command = Command::new(std::env::current_exe()?);
         command
             .arg0(NAME.to_string_lossy().as_ref())
             .arg(COMMAND)
@@ -77,7 +70,8 @@ impl Drop for Witness {
     }
 }
 
-fn copy_of_command() -> io::Result<File> {
+/// Starts this process again from a copy in memory. Returns only if the system forbids that.
+fn restart_from_a_copy() -> io::Result<()> {
     // SAFETY: the name ends in NUL, and nothing else owns the new descriptor.
     let mut copy = unsafe {
         match libc::memfd_create(NAME.as_ptr(), libc::MFD_CLOEXEC) {
@@ -86,7 +80,8 @@ fn copy_of_command() -> io::Result<File> {
         }
     };
     io::copy(&mut File::open(std::env::current_exe()?)?, &mut copy)?;
-    Ok(copy)
+    let mut command = Command::new(format!("/proc/self/fd/{}", copy.as_raw_fd()));
+    Err(command.arg0(NAME.to_string_lossy().as_ref()).arg(COMMAND).env(COPY_VARIABLE, "1").exec())
 }
 
 fn read_number(channel: &mut impl Read) -> io::Result<i32> {
@@ -99,6 +94,9 @@ fn read_number(channel: &mut impl Read) -> io::Result<i32> {
 pub fn serve() -> io::Result<()> {
     let folder =
         std::env::var_os(FOLDER_VARIABLE).ok_or(io::Error::other("only `clguard run` starts this"))?;
+    if std::env::var_os(COPY_VARIABLE).is_none() {
+        let _ = restart_from_a_copy();
+    }
     // SAFETY: the name ends in NUL.
     unsafe { libc::prctl(libc::PR_SET_NAME, NAME.as_ptr()) };
     if let Ok(application) = read_number(&mut io::stdin()) {

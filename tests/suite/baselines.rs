@@ -214,21 +214,32 @@ fn a_device_that_was_always_left_out_does_not_stand_in_for_a_vanished_one() {
 }
 
 #[test]
-fn a_driver_that_vendors_omits_fails_the_gate_unless_that_is_allowed() {
+fn a_driver_that_a_vendors_folder_lacks_fails_the_gate_unless_that_is_allowed() {
     let (setup, fewer) = (on(&[Oclgrind, Rusticl]), on(&[Oclgrind]));
     let known = write(&setup, &["--vendors", "vendors"]);
     for baseline in [&known, &without_tested(&setup, &read(&known))] {
-        for vendors in ["vendors", &Oclgrind.library()] {
-            let arguments = ["--only", "CL_DEVICE_NAME", "--vendors", vendors];
-            let outcome = gate(&fewer, baseline, &arguments).exited(1);
-            assert_has(&outcome.stdout, &["not tested: 1 platform on rusticl"]);
-            assert_has(&outcome.stderr, &["--allow-untested"]);
-            let allowed = gate(&fewer, baseline, &[&arguments[..], &["--allow-untested"]].concat());
-            assert_has(&allowed.succeeded().stdout, &["not tested: 1 platform on rusticl"]);
-        }
+        let arguments = ["--only", "CL_DEVICE_NAME", "--vendors", "vendors"];
+        let outcome = gate(&fewer, baseline, &arguments).exited(1);
+        assert_has(&outcome.stdout, &["not tested: 1 platform on rusticl"]);
+        assert_has(&outcome.stderr, &["--allow-untested"]);
+        let allowed = gate(&fewer, baseline, &[&arguments[..], &["--allow-untested"]].concat());
+        assert_has(&allowed.succeeded().stdout, &["not tested: 1 platform on rusticl"]);
     }
     let arguments = ["--only", "CL_MEM_SIZE", "--allow-untested"];
     gate(&on(&[Faulty]).faults("1102:u64:5"), &known, &arguments).exited(1);
+}
+
+#[test]
+fn one_of_a_baselines_drivers_may_be_named_alone() {
+    let setup = on(&[Oclgrind, Rusticl]);
+    let known = write(&setup, &[]);
+    for baseline in [&known, &without_tested(&setup, &read(&known))] {
+        let named = |driver: Driver| {
+            gate(&setup, baseline, &["--only", "CL_DEVICE_NAME", "--vendors", &driver.library()])
+        };
+        assert_has(&named(Oclgrind).succeeded().stdout, &["not tested: 1 platform on rusticl"]);
+        named(Pocl).exited(1);
+    }
 }
 
 /// Writes a baseline without `tested` records of a faulty driver or dump, rewrites it after a fix,

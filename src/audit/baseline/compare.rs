@@ -44,7 +44,7 @@ enum Verdict {
 
 /// Why a known finding does not occur. The steps are the rows of the table in `docs/ci.md`, in order.
 fn decide(key: &Key, platform: &Platform<'_>, filter: &Filter) -> Verdict {
-    if !filter.seeks(key) {
+    if !filter.seeks(key) || platform.is_unnamed() {
         return Verdict::LeftOut;
     }
     if let Some(missing) = &platform.missing {
@@ -77,8 +77,8 @@ impl Comparison {
         for name in names {
             let platform = Platform::new(name, baseline, report, filter);
             if let Some(Loss { what, reason }) = platform.loss() {
-                let platform = name.into();
-                comparison.untested.push(Untested { platform, finding: None, what, reason, fails: true });
+                let (platform, fails) = (name.into(), !platform.is_unnamed());
+                comparison.untested.push(Untested { platform, finding: None, what, reason, fails });
             }
             let occurs = |key: &Key| report.entries().any(|(_, entry)| entry.key.is_like(key));
             for key in baseline.findings.iter().filter(|key| key.platform == name && !occurs(key)) {

@@ -44,6 +44,16 @@ impl<'a> Platform<'a> {
         platform
     }
 
+    /// Whether the user has named some of the baseline's drivers, and not this one.
+    pub fn is_unnamed(&self) -> bool {
+        let is_audited = |name: &str| self.report.sections.iter().any(|section| section.platform == name);
+        let choice = &self.report.choice;
+        let is_here = is_audited(self.name) || choice.count_hidden(self.name, Subject::Platform) > 0;
+        choice.names_each_driver
+            && !is_here
+            && self.baseline.tested.iter().any(|tested| is_audited(&tested.platform))
+    }
+
     /// A missing device stands for its objects too.
     pub fn loss(&self) -> Option<Loss> {
         if self.missing.is_some() || self.lost.is_empty() {

@@ -47,6 +47,8 @@ pub struct Choice {
     pub hidden: Vec<(String, Subject)>,
     /// The file names of the libraries that have a platform, shown or not.
     started: Vec<String>,
+    /// Whether `vendors` names each driver. Only from a folder can one vanish with no error.
+    pub(super) names_each_driver: bool,
 }
 
 impl Choice {
@@ -66,7 +68,9 @@ impl Choice {
             let library = driver.library.as_ref().and_then(|path| path.file_name());
             started.extend(library.map(|name| name.display().to_string()));
         }
-        Self { scope: Scope::new(subject, resolved), hidden, started }
+        let vendors = &resolved.settings.vendors;
+        let names_each_driver = !vendors.is_empty() && !vendors.iter().any(|path| path.is_dir());
+        Self { scope: Scope::new(subject, resolved), hidden, started, names_each_driver }
     }
 
     pub(super) fn count_hidden(&self, platform: &str, subject: Subject) -> usize {

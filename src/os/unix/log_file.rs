@@ -1,6 +1,6 @@
 //! Writes whole records, and keeps the write's signals and `errno` from the host.
 
-use super::descriptor::{Identity, Kind};
+use super::descriptor::{self, Identity, Kind};
 use super::{stderr, stream_lock};
 use std::fs::{File, OpenOptions};
 use std::io;
@@ -51,7 +51,7 @@ impl LogFile {
 
     /// Whether the host has left the descriptor alone.
     pub fn is_open(self) -> bool {
-        as_guest(|| Identity::of(self.fd)) == Some(self.identity)
+        as_guest(|| descriptor::is_marked(self.fd) || Identity::of(self.fd) == Some(self.identity))
     }
 
     /// The same file again, or a new one if it is gone. A path such as `/dev/fd/5` may lead to one
@@ -66,6 +66,7 @@ impl LogFile {
 
     fn keep(file: File) -> io::Result<Self> {
         let identity = identity_of(&file)?;
+        descriptor::mark(file.as_raw_fd());
         // SAFETY: plain system calls on a descriptor that we own, and a zeroed out-parameter.
         unsafe {
             let mut limit: libc::rlimit = zeroed();

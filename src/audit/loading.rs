@@ -68,11 +68,8 @@ pub fn check_registration(entry: &Entry, platform: &Surveyed) -> Vec<Fault> {
 
 /// Khronos's loader opens the whole text, and ocl-icd its first line. Each drops one line feed.
 fn check_icd_file(entry: &Entry) -> Option<String> {
-    let content = std::fs::read(entry.icd_file().filter(|file| file.is_file())?).ok()?;
+    let content = entry.padded_content()?;
     let library = entry.library.as_os_str().as_encoded_bytes();
-    if content.strip_suffix(b"\n").unwrap_or(&content) == library {
-        return None;
-    }
     let is_first_line = content.split(|&byte| byte == b'\n').next() == Some(library);
     Some(format!(
         "{} holds \"{}\"; {} all but one final line feed as the library's name",

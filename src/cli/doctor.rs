@@ -107,10 +107,7 @@ fn describe_vendor(driver: &Driver) -> String {
     let faults = driver.faults.iter().filter(|_| driver.failure.is_none());
     let faults: String = faults.map(|fault| format!("; in {}, {}", fault.step.call, fault.message)).collect();
     let Entry { file, library } = &driver.entry;
-    let name = library.as_os_str().as_encoded_bytes();
-    let is_padded = file != library
-        && std::fs::read(file).is_ok_and(|raw| raw.strip_suffix(b"\n").unwrap_or(&raw) != name);
-    let warning = if is_padded {
+    let warning = if driver.entry.padded_content().is_some() {
         ". But the file has a CR, a byte-order mark, spaces or more lines, so loaders skip it"
     } else {
         ""

@@ -63,6 +63,13 @@ impl Entry {
         (self.file != self.library).then_some(&self.file)
     }
 
+    /// The `.icd` file's content, if that is more than the name and one line feed, which is all that loaders drop.
+    pub fn padded_content(&self) -> Option<Vec<u8>> {
+        let content = std::fs::read(self.icd_file().filter(|file| file.is_file())?).ok()?;
+        let name = content.strip_suffix(b"\n").unwrap_or(&content);
+        (name != self.library.as_os_str().as_encoded_bytes()).then_some(content)
+    }
+
     /// By its name alone. [`Vendor::load`] knows a copy under any name.
     pub fn names_clguard(&self) -> bool {
         self.library.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"libclguard"))

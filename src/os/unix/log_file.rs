@@ -1,6 +1,7 @@
 //! Writes whole records, and keeps the write's signals and `errno` from the host.
 
 use super::descriptor::{self, Identity, Kind};
+use super::signals::Signals;
 use super::{stderr, stream_lock};
 use std::fs::{File, OpenOptions};
 use std::io;
@@ -150,33 +151,18 @@ fn as_guest<R>(work: impl FnOnce() -> R) -> R {
 
 /// A closed pipe and a file size limit both signal the writer, which would end a C host.
 fn without_signals(write: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
-    let set_of = |signals: &[libc::c_int]| {
-        // SAFETY: `sigset_t` is plain data, and the signal numbers are valid.
-        unsafe {
-            let mut set = zeroed();
-            libc::sigemptyset(&mut set);
-            signals.iter().for_each(|&signal| _ = libc::sigaddset(&mut set, signal));
-            set
-        }
-    };
-    let (mut before, mut pending) = (set_of(&[]), set_of(&[]));
-    // SAFETY: the sets are initialised. Only this thread's mask changes, and it is restored below.
-    unsafe {
-        libc::pthread_sigmask(libc::SIG_BLOCK, &set_of(&[libc::SIGPIPE, libc::SIGXFSZ]), &mut before);
-        libc::sigpending(&mut pending);
-    }
+    let mask = Signals::of([libc::SIGPIPE, libc::SIGXFSZ]).block();
+    let pending = Signals::pending();
     let result = write();
     let raised = match result.as_ref().map_err(io::Error::raw_os_error) {
         Err(Some(libc::EPIPE)) => Some(libc::SIGPIPE),
         Err(Some(libc::EFBIG)) => Some(libc::SIGXFSZ),
         _ => None,
     };
-    // SAFETY: as above. A signal that was pending before our write is the host's, and stays.
-    unsafe {
-        if let Some(signal) = raised.filter(|&signal| libc::sigismember(&pending, signal) == 0) {
-            libc::sigtimedwait(&set_of(&[signal]), std::ptr::null_mut(), &zeroed());
-        }
-        libc::pthread_sigmask(libc::SIG_SETMASK, &before, std::ptr::null_mut());
+    // A signal that was pending before our write is the host's, and stays.
+    if let Some(signal) = raised.filter(|&signal| !pending.contains(signal)) {
+        Signals::of([signal]).take(Duration::ZERO);
     }
+    mask.make_mask();
     result
 }

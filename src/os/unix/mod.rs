@@ -9,7 +9,7 @@ mod modules;
 mod process;
 #[cfg(feature = "cli")]
 pub mod relay;
-#[cfg(feature = "cli")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the library only blocks and takes signals"))]
 mod signals;
 mod stack;
 pub mod stderr;

@@ -33,6 +33,19 @@ impl Signals {
         Self::of((1..=libc::SIGRTMAX()).filter(|signal| !JOB_CONTROL.contains(signal)))
     }
 
+    /// Those that are blocked and waiting.
+    pub fn pending() -> Self {
+        let mut pending = Self::of([]);
+        // SAFETY: the set is initialised.
+        unsafe { libc::sigpending(&mut pending.0) };
+        pending
+    }
+
+    pub fn contains(&self, signal: c_int) -> bool {
+        // SAFETY: the set is initialised.
+        unsafe { libc::sigismember(&self.0, signal) == 1 }
+    }
+
     /// Returns the mask that the thread had.
     pub fn block(&self) -> Self {
         self.change_mask(libc::SIG_BLOCK)

@@ -13,8 +13,6 @@ use std::collections::BTreeSet;
 pub struct Coverage {
     /// What was planned.
     pub tests: Vec<Test>,
-    /// The queries that the rules about values had answers to.
-    pub answered: BTreeSet<u32>,
     /// The objects that the device says it can make.
     pub possible: BTreeSet<Subject>,
     pub attempted: BTreeSet<Subject>,
@@ -60,7 +58,7 @@ impl Coverage {
             Test::Unlisted(ask) => needs_only_a_probe && Query::name_of(ask.name) == query,
             _ => false,
         };
-        self.answered.iter().any(|&own| Query::name_of(own) == query) || self.tests.iter().any(tries_it)
+        self.tests.iter().any(tries_it)
     }
 
     /// For a finding that names no query: whether its call was made.

@@ -16,7 +16,6 @@ pub enum Depth {
 }
 
 /// The platforms to learn about.
-#[derive(Clone)]
 pub struct Listing {
     pub platforms: Vec<(&'static Dispatch, Handle)>,
     /// `None` if we lie below the loader.
@@ -37,13 +36,21 @@ impl Listing {
         Self { platforms: handles.into_iter().map(|handle| (loader, handle)).collect(), loader: Some(loader) }
     }
 
-    /// Where the loader lists the devices to sort its platforms, waiting for them gains nothing.
+    fn of_known(world: &World) -> Self {
+        let platforms = world.platforms.iter().map(|platform| (platform.driver, platform.handle)).collect();
+        Self { platforms, loader: world.loader }
+    }
+
     fn needs_devices(&self) -> bool {
-        #[cfg(unix)]
-        if self.platforms.len() > 1 && crate::driver::loader::Loader::calling().sorts_platforms() {
+        if PROCESS.settings.view.chooses_devices() {
             return true;
         }
-        PROCESS.settings.view.chooses_devices()
+        // Where the loader lists the devices to sort its platforms, waiting for them gains nothing.
+        #[cfg(unix)]
+        if self.platforms.len() > 1 {
+            return crate::driver::loader::Loader::calling().sorts_platforms();
+        }
+        false
     }
 }
 
@@ -88,11 +95,11 @@ impl World {
         let _turn = Turn::take()?;
         let deepen = || match Self::current() {
             Some(known) if known.depth >= depth => {}
-            Some(known) => publish(known.listing.clone(), depth, Some(known)),
+            Some(known) => publish(&Listing::of_known(known), depth, Some(known)),
             None => {
                 let listing = list();
-                let depth = if listing.needs_devices() { Depth::Devices } else { depth };
-                publish(listing, depth, None);
+                let with_devices = depth == Depth::Devices || listing.needs_devices();
+                publish(&listing, if with_devices { Depth::Devices } else { Depth::Platforms }, None);
             }
         };
         os::uncancellable(|| os::with_ample_stack(deepen));
@@ -101,7 +108,7 @@ impl World {
 }
 
 /// `listed` is the world of platforms that the application has seen so far.
-fn publish(listing: Listing, depth: Depth, listed: Option<&World>) {
+fn publish(listing: &Listing, depth: Depth, listed: Option<&World>) {
     // SAFETY: each platform is its driver's.
     let ask = |&(driver, handle): &(&'static Dispatch, Handle)| unsafe {
         match depth {
@@ -110,7 +117,7 @@ fn publish(listing: Listing, depth: Depth, listed: Option<&World>) {
         }
     };
     let found: Vec<LivePlatform<'_>> = listing.platforms.iter().map(ask).collect();
-    let mut arrangement = arrange(&found, &listing);
+    let mut arrangement = arrange(&found, listing);
     if let Some(listed) = listed {
         arrangement.keep_showing(&listed.shown);
     }

@@ -42,7 +42,8 @@ pub struct Platform {
 
 pub struct World {
     pub(super) depth: Depth,
-    pub(super) listing: Listing,
+    /// `None` if we lie below the loader.
+    pub(super) loader: Option<&'static Dispatch>,
     /// The answers that it was made from, by platform and device.
     evidence: Vec<(Handle, Snapshot)>,
     pub platforms: Vec<Platform>,
@@ -65,7 +66,7 @@ pub struct World {
 impl World {
     /// `found` and the arrangement are in the order of the listing.
     pub(super) fn new(
-        listing: Listing,
+        listing: &Listing,
         depth: Depth,
         found: &[LivePlatform<'_>],
         arrangement: &Arrangement,
@@ -125,7 +126,7 @@ impl World {
         let quick = Quick::table(|row| alike[row.index()].is_some());
         let mut world = Box::new(Self {
             depth,
-            listing,
+            loader: listing.loader,
             evidence: Vec::new(),
             platforms,
             devices,
@@ -152,7 +153,7 @@ impl World {
 
     /// The loader's own choice stands, unless we hide it or are asked for an order.
     fn resolve_null(&mut self, policy: &Policy, found: &[LivePlatform<'_>]) {
-        let loader = self.listing.loader;
+        let loader = self.loader;
         // SAFETY: a NULL platform is legal, and a loader resolves or refuses it.
         let null = loader
             .filter(|_| found.len() > 1)

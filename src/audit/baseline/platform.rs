@@ -190,7 +190,7 @@ impl<'a> Platform<'a> {
         if !key.query.is_empty() {
             return key
                 .queries()
-                .all(|query| self.coverages().any(|coverage| coverage.asked(query, &key.rule)));
+                .all(|query| self.sections.iter().any(|section| section.has_tried(query, &key.rule)));
         }
         // Every whole sweep looks for these.
         if key.is_about_starting()

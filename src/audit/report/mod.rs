@@ -101,10 +101,6 @@ impl Section {
             library: library.map(Into::into),
             build_options: build_options(answers),
             answers: answers.unwrap_or(platform).clone(),
-            coverage: Coverage {
-                answered: answers.unwrap_or(platform).keys().copied().collect(),
-                ..Coverage::default()
-            },
             ..Self::default()
         }
     }
@@ -125,6 +121,11 @@ impl Section {
     /// A platform or a device.
     pub fn subject(&self) -> Subject {
         if self.order.1.is_some() { Subject::Device } else { Subject::Platform }
+    }
+
+    /// Whether the rules about values had the query's answer, or it was tried in a way that can break `rule`.
+    pub(super) fn has_tried(&self, query: &str, rule: &str) -> bool {
+        self.answers.keys().any(|&own| Query::name_of(own) == query) || self.coverage.asked(query, rule)
     }
 
     pub(super) fn count(&mut self, call: &Call) {

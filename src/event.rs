@@ -56,6 +56,11 @@ pub struct Finding {
     pub rejection: Status,
     /// For a rule about several answers: the queries, the one at fault first.
     pub queries: Vec<u32>,
+    /// The arguments that tell the call from its neighbours, after those that its [`Site`] names.
+    pub arguments: Option<String>,
+    pub build_log: Option<String>,
+    /// Whether the log shows the application's call stack.
+    pub shows_stack: bool,
 }
 
 impl Rule {
@@ -66,6 +71,9 @@ impl Rule {
             message: message.into(),
             rejection: Status::INVALID_VALUE,
             queries: Vec::new(),
+            arguments: None,
+            build_log: None,
+            shows_stack: self.blame == Blame::Application,
         }
     }
 }

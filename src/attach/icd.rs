@@ -152,7 +152,7 @@ fn start() -> Vec<Route> {
     let mut routes: Vec<Route> = Vec::new();
     for vendor in load_vendors(&loader, &warn) {
         let listed = !loaders_own.iter().any(|entry| entry.is(vendor));
-        for &platform in &vendor.platforms {
+        for &platform in vendor.platforms() {
             let index = FIRST_PLATFORM + routes.len();
             if routes.iter().any(|route| route.platform == platform) {
                 continue;
@@ -210,7 +210,7 @@ fn load_vendors(loader: &Loader, warn: &dyn Fn(String)) -> Vec<&'static Vendor> 
     let sources = if chosen.is_empty() { loader.real_vendors() } else { chosen.clone() };
     let load = |entry: vendors::Entry| match Vendor::load(&entry) {
         // A system has drivers for hardware that it lacks; a user who names one expects more.
-        Ok(Some(vendor)) if vendor.platforms.is_empty() && !chosen.is_empty() => {
+        Ok(Some(vendor)) if vendor.platforms().is_empty() && !chosen.is_empty() => {
             Err(format!("{}: it lists no platform", entry.file.display()))
         }
         loaded => loaded.map_err(|cause| format!("{}: {cause}", entry.file.display())),

@@ -30,7 +30,7 @@ pub struct Platform<'a> {
 impl<'a> Platform<'a> {
     /// `None` if the driver has no such platform, or has crashed on listing it.
     pub fn open(steps: &'a Steps<'a>, vendor: &Vendor, index: usize) -> Option<Self> {
-        let handle = *vendor.platforms.get(index)?;
+        let handle = *vendor.platforms().get(index)?;
         steps.attempt(Place { platform: index, device: None }, Call::List, || {
             let dispatch = Dispatch::empty();
             vendor.copy_functions(handle, &dispatch);

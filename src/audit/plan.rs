@@ -4,7 +4,7 @@
 use super::call::{Ask, Creation, Enumeration, Members};
 use super::expected::{Expected, Wanted, expected};
 use super::subject::Subject;
-use crate::rules::answer::Duty;
+use crate::rules::answer::Obligation;
 use crate::spec::context_properties::{INTEROP_USER_SYNC, PLATFORM};
 use crate::spec::table::*;
 use crate::spec::version::*;
@@ -56,7 +56,7 @@ pub type Verdict = (Status, bool);
 pub enum Test {
     Loadable,
     EntryPoints(Level),
-    Query(Ask, Duty, Option<Expected>),
+    Query(Ask, Obligation, Option<Expected>),
     /// A query that the level lacks.
     Unlisted(Ask),
     /// With the count that it must give, where that is certain, and the number of usable devices.
@@ -94,7 +94,7 @@ pub fn units(target: &Target, only: &[u32]) -> Vec<Unit> {
 }
 
 fn failing(ask: Ask, (status, weak): Verdict) -> Test {
-    Test::Query(ask, Duty::default(), Some(Expected { wanted: Wanted::Fails(status), weak }))
+    Test::Query(ask, Obligation::default(), Some(Expected { wanted: Wanted::Fails(status), weak }))
 }
 
 fn queries(
@@ -116,11 +116,11 @@ fn queries(
             return (is_root && !level.permits(row)).then_some(Test::Unlisted(ask));
         }
         let expected = expected(subject, row, answers, level, siblings);
-        let duty = match expected {
-            Some(Expected { wanted: Wanted::Unspecified, .. }) => Duty::default(),
-            _ => Duty::of(level, row, answers.is_custom_device()),
+        let obligation = match expected {
+            Some(Expected { wanted: Wanted::Unspecified, .. }) => Obligation::default(),
+            _ => Obligation::of(level, row, answers.is_custom_device()),
         };
-        Some(Test::Query(ask, duty, expected))
+        Some(Test::Query(ask, obligation, expected))
     };
     let mut tests: Vec<Test> = Query::of(function).filter_map(test).collect();
     // Without sub-groups, two errors apply and either may win.

@@ -6,7 +6,7 @@ use super::expected::{Expected, Wanted, Word};
 use super::objects::Objects;
 use crate::driver::{ANSWER_LIMIT, POISON, SPARE};
 use crate::event::{Finding, Reply};
-use crate::rules::answer::{self, Duty};
+use crate::rules::answer::{self, Obligation};
 use crate::rules::catalog::*;
 use crate::spec::query::*;
 use crate::spec::table::*;
@@ -17,10 +17,15 @@ struct Trial<'a> {
     objects: &'a Objects<'a>,
     ask: Ask,
     row: &'static Query,
-    duty: Duty,
+    obligation: Obligation,
 }
 
-pub fn test(objects: &Objects<'_>, ask: Ask, duty: Duty, expected: Option<&Expected>) -> Option<()> {
+pub fn test(
+    objects: &Objects<'_>,
+    ask: Ask,
+    obligation: Obligation,
+    expected: Option<&Expected>,
+) -> Option<()> {
     if let Some(Expected { wanted: wanted @ (Wanted::Fails(status) | Wanted::FailsOrFalse(status)), weak }) =
         expected
     {
@@ -37,7 +42,7 @@ pub fn test(objects: &Objects<'_>, ask: Ask, duty: Duty, expected: Option<&Expec
         );
         return Some(());
     }
-    let trial = Trial { objects, ask, row: ask.row()?, duty };
+    let trial = Trial { objects, ask, row: ask.row()?, obligation };
     let probe = trial.make(Offer::PROBE, None);
     if ask.name == CL_PROGRAM_BINARIES {
         return trial.test_binaries(probe?, expected);
@@ -106,7 +111,7 @@ impl Trial<'_> {
         let (findings, seen) = self.objects.ask(self.ask.offering(offer), |reply, seen| {
             let mut findings = Vec::new();
             let probe = probed.filter(|_| !self.row.is(SIZED_BY_CALLER));
-            answer::check(Some(self.row), &Reply { probe, ..reply.clone() }, self.duty, &mut findings);
+            answer::check(Some(self.row), &Reply { probe, ..reply.clone() }, self.obligation, &mut findings);
             (findings, seen)
         })?;
         for finding in findings {
@@ -120,7 +125,7 @@ impl Trial<'_> {
     fn make_unjudged(&self, offer: Offer) -> Option<Observed> {
         let (findings, seen) = self.objects.ask(self.ask.offering(offer), |reply, seen| {
             let mut findings = Vec::new();
-            answer::check(None, reply, self.duty, &mut findings);
+            answer::check(None, reply, self.obligation, &mut findings);
             (findings, seen)
         })?;
         findings.into_iter().for_each(|finding| self.report(finding, [seen.clone()]));

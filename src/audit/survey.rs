@@ -124,7 +124,7 @@ impl Driver {
 
 /// The worker's side.
 pub fn ask_vendor(steps: &Steps<'_>, vendor: &Vendor) {
-    for platform in (0..vendor.platforms.len()).filter_map(|index| Platform::open(steps, vendor, index)) {
+    for platform in (0..vendor.platforms().len()).filter_map(|index| Platform::open(steps, vendor, index)) {
         let ask_device = |device: usize| {
             let objects = Objects::new(&platform, Some(device), "");
             ask_all(&objects, Function::Device, [CL_DEVICE_VERSION, CL_DEVICE_EXTENSIONS], Level::of_device)

@@ -156,7 +156,9 @@ fn run(vendor: &Vendor, objects: &Objects<'_>, test: &Test) -> Option<()> {
             cases::test_entry_points(objects, level);
             Some(())
         }
-        Test::Query(ask, duty, expected) => queries::test(objects, *ask, *duty, expected.as_ref()),
+        Test::Query(ask, obligation, expected) => {
+            queries::test(objects, *ask, *obligation, expected.as_ref())
+        }
         Test::Unlisted(ask) => queries::test_unlisted(objects, *ask),
         Test::Devices(case, verdict, count, usable) => {
             cases::test_enumeration(objects, *case, *verdict, *count, *usable)

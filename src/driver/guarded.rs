@@ -129,7 +129,7 @@ impl Question {
         then: impl FnOnce(Fetched<'_>) -> R,
     ) -> Option<R> {
         let mut area = Area::default();
-        let attempt = (offered <= ANSWER_LIMIT && (self.query.is_none() || !self.reads_buffer()))
+        let attempt = (offered <= ANSWER_LIMIT && (self.query().is_none() || !self.reads_buffer()))
             .then(|| area.offer(self, offered, POISON, size_asked))??;
         Some(self.examine(attempt, size_asked, None, then))
     }
@@ -139,7 +139,7 @@ impl Question {
         if self.reads_buffer() {
             return None;
         }
-        let fixed = self.query.and_then(|query| query.ty.fixed_size());
+        let fixed = self.query().and_then(|query| query.ty.fixed_size());
         // A driver that ignores the size must not overrun our buffer where the application's would hold.
         let mut probe = (capacity > POOLED && fixed.is_none()).then(|| self.probed_size()).flatten();
         let expected = probe.and_then(Result::ok).unwrap_or(0);
@@ -156,7 +156,7 @@ impl Question {
                 }
                 _ => false,
             };
-            if ambiguous && self.query.is_some_and(|query| !query.is(SIZED_BY_CALLER)) {
+            if ambiguous && self.query().is_some_and(|query| !query.is(SIZED_BY_CALLER)) {
                 probe = self.probed_size();
             }
             let needed = attempt.size.filter(|_| attempt.status.is_ok()).max(probe.and_then(Result::ok));
@@ -173,7 +173,7 @@ impl Question {
 
     /// The whole answer, whatever its size. `None` past the limit.
     pub fn whole<R>(&self, then: impl FnOnce(Fetched<'_>) -> R) -> Option<R> {
-        let fixed = self.query.and_then(|query| query.ty.fixed_size());
+        let fixed = self.query().and_then(|query| query.ty.fixed_size());
         let probe = fixed.is_none().then(|| self.probed_size()).flatten();
         // The exact size first: some drivers take no other.
         if let Some(offered) =
@@ -197,7 +197,7 @@ impl Question {
     ) -> R {
         let Attempt { status, size, buffer, overrun } = attempt;
         let offered = buffer.len();
-        let fixed = self.query.and_then(|query| query.ty.fixed_size()).filter(|_| size_asked);
+        let fixed = self.query().and_then(|query| query.ty.fixed_size()).filter(|_| size_asked);
         let length = if status.is_ok() {
             size.or(fixed).unwrap_or_else(|| written_extent(buffer)).min(offered)
         } else {

@@ -50,7 +50,7 @@ impl<'a> Live<'a> {
 
     fn learn(&self, query: u32) -> Option<Answer> {
         let question = self.question(query);
-        let ty = question.query?.ty;
+        let ty = question.query()?.ty;
         let mut is_whole = false;
         let fetched = question.whole(|fetched| {
             let Some(bytes) = fetched.reply.bytes else {
@@ -90,7 +90,7 @@ fn start_of<'b>(bytes: &'b [u8], ty: &Type) -> &'b [u8] {
 impl Question {
     pub fn answer(&self) -> Option<Answer> {
         const COPIES: usize = 4;
-        let ty = self.query?.ty;
+        let ty = self.query()?.ty;
         self.whole(|fetched| match fetched.reply.bytes {
             Some(bytes) => can_copy(bytes, COPIES).then(|| Ok(Value::decode(ty, bytes))),
             None => Some(Err(fetched.reply.status)),
@@ -99,7 +99,7 @@ impl Question {
 
     /// A scalar, or the first entry of a list of handles. Allocates nothing.
     pub fn first_word(&self) -> Option<u64> {
-        let width = self.query.map_or(POINTER, |query| query.ty.element_size());
+        let width = self.query().map_or(POINTER, |query| query.ty.element_size());
         self.whole(|fetched| {
             fetched.reply.bytes.filter(|_| fetched.reply.unwritten.is_empty())?.get(..width).map(read_int)
         })?

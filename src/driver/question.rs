@@ -35,12 +35,13 @@ pub enum Arguments {
     },
 }
 
+/// Its safe methods call the driver, so nothing that [`Question::new`] was promised can be changed.
 pub struct Question {
-    pub function: Function,
-    pub object: Handle,
-    pub arguments: Arguments,
-    pub name: u32,
-    pub query: Option<&'static Query>,
+    function: Function,
+    object: Handle,
+    arguments: Arguments,
+    name: u32,
+    query: Option<&'static Query>,
     entry: Pointer,
     /// What the fast path already got from the driver. It stands in for the first call.
     pub(super) replay: Cell<Option<ScalarAttempt>>,
@@ -140,6 +141,23 @@ impl Question {
             entry,
             replay: Cell::new(None),
         }
+    }
+
+    pub fn function(&self) -> Function {
+        self.function
+    }
+
+    pub fn object(&self) -> Handle {
+        self.object
+    }
+
+    pub fn name(&self) -> u32 {
+        self.name
+    }
+
+    /// `None` for a name that the table does not have for this function.
+    pub fn query(&self) -> Option<&'static Query> {
+        self.query
     }
 
     pub fn replaying(self, attempt: Option<ScalarAttempt>) -> Self {

@@ -93,7 +93,8 @@ impl Entry {
 pub struct Vendor {
     /// Where the dynamic linker found it.
     pub path: PathBuf,
-    pub platforms: Vec<Handle>,
+    /// Private, since [`Vendor::table`] reads through whatever is listed here.
+    platforms: Vec<Handle>,
     lookup: Lookup,
     list: ListPlatforms,
 }
@@ -133,6 +134,10 @@ impl Vendor {
                 list,
             }))
         }
+    }
+
+    pub fn platforms(&self) -> &[Handle] {
+        &self.platforms
     }
 
     pub fn lookup_address(&self) -> Pointer {

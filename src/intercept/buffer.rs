@@ -86,7 +86,7 @@ impl Buffer {
             });
             let bytes = readable.map(|size| std::slice::from_raw_parts(self.value.cast::<u8>(), size));
             let ambiguous =
-                status == Status::INVALID_VALUE && !self.value.is_null() && question.query.is_some();
+                status == Status::INVALID_VALUE && !self.value.is_null() && question.query().is_some();
             let probe = ambiguous.then(|| question.probed_size()).flatten();
             // The application's variable held something before, so an unwritten size cannot be told.
             then(Reply {

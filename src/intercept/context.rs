@@ -204,13 +204,13 @@ pub unsafe fn create_context_from_type(
         let redirected = implicit && world.redirects_null;
         let substitutes = platform
             .filter(|platform| {
-                (platform.curated || redirected)
+                (platform.overrides_device_list || redirected)
                     && creation.is_valid()
                     && (!implicit || properties.is_null() || redirected)
             })
             .and_then(|platform| {
                 let natural = next.devices(platform.handle, kind);
-                let shown = if platform.curated {
+                let shown = if platform.overrides_device_list {
                     shown_devices(world, platform, kind, !natural.is_empty())
                 } else {
                     natural.clone()

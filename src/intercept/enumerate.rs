@@ -218,14 +218,15 @@ unsafe fn enumerate_valid(
     let count_only = List { capacity: 0, entries: std::ptr::null_mut(), count: &raw mut own_count };
     // SAFETY: the module's contract, or outputs of our own.
     unsafe {
-        let (status, found) = (if platform.curated { count_only } else { list }).forward(enumerate);
+        let (status, found) =
+            (if platform.overrides_device_list { count_only } else { list }).forward(enumerate);
         let fault = arguments::enumeration(kind, status, found, usable.clone().count());
         let repairable = PROCESS.settings.repair
             && fault.is_some()
             && found.is_none_or(|found| found == 0)
             && (found.is_some() || !status.is_ok());
         let rejection = call.judge(fault);
-        if platform.curated && (status.is_ok() || status == Status::DEVICE_NOT_FOUND) {
+        if platform.overrides_device_list && (status.is_ok() || status == Status::DEVICE_NOT_FOUND) {
             list.serve_or(
                 &shown_devices(world, platform, kind, status.is_ok() && found != Some(0)),
                 Status::DEVICE_NOT_FOUND,

@@ -6,11 +6,11 @@ use super::buffer::{Buffer, read_properties};
 use super::observe::{Clean, observe};
 use super::query::{self, Subject};
 use crate::driver::{Arguments, Dispatch, Handle, Pointer, Question, ScalarAttempt, Word};
-use crate::rules::call::Standing;
+use crate::rules::call::Legality;
 use crate::spec::query::first_row;
 use crate::spec::table::*;
 use crate::spec::{Function, Object, Query, Status, context_properties};
-use crate::state::{PROCESS, Quick, Scope, Stored, Treatment, World};
+use crate::state::{PROCESS, ScalarCheck, Scope, Stored, Treatment, World};
 use std::sync::atomic::Ordering::Relaxed;
 
 macro_rules! info_functions {
@@ -131,11 +131,11 @@ unsafe fn info(
             _ => None,
         };
         let table = match scope {
-            Some(scope) => &scope.quick,
+            Some(scope) => &scope.scalar_checks,
             None if matches!(function, Function::Device | Function::Platform) || object.is_null() => {
                 break 'fast;
             }
-            None => &world.quick,
+            None => &world.scalar_checks,
         };
         let row = first_row(name);
         let Some(quick) = table.get(row).filter(|quick| quick.function == function) else { break 'fast };
@@ -173,7 +173,7 @@ unsafe fn scalar<T: Word>(
     object: Handle,
     arguments: Arguments,
     name: u32,
-    quick: &Quick,
+    quick: &ScalarCheck,
 ) -> Result<T, ScalarAttempt> {
     // SAFETY: the caller's contract is that of `make`.
     unsafe {
@@ -186,7 +186,7 @@ unsafe fn scalar<T: Word>(
 /// A stored answer that has been checked, for a buffer about which no rule has anything to say.
 #[inline(always)]
 fn stored(scope: &Scope, row: usize, buffer: Buffer) -> Option<(&[u8], &Stored)> {
-    let plan = scope.plans.get(row).filter(|plan| plan.standing == Standing::Legal)?;
+    let plan = scope.plans.get(row).filter(|plan| plan.legality == Legality::Legal)?;
     let Treatment::Stored(stored) = &plan.treatment else { return None };
     let (answer, real) = (stored.bytes.as_deref().ok()?, stored.driver.get_unannotated()?);
     let clean = match buffer.capacity() {
@@ -241,7 +241,7 @@ unsafe fn full(
     // SAFETY: the module's contract; a platform of ours may stand for NULL.
     unsafe {
         let question = next.question(function, target, *arguments, name).replaying(attempt.copied());
-        let subject = world.zip(question.query).map_or(Subject::of(None), |(world, row)| match kind {
+        let subject = world.zip(question.query()).map_or(Subject::of(None), |(world, row)| match kind {
             Object::Platform => Subject::of(world.platform(object).map(|platform| &platform.scope)),
             Object::Device => {
                 let root = world.device_of(next, kind, object);

@@ -6,7 +6,7 @@ use super::call::object_name;
 
 use crate::driver::{ANSWER_LIMIT, Arguments, Dispatch, Fetched, Handle, Question, can_copy, quietly};
 use crate::event::{Blame, Finding, Outcome, Reply, Site};
-use crate::rules::call::{self, Standing};
+use crate::rules::call::{self, Legality};
 use crate::rules::{answer, catalog, repair};
 use crate::spec::combine::stricter;
 use crate::spec::query::{PER_SUB_DEVICE, SIZED_BY_CALLER};
@@ -49,7 +49,7 @@ struct Run<'a> {
 pub fn run(world: Option<&'static World>, question: &Question, buffer: Buffer, subject: Subject) -> Status {
     let Some(world) = world else { return buffer.forward(question, false, |reply| reply.status) };
     world.tally.inspect(|tally| tally.count_query());
-    let known = subject.scope.zip(question.query);
+    let known = subject.scope.zip(question.query());
     let run = Run {
         world,
         driver: subject.driver,
@@ -67,7 +67,7 @@ pub fn run(world: Option<&'static World>, question: &Question, buffer: Buffer, s
     if let Some(rejection) = run.judge(run.check_call(subject.scope), None) {
         return run.log(rejection, None, None, None);
     }
-    match (&run.plan.treatment, question.query) {
+    match (&run.plan.treatment, question.query()) {
         (Treatment::Refuse(status), _) => run.log(*status, None, None, None),
         (Treatment::Stored(stored), Some(row)) if subject.is_sub_device && row.is(PER_SUB_DEVICE) => {
             match &stored.answer {
@@ -83,7 +83,10 @@ pub fn run(world: Option<&'static World>, question: &Question, buffer: Buffer, s
 
 impl Run<'_> {
     fn site(&self) -> Site<'static> {
-        let Question { function, object, name, query, .. } = *self.question;
+        let function = self.question.function();
+        let object = self.question.object();
+        let name = self.question.name();
+        let query = self.question.query();
         let named = query.or_else(|| call::wrong_function(function, name, false).and(Query::by_value(name)));
         let query: Cow<'_, str> = named.map_or_else(|| format!("0x{name:04X}").into(), |row| row.name.into());
         Site::new(function.name(), object_name(self.world, function.object(), object), query)
@@ -96,7 +99,10 @@ impl Run<'_> {
     }
 
     fn check_call(&self, scope: Option<&Scope>) -> Option<Finding> {
-        let Question { function, object, name, query, .. } = *self.question;
+        let function = self.question.function();
+        let object = self.question.object();
+        let name = self.question.name();
+        let query = self.question.query();
         if let Some(status) = function.object().null_error().filter(|_| object.is_null()) {
             return Some(call::null_handle(function.object().name(), status));
         }
@@ -104,8 +110,8 @@ impl Run<'_> {
             return Some(catalog::NO_OUTPUT.found("both param_value and param_value_size_ret are NULL"));
         }
         let Some(row) = query else { return call::wrong_function(function, name, false) };
-        let scope = scope.filter(|scope| self.plan.standing != Standing::Hidden || scope.note_hidden(row))?;
-        scope.levels.finding(row, self.plan.standing)
+        let scope = scope.filter(|scope| self.plan.legality != Legality::Hidden || scope.note_hidden(row))?;
+        scope.levels.finding(row, self.plan.legality)
     }
 
     /// The driver's own answer.
@@ -116,7 +122,7 @@ impl Run<'_> {
         match buffer.capacity() {
             _ if !PROCESS.settings.guard => forward(false),
             _ if question.reads_buffer()
-                || (question.function == Function::GlTexture && buffer.wants_nothing()) =>
+                || (question.function() == Function::GlTexture && buffer.wants_nothing()) =>
             {
                 forward(!buffer.wants_nothing())
             }
@@ -142,9 +148,11 @@ impl Run<'_> {
 
     /// Judges a reply from both sides, and has it delivered unless it is repaired or rejected.
     fn conclude(&self, reply: &Reply<'_>, deliver: impl FnOnce()) -> Status {
-        let Question { function, name, query, .. } = *self.question;
+        let function = self.question.function();
+        let name = self.question.name();
+        let query = self.question.query();
         let mut findings = Vec::new();
-        answer::check(query, reply, self.plan.duty, &mut findings);
+        answer::check(query, reply, self.plan.obligation, &mut findings);
         if let Some(size) =
             reply.size.filter(|&size| size > ANSWER_LIMIT && reply.status.is_ok() && findings.is_empty())
         {
@@ -192,7 +200,7 @@ impl Run<'_> {
 
     /// The whole answer in its conforming form, if that is certain.
     fn repaired(&self) -> Option<Vec<u8>> {
-        let row = self.question.query.filter(|row| !row.is(SIZED_BY_CALLER))?;
+        let row = self.question.query().filter(|row| !row.is(SIZED_BY_CALLER))?;
         let conforming = |fetched: Fetched<'_>| {
             let bytes = fetched.reply.bytes.filter(|_| fetched.reply.unwritten.is_empty())?;
             if !can_copy(bytes, 1) {
@@ -208,7 +216,7 @@ impl Run<'_> {
     fn fetch_checked<R>(&self, row: &Query, then: impl FnOnce(&Reply<'_>) -> R) -> Option<R> {
         self.question.whole(|fetched| {
             let mut findings = Vec::new();
-            answer::check(Some(row), &fetched.reply, self.plan.duty, &mut findings);
+            answer::check(Some(row), &fetched.reply, self.plan.obligation, &mut findings);
             self.judge(findings, fetched.reply.bytes);
             then(&fetched.reply)
         })
@@ -221,7 +229,7 @@ impl Run<'_> {
                 text: reply.bytes.map_or_else(|| reply.status.to_string(), |bytes| self.describe(bytes)),
             };
             // What only the profile has is never asked of the driver.
-            let real = self.plan.duty.must_answer.then(|| self.fetch_checked(row, summarise)).flatten();
+            let real = self.plan.obligation.must_answer.then(|| self.fetch_checked(row, summarise)).flatten();
             let real = crate::os::keep(Box::new(
                 real.unwrap_or(DriverAnswer { size: 0, text: "(not asked)".into() }),
             ));
@@ -303,7 +311,12 @@ impl Run<'_> {
     fn source(&self) -> Option<Vec<u8>> {
         // SAFETY: the driver has just answered a query about this program.
         let question = unsafe {
-            self.driver?.question(Function::Program, self.question.object, Arguments::None, CL_PROGRAM_SOURCE)
+            self.driver?.question(
+                Function::Program,
+                self.question.object(),
+                Arguments::None,
+                CL_PROGRAM_SOURCE,
+            )
         };
         let copy = |fetched: Fetched<'_>| {
             let source = until_nul(fetched.reply.bytes?);
@@ -337,7 +350,7 @@ impl Run<'_> {
             .buffer
             .capacity()
             .zip(size)
-            .is_some_and(|(offered, size)| call::is_too_wide(self.question.query, offered, size));
+            .is_some_and(|(offered, size)| call::is_too_wide(self.question.query(), offered, size));
         if PROCESS.settings.repair && too_wide {
             self.buffer.write_at(4, &[0; 4]);
         }
@@ -345,7 +358,7 @@ impl Run<'_> {
 
     fn describe(&self, bytes: &[u8]) -> String {
         let shown = &bytes[..bytes.len().min(LOGGED_BYTES)];
-        let mut description = match self.question.query {
+        let mut description = match self.question.query() {
             Some(row) if row.ty.element == Element::Char => text::unicode(until_nul(shown)),
             Some(row) => text::render(row.ty, &Value::decode(row.ty, shown)),
             None => text::hex(shown),
@@ -370,7 +383,7 @@ impl Run<'_> {
                 status: status.name(),
                 value: value.map(Cow::from),
                 driver_value,
-                quoted: self.question.query.is_some_and(|row| row.ty.element == Element::Char),
+                quoted: self.question.query().is_some_and(|row| row.ty.element == Element::Char),
                 arguments: None,
             };
             PROCESS.reporter.call(&self.site(), &outcome);

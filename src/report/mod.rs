@@ -1,6 +1,8 @@
 //! Turns events into log records: filtering, muting and the repeat limit.
 #![forbid(unsafe_code)]
 
+mod finding;
+mod line;
 mod mute;
 mod output;
 pub mod render;
@@ -11,12 +13,11 @@ pub mod tally;
 pub use mute::Mute;
 pub use render::Format;
 
-use crate::event::{Blame, Finding, Outcome, Severity, Site};
-use crate::os::{self, PerProcess};
-use crate::spec::text;
+use crate::event::{Outcome, Severity, Site};
+use crate::os::PerProcess;
 use log::{Level, Log, Metadata};
 use output::Output;
-use render::{FindingRecord, Record};
+use render::Record;
 use repeats::Repeats;
 use std::cell::Cell;
 use std::path::PathBuf;
@@ -72,42 +73,6 @@ impl Reporter {
         self.write(&Record::Call { pid: self.output.pid(), thread: thread_number(), site, outcome }, false);
     }
 
-    pub fn is_muted(&self, site: &Site<'_>, finding: &Finding) -> bool {
-        self.options.mute.iter().any(|mute| mute.matches(finding.rule.id, &site.query))
-    }
-
-    /// Counts the finding, and logs it unless it is past the repeat limit.
-    pub fn finding(&self, site: &Site<'_>, finding: &Finding, answer: Option<&[u8]>) {
-        if let Some(tally) = &self.tally {
-            tally.count_finding(finding);
-        }
-        if !enabled(&self.filter, TARGETS[1], level(finding.severity)) {
-            return;
-        }
-        let limit = self.options.repeat_limit;
-        let count = self.repeats.get_or_make(Repeats::default).count(finding.rule, site);
-        if limit != 0 && count > limit {
-            return;
-        }
-        let by_application = finding.rule.blame == Blame::Application;
-        let record = FindingRecord {
-            pid: self.output.pid(),
-            thread: thread_number(),
-            rule: finding.rule.id,
-            severity: finding.severity,
-            blame: finding.rule.blame,
-            site,
-            message: &finding.message,
-            caller: by_application.then(os::caller).flatten(),
-            bytes: answer
-                .filter(|_| !by_application)
-                .map(|bytes| text::hex(&bytes[..bytes.len().min(RAW_BYTES)])),
-            help: finding.rule.fix,
-            last_shown: count == limit,
-        };
-        self.write(&Record::Finding(record), true);
-    }
-
     /// Something about clguard or its settings, which is nobody's fault in OpenCL's terms.
     pub fn message(&self, severity: Severity, message: &str) {
         if enabled(&self.filter, TARGETS[2], level(severity)) {
@@ -131,12 +96,7 @@ impl Reporter {
 
     /// At exit. Later calls, from other exit handlers, are written at once.
     pub fn finish(&self) {
-        let limit = self.options.repeat_limit;
-        for (rule, site, count) in self.repeats.get().into_iter().flat_map(Repeats::totals) {
-            if limit != 0 && count > limit {
-                self.write(&Record::Repeats { pid: self.output.pid(), rule, site, count }, false);
-            }
-        }
+        self.log_repeats();
         self.output.stop_buffering();
     }
 

@@ -13,7 +13,7 @@ const QUOTED: usize = 4096;
 
 /// What the driver's real version and extensions oblige it to.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Duty {
+pub struct Obligation {
     pub must_answer: bool,
     /// By its core version, and not only by an extension.
     pub in_core: bool,
@@ -23,7 +23,7 @@ pub struct Duty {
     pub custom_device: bool,
 }
 
-impl Duty {
+impl Obligation {
     /// For a sound object of a driver at `level`.
     pub fn of(level: &Level, query: &Query, custom_device: bool) -> Self {
         let (must_answer, in_core) = (level.requires(query), level.has_in_core(query));
@@ -32,7 +32,7 @@ impl Duty {
 }
 
 /// Adds what is wrong with `reply`. Allocates only when something is.
-pub fn check(query: Option<&Query>, reply: &Reply<'_>, duty: Duty, findings: &mut Vec<Finding>) {
+pub fn check(query: Option<&Query>, reply: &Reply<'_>, obligation: Obligation, findings: &mut Vec<Finding>) {
     if let Some(offered) = reply.offered.filter(|_| reply.overrun > 0) {
         let message = format!("wrote at least {} bytes past a buffer of {offered}", reply.overrun);
         findings.push(OVERRUN.found(message));
@@ -41,7 +41,7 @@ pub fn check(query: Option<&Query>, reply: &Reply<'_>, duty: Duty, findings: &mu
     let Some(query) = query else { return };
     let mut report = |finding: Finding| findings.push(finding.weakened_if(query.is(WEAK)));
     if !reply.status.is_ok() {
-        return check_failure(query, reply, duty).into_iter().for_each(report);
+        return check_failure(query, reply, obligation).into_iter().for_each(report);
     }
     if reply.size_asked && reply.size.is_none() {
         report(SIZE_UNWRITTEN.found("reported success and left param_value_size_ret unwritten"));
@@ -53,12 +53,12 @@ pub fn check(query: Option<&Query>, reply: &Reply<'_>, duty: Duty, findings: &mu
     if let Some(finding) = check_written(query, bytes, reply.unwritten) {
         return report(finding);
     }
-    check_value(query, bytes, duty, &mut report);
+    check_value(query, bytes, obligation, &mut report);
 }
 
-fn check_failure(query: &Query, reply: &Reply<'_>, duty: Duty) -> Option<Finding> {
+fn check_failure(query: &Query, reply: &Reply<'_>, obligation: Obligation) -> Option<Finding> {
     let status = reply.status;
-    if status.is_exhaustion() || (status != Status::INVALID_VALUE && !duty.object_is_sound) {
+    if status.is_exhaustion() || (status != Status::INVALID_VALUE && !obligation.object_is_sound) {
         return None;
     }
     if let (Some(offered), Some(needed)) = (reply.offered, reply.needed()) {
@@ -73,11 +73,11 @@ fn check_failure(query: &Query, reply: &Reply<'_>, duty: Duty) -> Option<Finding
     // A read with no probe to compare may only have been too small.
     let refused = reply.offered.is_none() || reply.probe.is_some();
     let excused = query.is(CONDITIONAL | SIZED_BY_CALLER)
-        || (query.is(TAKES_INPUT) && !duty.object_is_sound)
-        || duty.custom_device;
-    (refused && duty.must_answer && !excused).then(|| {
+        || (query.is(TAKES_INPUT) && !obligation.object_is_sound)
+        || obligation.custom_device;
+    (refused && obligation.must_answer && !excused).then(|| {
         let khronos = query.extensions.iter().any(|name| name.starts_with("cl_khr_"));
-        let (source, weak) = match query.since.filter(|_| duty.in_core) {
+        let (source, weak) = match query.since.filter(|_| obligation.in_core) {
             Some(since) => (format!("OpenCL {since} and later require"), false),
             None => (
                 format!("it lists {}, which requires", query.extensions.join(" or ")),
@@ -157,7 +157,7 @@ fn check_written(query: &Query, bytes: &[u8], unwritten: &[usize]) -> Option<Fin
 }
 
 /// The rules that need only the answer's bytes.
-pub fn check_value(query: &Query, bytes: &[u8], duty: Duty, report: &mut dyn FnMut(Finding)) {
+pub fn check_value(query: &Query, bytes: &[u8], obligation: Obligation, report: &mut dyn FnMut(Finding)) {
     match query.ty.element {
         Element::Char if bytes.is_empty() => {}
         Element::Char => check_string(query, bytes, report),
@@ -179,7 +179,7 @@ pub fn check_value(query: &Query, bytes: &[u8], duty: Duty, report: &mut dyn FnM
         }
         Element::Opaque(_) => {}
     }
-    if query.value == CL_DEVICE_MAX_WORK_ITEM_SIZES && !duty.custom_device {
+    if query.value == CL_DEVICE_MAX_WORK_ITEM_SIZES && !obligation.custom_device {
         let sizes = || bytes.chunks_exact(POINTER).map(read_int);
         if sizes().len() < 3 || sizes().any(|size| size == 0) {
             let sizes: Vec<u64> = sizes().take(QUOTED).collect();

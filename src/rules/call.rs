@@ -7,7 +7,7 @@ use crate::spec::{Function, Level, Query, Status, Version};
 
 /// Whether the application may ask a query, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum Legality {
     Legal,
     /// Refused by the clamp.
     Hidden,
@@ -16,7 +16,7 @@ pub enum Standing {
     Illegal,
 }
 
-/// The levels that decide a query's standing on one device or platform.
+/// The levels that decide a query's legality on one device or platform.
 pub struct Levels {
     pub real: Level,
     pub shown: Level,
@@ -29,12 +29,12 @@ pub struct Levels {
 }
 
 impl Levels {
-    pub fn standing(&self, query: &Query) -> Standing {
+    pub fn legality(&self, query: &Query) -> Legality {
         if self.shown.permits(query) {
-            return Standing::Legal;
+            return Legality::Legal;
         }
         if self.wanted.permits(query) {
-            return Standing::BeyondHardware;
+            return Legality::BeyondHardware;
         }
         // A cap refuses newer queries on every device, and frameworks probe for just that refusal.
         // A query that the platform has and its device lacks is another matter: the application
@@ -42,10 +42,10 @@ impl Levels {
         let capped = query.since.is_some_and(|since| {
             self.cap.is_some_and(|cap| cap < since) && self.platform.is_some_and(|platform| platform < since)
         });
-        if self.real.permits(query) || capped { Standing::Hidden } else { Standing::Illegal }
+        if self.real.permits(query) || capped { Legality::Hidden } else { Legality::Illegal }
     }
 
-    pub fn finding(&self, query: &Query, standing: Standing) -> Option<Finding> {
+    pub fn finding(&self, query: &Query, legality: Legality) -> Option<Finding> {
         let version = |level: &Level| {
             level.version.map_or_else(|| "an unknown version".into(), |version| format!("OpenCL {version}"))
         };
@@ -56,22 +56,22 @@ impl Levels {
                 .collect::<Vec<_>>()
                 .join(" or ")
         };
-        Some(match standing {
-            Standing::Legal => return None,
-            Standing::Hidden => QUERY_HIDDEN.found(format!(
+        Some(match legality {
+            Legality::Legal => return None,
+            Legality::Hidden => QUERY_HIDDEN.found(format!(
                 "needs {}, which the clamp does not show; other such queries here are listed at exit",
                 needs()
             )),
-            Standing::BeyondHardware => NOT_REPRODUCIBLE.found(format!(
+            Legality::BeyondHardware => NOT_REPRODUCIBLE.found(format!(
                 "needs {}, which the profile has and this device lacks: not reproducible here",
                 needs()
             )),
-            Standing::Illegal if query.since.is_some() => QUERY_TOO_NEW.found(format!(
+            Legality::Illegal if query.since.is_some() => QUERY_TOO_NEW.found(format!(
                 "needs {}; the application was shown {}",
                 needs(),
                 version(&self.shown)
             )),
-            Standing::Illegal => {
+            Legality::Illegal => {
                 QUERY_NEEDS_EXTENSION.found(format!("needs {}, which is not listed", needs()))
             }
         })

@@ -74,10 +74,10 @@ fn dropped_devices(world: &World, found: &[LivePlatform<'_>]) {
 fn judge_answers(live: &Live<'_>, scope: &super::Scope) {
     for name in live.asked().into_keys() {
         let question = live.question(name);
-        let Some(row) = question.query else { continue };
+        let Some(row) = question.query() else { continue };
         question.whole(|fetched| {
             let mut findings = Vec::new();
-            answer::check(Some(row), &fetched.reply, scope.plans[row.index()].duty, &mut findings);
+            answer::check(Some(row), &fetched.reply, scope.plans[row.index()].obligation, &mut findings);
             PROCESS.judge(
                 &Site::new(row.function.name(), &scope.name, row.name),
                 findings,

@@ -15,7 +15,7 @@ mod world;
 #[cfg(unix)]
 pub use learn::{Depth, Listing};
 pub use panics::{quieten_panics, shield};
-pub use plan::{DriverAnswer, Plan, Quick, Rewrite, Scope, Stored, Treatment};
+pub use plan::{DriverAnswer, Plan, Rewrite, ScalarCheck, Scope, Stored, Treatment};
 #[cfg(feature = "cli")]
 pub use process::configure;
 pub use process::{PROCESS, is_enforced};

@@ -3,8 +3,8 @@
 use crate::event::Severity;
 use crate::os::{Forever, PerProcess};
 use crate::report::Reporter;
-use crate::rules::answer::Duty;
-use crate::rules::call::{Levels, Standing};
+use crate::rules::answer::Obligation;
+use crate::rules::call::{Legality, Levels};
 use crate::spec::query::ROW_COUNT;
 use crate::spec::table::ROWS;
 use crate::spec::{Answer, Function, Query, Status, Value, text};
@@ -57,8 +57,8 @@ impl Treatment {
 }
 
 pub struct Plan {
-    pub standing: Standing,
-    pub duty: Duty,
+    pub legality: Legality,
+    pub obligation: Obligation,
     pub treatment: Treatment,
     /// Legal only by an exact profile that does not hold the answer.
     pub is_unstated: bool,
@@ -66,20 +66,25 @@ pub struct Plan {
 
 impl Plan {
     pub const UNKNOWN: Self = Self {
-        standing: Standing::Legal,
-        duty: Duty { must_answer: false, in_core: false, object_is_sound: false, custom_device: false },
+        legality: Legality::Legal,
+        obligation: Obligation {
+            must_answer: false,
+            in_core: false,
+            object_is_sound: false,
+            custom_device: false,
+        },
         treatment: Treatment::Pass,
         is_unstated: false,
     };
 
     pub fn is_plain(&self) -> bool {
-        self.standing == Standing::Legal && matches!(self.treatment, Treatment::Pass)
+        self.legality == Legality::Legal && matches!(self.treatment, Treatment::Pass)
     }
 }
 
 /// All that the fast path needs to check a legal, unchanged scalar.
 #[derive(Clone, Copy)]
-pub struct Quick {
+pub struct ScalarCheck {
     pub function: Function,
     /// 0 for a row that takes the full path.
     pub width: u8,
@@ -87,15 +92,15 @@ pub struct Quick {
     span: u32,
 }
 
-impl Quick {
+impl ScalarCheck {
     /// By row.
     pub fn table(is_plain: impl Fn(&Query) -> bool) -> Box<[Self]> {
-        let quick = |row: &Query| {
+        let scalar_checks = |row: &Query| {
             let (first, span) = row.ty.style().map_or((0, 0), |style| style.admitted_run());
             let width = row.ty.scalar_width().filter(|_| is_plain(row)).unwrap_or(0);
             Self { function: row.function, width: width as u8, first, span }
         };
-        ROWS.iter().map(quick).collect()
+        ROWS.iter().map(scalar_checks).collect()
     }
 
     /// Only 4-byte types have a range.
@@ -110,7 +115,7 @@ pub struct Scope {
     pub name: String,
     pub levels: Levels,
     pub plans: Box<[Plan]>,
-    pub quick: Box<[Quick]>,
+    pub scalar_checks: Box<[ScalarCheck]>,
     hidden: PerProcess<HiddenQueries>,
 }
 
@@ -120,12 +125,12 @@ struct HiddenQueries {
 }
 
 impl Scope {
-    pub fn new(name: String, levels: Levels, plan: impl Fn(&Query, Standing) -> Plan) -> Self {
-        let plans: Box<[Plan]> = ROWS.iter().map(|row| plan(row, levels.standing(row))).collect();
+    pub fn new(name: String, levels: Levels, plan: impl Fn(&Query, Legality) -> Plan) -> Self {
+        let plans: Box<[Plan]> = ROWS.iter().map(|row| plan(row, levels.legality(row))).collect();
         Self {
             name,
             levels,
-            quick: Quick::table(|row| plans[row.index()].is_plain()),
+            scalar_checks: ScalarCheck::table(|row| plans[row.index()].is_plain()),
             plans,
             hidden: PerProcess::new(),
         }

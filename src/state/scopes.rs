@@ -1,8 +1,8 @@
 //! Turns the view of a platform or device into a plan for each query.
 
 use super::plan::{Plan, Rewrite, Scope, Treatment};
-use crate::rules::answer::Duty;
-use crate::rules::call::{Levels, Standing};
+use crate::rules::answer::Obligation;
+use crate::rules::call::{Legality, Levels};
 use crate::spec::query::Combine;
 use crate::spec::table::*;
 use crate::spec::{Answers, Function, Query, Status, Value, Version};
@@ -18,10 +18,10 @@ fn levels(policy: &Policy, view: &View, platform: Option<Version>) -> Levels {
     }
 }
 
-fn treatment(view: &View, row: &Query, standing: Standing) -> Treatment {
+fn treatment(view: &View, row: &Query, legality: Legality) -> Treatment {
     match view.changes.get(&row.value).filter(|_| row.combine != Combine::Never) {
         Some(answer) => Treatment::stored(row, answer),
-        None if view.refuses && standing != Standing::Legal => Treatment::Refuse(Status::INVALID_VALUE),
+        None if view.refuses && legality != Legality::Legal => Treatment::Refuse(Status::INVALID_VALUE),
         None => Treatment::Pass,
     }
 }
@@ -40,15 +40,15 @@ pub fn device_scope(
     Scope::new(
         format!("device#{number}"),
         levels(policy, view, platform.view.real.version),
-        |row, standing| {
-            let duty = Duty {
+        |row, legality| {
+            let obligation = Obligation {
                 object_is_sound: row.function == Function::Device,
-                ..Duty::of(&view.real, row, is_custom)
+                ..Obligation::of(&view.real, row, is_custom)
             };
             Plan {
-                standing,
-                duty,
-                treatment: treatment(view, row, standing),
+                legality,
+                obligation,
+                treatment: treatment(view, row, legality),
                 is_unstated: is_unstated(view, row),
             }
         },
@@ -76,23 +76,23 @@ pub fn platform_scope(policy: &Policy, name: String, view: &PlatformView) -> Sco
         CL_PROGRAM_SOURCE => policy.enforce.then_some(Rewrite::StripPrelude),
         CL_PROGRAM_BUILD_LOG => policy.enforce.then_some(Rewrite::RenumberLog),
         CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR | CL_DEVICES_FOR_GL_CONTEXT_KHR => {
-            view.curated.then_some(Rewrite::ShownDevices)
+            view.overrides_device_list.then_some(Rewrite::ShownDevices)
         }
         _ => None,
     };
-    Scope::new(name, levels(policy, &view.view, real.version), |row, standing| {
+    Scope::new(name, levels(policy, &view.view, real.version), |row, legality| {
         let own = row.function == Function::Platform;
         // We do not know which device an object is for, so all of them must owe the answer.
         let all_owe = |owes: fn(&crate::spec::Level, &Query) -> bool| {
             owes(real, row) && (own || view.devices.iter().all(|device| owes(&device.view.real, row)))
         };
-        let duty = Duty {
+        let obligation = Obligation {
             must_answer: all_owe(crate::spec::Level::requires),
             in_core: all_owe(crate::spec::Level::has_in_core),
             object_is_sound: own,
             custom_device: false,
         };
-        let treatment = match (row.function, treatment(&view.view, row, standing)) {
+        let treatment = match (row.function, treatment(&view.view, row, legality)) {
             // The loader's own answers are not the platform's to hide.
             (Function::IcdLoader, _) => return Plan::UNKNOWN,
             (Function::KernelSubGroup, Treatment::Pass) if is_zeroed(CL_DEVICE_MAX_NUM_SUB_GROUPS) => {
@@ -104,6 +104,6 @@ pub fn platform_scope(policy: &Policy, name: String, view: &PlatformView) -> Sco
             (_, Treatment::Pass) => rewrite(row).map_or(Treatment::Pass, Treatment::Rewrite),
             (_, other) => other,
         };
-        Plan { standing, duty, treatment, is_unstated: is_unstated(&view.view, row) }
+        Plan { legality, obligation, treatment, is_unstated: is_unstated(&view.view, row) }
     })
 }

@@ -2,7 +2,7 @@
 
 use super::PROCESS;
 use super::learn::{Depth, Listing};
-use super::plan::{Plan, Quick, Scope};
+use super::plan::{Plan, ScalarCheck, Scope};
 use super::scopes::{device_scope, platform_scope};
 use crate::driver::{Dispatch, Handle, Live, LivePlatform};
 use crate::report::tally::Tally;
@@ -35,7 +35,7 @@ pub struct Platform {
     pub devices: Range<usize>,
     pub shown: Vec<usize>,
     pub default: Option<usize>,
-    pub curated: bool,
+    pub overrides_device_list: bool,
     /// The device types whose emptiness has been explained in the log.
     pub explained: AtomicU64,
 }
@@ -54,9 +54,9 @@ pub struct World {
     /// Whether that differs from the loader's own choice.
     pub redirects_null: bool,
     /// For rows that every platform with a device treats alike, one of those platforms.
-    alike: Vec<Option<usize>>,
+    representatives: Vec<Option<usize>>,
     /// For objects other than platforms and devices.
-    pub quick: Box<[Quick]>,
+    pub scalar_checks: Box<[ScalarCheck]>,
     pub tally: Option<&'static Tally>,
     pub traces: bool,
     /// Either of those, so that the fast path has one test.
@@ -108,22 +108,23 @@ impl World {
                 devices: first..devices.len(),
                 shown: view.shown.iter().map(|d| first + d).collect(),
                 default: view.default.map(|d| first + d),
-                curated: view.curated,
+                overrides_device_list: view.overrides_device_list,
                 explained: AtomicU64::new(0),
             });
         }
-        let alike: Vec<Option<usize>> = (0..ROW_COUNT)
+        let representatives: Vec<Option<usize>> = (0..ROW_COUNT)
             .map(|row| {
                 let mut owners =
                     platforms.iter().enumerate().filter(|(_, platform)| !platform.shown.is_empty());
                 let (index, first) = owners.clone().next()?;
                 let same = |plan: &Plan| {
-                    plan.is_plain() && plan.duty.must_answer == first.scope.plans[row].duty.must_answer
+                    plan.is_plain()
+                        && plan.obligation.must_answer == first.scope.plans[row].obligation.must_answer
                 };
                 owners.all(|(_, platform)| same(&platform.scope.plans[row])).then_some(index)
             })
             .collect();
-        let quick = Quick::table(|row| alike[row.index()].is_some());
+        let scalar_checks = ScalarCheck::table(|row| representatives[row.index()].is_some());
         let mut world = Box::new(Self {
             depth,
             loader: listing.loader,
@@ -133,8 +134,8 @@ impl World {
             shown: arrangement.shown.clone(),
             null_platform: None,
             redirects_null: false,
-            alike,
-            quick,
+            representatives,
+            scalar_checks,
             tally: PROCESS.reporter.tally.as_ref(),
             traces: PROCESS.reporter.traces,
             is_observed: PROCESS.reporter.traces || PROCESS.reporter.tally.is_some(),
@@ -241,7 +242,7 @@ impl World {
 
     /// A platform whose plan for `row` holds for any object, which saves finding the object's own.
     pub fn any_platform_for(&self, row: &Query) -> Option<&Platform> {
-        self.platforms.get(self.alike[row.index()]?)
+        self.platforms.get(self.representatives[row.index()]?)
     }
 }
 

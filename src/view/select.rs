@@ -98,7 +98,7 @@ pub struct PlatformView {
     /// The devices that are shown, in the order in which they are.
     pub shown: Vec<usize>,
     /// Whether we answer enumerations in the driver's place.
-    pub curated: bool,
+    pub overrides_device_list: bool,
     /// The one default device, if so.
     pub default: Option<usize>,
 }
@@ -299,13 +299,14 @@ fn finish_platform(
     below_loader: bool,
     messages: &mut Messages,
 ) {
-    platform.curated = policy.is_angle()
+    platform.overrides_device_list = policy.is_angle()
         || policy.orders()
         || policy.has_profile()
         || platform.shown.len() < platform.devices.len();
     let drivers_default =
         input.default.filter(|_| !policy.orders() && platform.shown.len() == platform.devices.len());
-    platform.default = drivers_default.or(platform.shown.first().copied()).filter(|_| platform.curated);
+    platform.default =
+        drivers_default.or(platform.shown.first().copied()).filter(|_| platform.overrides_device_list);
 
     let profile = policy.profile_answers();
     for (d, (device, answers)) in platform.devices.iter_mut().zip(&input.devices).enumerate() {

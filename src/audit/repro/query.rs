@@ -7,7 +7,7 @@ use crate::audit::plan::Test;
 use crate::audit::queries::is_stable;
 use crate::audit::report::{Entry, Section};
 use crate::driver::ANSWER_LIMIT;
-use crate::rules::answer::Duty;
+use crate::rules::answer::Obligation;
 use crate::rules::catalog::*;
 use crate::rules::device::requirement::{any, is_offered, literal};
 use crate::spec::query::*;
@@ -48,12 +48,16 @@ pub fn check(section: &Section, entry: &Entry, ask: Ask) -> Check {
             call(ask.offer),
             expect_status("r", *status)
         ),
-        (Some(Test::Query(_, duty, expected)), Some(row)) => {
-            must_answer(entry, row, ask.offer, *duty, expected.as_ref())
+        (Some(Test::Query(_, obligation, expected)), Some(row)) => {
+            must_answer(entry, row, ask.offer, *obligation, expected.as_ref())
         }
-        (_, Some(row)) => {
-            must_answer(entry, row, ask.offer, Duty { must_answer: true, ..Duty::default() }, None)
-        }
+        (_, Some(row)) => must_answer(
+            entry,
+            row,
+            ask.offer,
+            Obligation { must_answer: true, ..Obligation::default() },
+            None,
+        ),
         (_, None) => must_fail(ask.offer, Status::INVALID_VALUE),
     };
     Check { functions: format!("{}\n{}", include_str!("query.h"), get_info(ask)), statements }
@@ -108,9 +112,15 @@ fn must_fail(offer: Offer, status: Status) -> String {
 }
 
 /// Learns the answer's size afresh, as a fix may change it. Then reads the answer, and repeats the call at fault.
-fn must_answer(entry: &Entry, row: &Query, offer: Offer, duty: Duty, expected: Option<&Expected>) -> String {
+fn must_answer(
+    entry: &Entry,
+    row: &Query,
+    offer: Offer,
+    obligation: Obligation,
+    expected: Option<&Expected>,
+) -> String {
     let mut text = unless_withdrawn(row);
-    let may_refuse = !duty.must_answer || duty.custom_device || row.is(CONDITIONAL);
+    let may_refuse = !obligation.must_answer || obligation.custom_device || row.is(CONDITIONAL);
     if row.is(SIZED_BY_CALLER) {
         text += &format!("reply r = {};\n", call(offer));
         text += "if (r.status != CL_SUCCESS) return gone();\n";
@@ -144,7 +154,7 @@ fn must_answer(entry: &Entry, row: &Query, offer: Offer, duty: Duty, expected: O
     text += "reply again = ask_correctly(probe.size, probe.size, 0, OTHER_POISON);\n";
     text +=
         &format!("reply variant = ask_correctly(probe.size, {size}, {}, OTHER_POISON);\n", omitted(offer));
-    text + &check_bytes(row) + &check_form(entry, row, duty) + &check_expected(row, expected, "whole")
+    text + &check_bytes(row) + &check_form(entry, row, obligation) + &check_expected(row, expected, "whole")
 }
 
 fn check_size(row: &Query) -> String {
@@ -186,10 +196,12 @@ fn check_bytes(row: &Query) -> String {
 }
 
 /// What the type, or the query's grammar, allows.
-fn check_form(entry: &Entry, row: &Query, duty: Duty) -> String {
+fn check_form(entry: &Entry, row: &Query, obligation: Obligation) -> String {
     match row.ty.element {
         Element::Char => check_string(entry, row),
-        Element::Int { width, .. } if row.value == CL_DEVICE_MAX_WORK_ITEM_SIZES && !duty.custom_device => {
+        Element::Int { width, .. }
+            if row.value == CL_DEVICE_MAX_WORK_ITEM_SIZES && !obligation.custom_device =>
+        {
             expect(&format!("whole.size >= 3 * {width}"), "three sizes or more")
                 + &for_each_value(width, "value > 0", "sizes of 1 or more")
         }

@@ -10,7 +10,7 @@ pub mod requirement;
 
 pub use bounds::requirements_of;
 
-use super::answer::{self, Duty};
+use super::answer::{self, Obligation};
 use crate::event::{Finding, Reply, Rule};
 use crate::spec::query::PRIVATE;
 use crate::spec::table::*;
@@ -107,7 +107,12 @@ pub fn check_stored(answers: &Snapshot, function: Function, level: &Level) -> Ve
             Err(status) => Reply::new(**status, None, None),
         };
         let mut findings = Vec::new();
-        answer::check(Some(row), &reply, Duty::of(level, row, answers.is_custom_device()), &mut findings);
+        answer::check(
+            Some(row),
+            &reply,
+            Obligation::of(level, row, answers.is_custom_device()),
+            &mut findings,
+        );
         all.extend(findings.into_iter().map(|finding| finding.about(&[row.value])));
     }
     all

@@ -54,6 +54,8 @@ pub struct Finding {
     pub message: String,
     /// What `on-error=reject` returns.
     pub rejection: Status,
+    /// The call fails with that status whatever `on-error` and `mute` say, as under `enforce`.
+    pub refuses: bool,
     /// For a rule about several answers: the queries, the one at fault first.
     pub queries: Vec<u32>,
     /// The arguments that tell the call from its neighbours, after those that its [`Site`] names.
@@ -70,6 +72,7 @@ impl Rule {
             severity: self.severity,
             message: message.into(),
             rejection: Status::INVALID_VALUE,
+            refuses: false,
             queries: Vec::new(),
             arguments: None,
             build_log: None,
@@ -91,6 +94,10 @@ impl Finding {
 
     pub fn rejected_with(self, rejection: Status) -> Self {
         Self { rejection, ..self }
+    }
+
+    pub fn refusing_with(self, rejection: Status) -> Self {
+        Self { rejection, refuses: true, ..self }
     }
 }
 
@@ -158,8 +165,17 @@ pub struct Outcome<'a> {
     pub value: Option<Cow<'a, str>>,
     /// What the driver said, where the application was shown something else.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub driver_value: Option<&'a str>,
+    pub driver_value: Option<Cow<'a, str>>,
+    #[serde(flatten)]
+    pub timing: Option<Timing>,
     /// Whether the values are strings, which the text format quotes.
     #[serde(skip)]
     pub quoted: bool,
+}
+
+/// When a call was passed on, by the system's monotonic clock, and how long it took.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Timing {
+    pub start_ns: u64,
+    pub duration_ns: u64,
 }

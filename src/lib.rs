@@ -1,4 +1,4 @@
-//! clguard checks, logs and clamps the info queries between an OpenCL application and its driver.
+//! clguard checks, logs and clamps the calls between an OpenCL application and its driver.
 //!
 //! The product is a C library and a command; this crate has no Rust API. `docs/architecture.md`
 //! describes the modules.
@@ -9,6 +9,7 @@
 // The library alone leaves out the command, the only user of some shared code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod api;
 mod attach;
 #[cfg(feature = "cli")]
 mod audit;
@@ -18,6 +19,7 @@ pub mod cli;
 mod driver;
 mod event;
 mod intercept;
+mod objects;
 mod os;
 mod profile;
 mod report;

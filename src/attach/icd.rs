@@ -3,8 +3,8 @@
 //! We replace entries of each vendor's dispatch table in place. Handles stay native, so extension
 //! functions keep working and unhooked calls cost nothing.
 
-use super::Mode;
 use super::hooks::{self, FIRST_PLATFORM, NEXT, ROUTES};
+use super::mode::Mode;
 use crate::driver::loader::{self, Loader};
 use crate::driver::vendors::{self, Vendor};
 use crate::driver::{Dispatch, ENTRY_POINTS, EntryPoint, Handle, Live, Pointer};

@@ -1,8 +1,8 @@
 //! Layer mode: the loader gives us the next table and takes ours.
 
-use super::Mode;
 use super::hooks::{self, LAYER, NEXT};
-use crate::driver::{Dispatch, Pointer, SLOTS};
+use super::mode::Mode;
+use crate::api::{Dispatch, Pointer, QueryArguments, SLOTS};
 use crate::intercept::Buffer;
 use crate::spec::Status;
 use crate::spec::table::{CL_LAYER_API_VERSION, CL_LAYER_NAME};
@@ -11,7 +11,7 @@ use std::ffi::c_void;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 static HOOKS: Dispatch = Dispatch::empty();
-/// The loader goes round a layer whose table is empty.
+/// The loader bypasses a layer whose table is empty.
 static NO_HOOKS: Dispatch = Dispatch::empty();
 /// Whether the world was learnt through a loader, and so goes when that loader does.
 static OWN_WORLD: AtomicBool = AtomicBool::new(false);
@@ -24,8 +24,9 @@ unsafe extern "system" fn clGetLayerInfo(
     size_ret: *mut usize,
 ) -> Status {
     const API_VERSION: u32 = 100;
+    let arguments = QueryArguments { name, size, value, size_ret };
     // SAFETY: the loader passes a buffer as for any info query.
-    let buffer = unsafe { Buffer::new(size, value, size_ret) };
+    let buffer = unsafe { Buffer::new(&arguments) };
     match name {
         CL_LAYER_API_VERSION => buffer.serve(&API_VERSION.to_ne_bytes()),
         CL_LAYER_NAME => buffer.serve(concat!("clguard ", env!("CARGO_PKG_VERSION"), "\0").as_bytes()),
@@ -68,7 +69,9 @@ unsafe extern "system" fn clInitLayerWithProperties(
 #[unsafe(no_mangle)]
 extern "system" fn clDeinitLayer() -> Status {
     // The tables stay: at exit, other threads may still be inside a call.
-    shield(|| Mode::Layer.owns().then(|| crate::state::PROCESS.reporter.flush()));
+    if Mode::Layer.owns() {
+        shield(|| crate::state::PROCESS.reporter.flush());
+    }
     Status::SUCCESS
 }
 
@@ -91,14 +94,14 @@ pub unsafe fn attach(target: &[Pointer]) -> &'static Dispatch {
         World::forget();
     }
 
-    let hooks = Mode::Layer.claim().then(|| hooks::table(LAYER));
+    let hooks = if Mode::Layer.claim() { hooks::table(LAYER) } else { Box::new(Dispatch::empty()) };
     for index in 0..SLOTS {
         let function = target.get(index).copied().unwrap_or_default();
-        let hook = hooks.as_ref().filter(|_| !function.is_null()).map(|hooks| hooks.get(index));
+        let hook = if function.is_null() { function } else { hooks.get(index) };
         // SAFETY: the caller's contract, and hooks of the same slots.
         unsafe {
             next.set(index, function);
-            HOOKS.set(index, hook.unwrap_or_default());
+            HOOKS.set(index, hook);
         }
     }
     &HOOKS
@@ -108,7 +111,7 @@ pub unsafe fn attach(target: &[Pointer]) -> &'static Dispatch {
 #[cfg(unix)]
 fn is_second_loader(old: Pointer, new: Option<Pointer>) -> bool {
     use crate::os::Module;
-    let new = new.and_then(|function| Module::containing(function));
-    Module::containing(old)
-        .is_some_and(|old| Some(&old) != new.as_ref() && old.symbol(c"clGetPlatformIDs").is_some())
+    let Some(old) = Module::containing(old) else { return false };
+    let new = Module::containing(new.unwrap_or_default());
+    Some(&old) != new.as_ref() && old.symbol(c"clGetPlatformIDs").is_some()
 }

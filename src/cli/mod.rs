@@ -1,6 +1,7 @@
 //! The `clguard` command, one file per subcommand.
 
 mod audit;
+mod check;
 mod doctor;
 mod explain;
 mod generate;
@@ -25,7 +26,7 @@ use crate::os::witness;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
-/// A validation and profiles layer for OpenCL: checks, logs and clamps info queries
+/// A validation and profiles layer for OpenCL: checks, logs and clamps an application's calls
 #[derive(Parser)]
 #[command(name = "clguard", version, max_term_width = 110)]
 struct Cli {
@@ -37,6 +38,8 @@ struct Cli {
 enum Command {
     /// Run an application under the library, then print a summary
     Run(run::Args),
+    /// Check every call of an application. Exits with 0 if clean, 1 on its errors, 2 if nothing could be checked
+    Check(run::Args),
     /// Test drivers' queries against the specification. Exits with 0 if clean, 1 on errors, 2 if it could not run
     Audit(audit::Args),
     /// Show the platforms and devices that an application would see, and what is hidden and why
@@ -71,6 +74,7 @@ pub fn main() -> ExitCode {
     let arguments = settings::join_switch_values(std::env::args_os().collect(), &Cli::command());
     let result = match Cli::parse_from(arguments).command {
         Command::Run(args) => run::main(args),
+        Command::Check(args) => check::main(args),
         Command::Audit(args) => audit::main(args),
         Command::List(args) => list::main(args),
         Command::Info(args) => info::main(args),

@@ -34,7 +34,7 @@ impl clap::Args for Flags {
         command
             .arg(path("config", "A TOML file of settings. The variable is CLGUARD_CONFIG."))
             .arg(path("library", "The libclguard.so to use. The variable is CLGUARD_LIBRARY."))
-            .arg(flag("trace", "Short for `--log info`: log every call.").action(ArgAction::SetTrue))
+            .arg(flag("trace", "Short for `--log info`: log every checked call.").action(ArgAction::SetTrue))
             .args(SETTINGS.iter().map(setting))
     }
 
@@ -84,7 +84,7 @@ pub fn join_switch_values(mut arguments: Vec<OsString>, command: &Command) -> Ve
     let mut at = 2;
     while let Some(argument) = arguments.get(at).filter(|argument| *argument != "--") {
         let flag = argument.to_str().and_then(|argument| argument.strip_prefix("--"));
-        if flag.is_none() && arguments[1] == "run" {
+        if flag.is_none() && (arguments[1] == "run" || arguments[1] == "check") {
             break;
         }
         let is_switch = flag.and_then(Setting::by_key).is_some_and(|setting| setting.kind == Kind::Switch);

@@ -1,34 +1,52 @@
-//! What `clguard run` says when the application has ended.
+//! What `clguard run` and `clguard check` say when the application has ended.
 
 use super::launch::Mode;
-use crate::event::Severity;
+use crate::driver::loader::Loader;
+use crate::driver::vendors::{self, Entry};
+use crate::event::{Blame, Severity};
 use crate::os::children;
 use crate::report::render::json_line;
 use crate::report::tally::Tally;
 use crate::report::{Format, Options};
-use crate::settings::Settings;
+use crate::settings::{Checks, Settings};
 use crate::spec::text::{counted, escaped};
+use crate::view::Policy;
 use serde::Serialize;
 use std::process::ExitStatus;
+
+/// A longer list of names is cut.
+const NAMES_SHOWN: usize = 4;
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename = "summary")]
 pub struct Summary {
+    /// These two are known only if every call is hooked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    calls: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    launches: Option<u64>,
     queries: u64,
     other_calls: u64,
     pub errors: u64,
     warnings: u64,
     notes: u64,
     findings: Vec<Count>,
+    checks: Vec<&'static str>,
     clamp: String,
     /// The drivers, the clamp and advice, a line each.
     remarks: Vec<String>,
+    #[serde(skip)]
+    pub application_errors: u64,
+    /// Whether having no finding means anything.
+    #[serde(skip)]
+    pub is_conclusive: bool,
 }
 
 #[derive(Serialize)]
 struct Count {
     rule: &'static str,
     severity: Severity,
+    blame: Blame,
     count: u64,
 }
 
@@ -37,39 +55,38 @@ impl Summary {
         let findings: Vec<Count> = tally
             .findings()
             .into_iter()
-            .map(|(severity, rule, count)| Count { rule: rule.id, severity, count })
+            .map(|(severity, rule, count)| Count { rule: rule.id, severity, blame: rule.blame, count })
             .collect();
-        let total = |severity| {
-            findings.iter().filter(|found| found.severity == severity).map(|found| found.count).sum()
-        };
-        let (queries, other_calls, view) = (tally.queries(), tally.other_calls(), &settings.view);
+        let of_severity = |severity| findings.iter().filter(move |found| found.severity == severity);
+        let total = |severity| of_severity(severity).map(|found| found.count).sum();
+        let application_errors =
+            of_severity(Severity::Error).filter(|found| found.blame == Blame::Application);
+
+        let calls = tally.queries() + tally.other_calls();
         let mut remarks = tally.facts().unwrap_or_default();
-        let (clamp, saw_a_driver) = (view.describe(), tally.saw_a_platform() || !remarks.is_empty());
-        remarks.push(escaped(&format!("clamp: {clamp}")));
-        if queries + other_calls == 0 {
-            remarks.push(format!(
-                "warning: the library saw no OpenCL call, so nothing was checked. {}",
-                advice(mode, saw_a_driver)
-            ));
-        } else if view.clamps() {
-            let how = if view.is_tailored() {
-                "`--clamp off` and no version, extension or profile setting"
-            } else {
-                "`--clamp off`"
-            };
-            remarks.push(format!(
-                "newer queries were not exercised under the clamp; to check them, run with {how}"
-            ));
+        let gaps = gaps(tally, settings, mode, tally.saw_a_platform() || !remarks.is_empty());
+        remarks.extend(scope(tally, settings, calls));
+        remarks.extend(gaps.iter().map(|gap| format!("warning: {gap}")));
+        if !status.success() {
+            remarks.push(format!("the application {}", children::describe_end(status)));
         }
-        if queries + other_calls > 0 && !saw_a_driver {
-            remarks.push("warning: the loader found no driver; `clguard doctor` tells why".into());
+
+        let saw_every_call = settings.checks.hooks_every_call();
+        Self {
+            calls: saw_every_call.then_some(calls),
+            launches: saw_every_call.then(|| tally.launches()),
+            queries: tally.queries(),
+            other_calls: tally.other_calls(),
+            errors: total(Severity::Error),
+            warnings: total(Severity::Warning),
+            notes: total(Severity::Note),
+            application_errors: application_errors.map(|found| found.count).sum(),
+            findings,
+            checks: settings.checks.with_rules(),
+            clamp: settings.view.describe(),
+            remarks,
+            is_conclusive: gaps.is_empty(),
         }
-        remarks.extend(
-            (!status.success()).then(|| format!("the application {}", children::describe_end(status))),
-        );
-        let (errors, warnings, notes) =
-            (total(Severity::Error), total(Severity::Warning), total(Severity::Note));
-        Self { queries, other_calls, errors, warnings, notes, findings, clamp, remarks }
     }
 
     pub fn render(&self, log: &Options) -> String {
@@ -77,20 +94,90 @@ impl Summary {
         if log.format == Format::Jsonl && log.file.is_none() {
             return json_line(self);
         }
-        let notes = (self.notes > 0).then(|| counted(self.notes, "note"));
-        let counts = [
-            counted(self.queries, "query"),
-            counted(self.errors, "error"),
-            counted(self.warnings, "warning"),
-        ];
-        let head = counts.into_iter().chain(notes).collect::<Vec<_>>().join(", ");
-        let findings = self.findings.iter().map(|found| {
-            format!("{} {}: {}", found.severity.name(), found.rule, counted(found.count, "time"))
-        });
-        let lines: String =
-            findings.chain(self.remarks.iter().cloned()).map(|line| format!("  {line}\n")).collect();
-        format!("clguard: summary: {head}\n{lines}")
+        let mut counts = match (self.calls, self.launches) {
+            (Some(calls), Some(1)) => vec![counted(calls, "call"), "1 launch".into()],
+            (Some(calls), Some(launches)) => vec![counted(calls, "call"), format!("{launches} launches")],
+            _ => vec![counted(self.queries, "query")],
+        };
+        counts.extend([counted(self.errors, "error"), counted(self.warnings, "warning")]);
+        if self.notes > 0 {
+            counts.push(counted(self.notes, "note"));
+        }
+        let mut text = format!("clguard: summary: {}\n", counts.join(", "));
+        for found in &self.findings {
+            text +=
+                &format!("  {} {}: {}\n", found.severity.name(), found.rule, counted(found.count, "time"));
+        }
+        for remark in &self.remarks {
+            text += &format!("  {remark}\n");
+        }
+        text
     }
+}
+
+/// What was checked, and on what view.
+fn scope(tally: &Tally, settings: &Settings, calls: u64) -> Vec<String> {
+    let mut lines = vec![escaped(&format!("clamp: {}", settings.view.describe()))];
+    if calls > 0 && settings.view.clamps() {
+        lines.push(unexercised_queries(&settings.view));
+    }
+    if settings.checks.hooks_every_call() {
+        lines.push(groups(settings.checks));
+    }
+    let functions = tally.unchecked_functions().unwrap_or_default();
+    if !functions.is_empty() {
+        let mut names = functions[..functions.len().min(NAMES_SHOWN)].join(", ");
+        if functions.len() > NAMES_SHOWN {
+            names += &format!(" and {} more", functions.len() - NAMES_SHOWN);
+        }
+        lines.push(format!("looked up, but unknown to clguard, so not checked: {names}"));
+    }
+    lines
+}
+
+fn groups(checks: Checks) -> String {
+    let mut line = format!("checks: {}", checks.with_rules().join(", "));
+    if !checks.without_rules().is_empty() {
+        line += &format!(" (no rules yet for {})", checks.without_rules().join(", "));
+    }
+    line
+}
+
+fn unexercised_queries(view: &Policy) -> String {
+    let and_what = if view.is_tailored() { " and no version, extension or profile setting" } else { "" };
+    format!(
+        "newer queries were not exercised under the clamp; to check them, run with `--clamp off`{and_what}"
+    )
+}
+
+/// Why the run proves less than it seems to.
+fn gaps(tally: &Tally, settings: &Settings, mode: Mode, saw_a_driver: bool) -> Vec<String> {
+    let mut gaps = Vec::new();
+    if !saw_a_driver && !has_a_registered_driver(settings) {
+        gaps.push(
+            "no driver is installed, so nothing was checked. `clguard doctor` tells how to get one".into(),
+        );
+    } else if tally.queries() + tally.other_calls() == 0 {
+        gaps.push(format!(
+            "the library saw no OpenCL call, so nothing was checked. {}",
+            advice(mode, saw_a_driver)
+        ));
+    } else if !saw_a_driver {
+        gaps.push("the loader found no driver; `clguard doctor` tells why".into());
+    }
+    if tally.saw_a_panic() {
+        gaps.push("a bug in clguard left some calls unchecked".into());
+    }
+    gaps
+}
+
+fn has_a_registered_driver(settings: &Settings) -> bool {
+    // A source that is no folder counts as a library, and only a relative name may yet be found.
+    let is_missing_folder =
+        |entry: &Entry| entry.icd_file().is_none() && entry.file.is_absolute() && !entry.file.exists();
+    let is_driver = |entry: Entry| !entry.names_clguard() && !is_missing_folder(&entry);
+    let registered = || vendors::expand(&Loader::system().real_vendors());
+    !settings.vendors.is_empty() || registered().into_iter().flatten().any(is_driver)
 }
 
 fn advice(mode: Mode, saw_a_driver: bool) -> &'static str {
@@ -102,7 +189,7 @@ fn advice(mode: Mode, saw_a_driver: bool) -> &'static str {
             "The application's loader may have no layers, or no driver: try `--mode icd`, and `clguard doctor`."
         }
         Mode::Preload => {
-            "An application that opens the loader with dlopen goes round a preloaded library: try `--mode auto`."
+            "An application that opens the loader with dlopen bypasses a preloaded library: try `--mode auto`."
         }
         Mode::Auto | Mode::Icd => {
             "Either the application does not use OpenCL, clears its environment, or has no driver (try `clguard doctor`), \

@@ -1,7 +1,7 @@
 //! One info call without its buffer, so that it can be made again with another.
 
-use super::dispatch::slot;
 use super::{Dispatch, Handle, Pointer, ScalarAttempt};
+use crate::api::Id;
 use crate::spec::table::CL_PROGRAM_BINARIES;
 use crate::spec::{Function, Query, Status};
 use std::cell::Cell;
@@ -51,26 +51,26 @@ impl Dispatch {
     /// The table's entry for an info function; NULL for those found by address.
     #[inline(always)]
     pub fn info_entry(&self, function: Function) -> Pointer {
-        self.get(match function {
-            Function::Platform => slot::clGetPlatformInfo,
-            Function::Device => slot::clGetDeviceInfo,
-            Function::Context => slot::clGetContextInfo,
-            Function::CommandQueue => slot::clGetCommandQueueInfo,
-            Function::MemObject => slot::clGetMemObjectInfo,
-            Function::Image => slot::clGetImageInfo,
-            Function::Pipe => slot::clGetPipeInfo,
-            Function::Sampler => slot::clGetSamplerInfo,
-            Function::Program => slot::clGetProgramInfo,
-            Function::ProgramBuild => slot::clGetProgramBuildInfo,
-            Function::Kernel => slot::clGetKernelInfo,
-            Function::KernelArg => slot::clGetKernelArgInfo,
-            Function::KernelWorkGroup => slot::clGetKernelWorkGroupInfo,
-            Function::KernelSubGroup => slot::clGetKernelSubGroupInfo,
-            Function::KernelSubGroupKhr => slot::clGetKernelSubGroupInfoKHR,
-            Function::Event => slot::clGetEventInfo,
-            Function::EventProfiling => slot::clGetEventProfilingInfo,
-            Function::GlTexture => slot::clGetGLTextureInfo,
-            Function::GlContextKhr => slot::clGetGLContextInfoKHR,
+        self.function(match function {
+            Function::Platform => Id::clGetPlatformInfo,
+            Function::Device => Id::clGetDeviceInfo,
+            Function::Context => Id::clGetContextInfo,
+            Function::CommandQueue => Id::clGetCommandQueueInfo,
+            Function::MemObject => Id::clGetMemObjectInfo,
+            Function::Image => Id::clGetImageInfo,
+            Function::Pipe => Id::clGetPipeInfo,
+            Function::Sampler => Id::clGetSamplerInfo,
+            Function::Program => Id::clGetProgramInfo,
+            Function::ProgramBuild => Id::clGetProgramBuildInfo,
+            Function::Kernel => Id::clGetKernelInfo,
+            Function::KernelArg => Id::clGetKernelArgInfo,
+            Function::KernelWorkGroup => Id::clGetKernelWorkGroupInfo,
+            Function::KernelSubGroup => Id::clGetKernelSubGroupInfo,
+            Function::KernelSubGroupKhr => Id::clGetKernelSubGroupInfoKHR,
+            Function::Event => Id::clGetEventInfo,
+            Function::EventProfiling => Id::clGetEventProfilingInfo,
+            Function::GlTexture => Id::clGetGLTextureInfo,
+            Function::GlContextKhr => Id::clGetGLContextInfoKHR,
             _ => return std::ptr::null_mut(),
         })
     }

@@ -1,74 +1,89 @@
-//! Extension functions by name: hidden ones are NULL, and info functions are wrapped.
+//! Extension functions by name: hidden ones are NULL, and those that we check get a hook.
 
-use super::call::{Call, object_name};
-use super::wrappers;
-use crate::driver::{Dispatch, Handle, Pointer};
+use super::call::Call;
+use super::extensions;
+use super::hooked::is_hooked;
+use crate::api::types::{PlatformId, Text};
+use crate::api::{Arguments, Dispatch, Handle, Pointer, ROWS, Returned};
+use crate::event::Outcome;
 use crate::spec::extension_functions::providers;
-use crate::spec::{Level, Object, Status, text};
+use crate::spec::{Level, text};
 use crate::state::{PROCESS, Platform, World};
-use std::ffi::{CStr, c_char};
+use std::ffi::CStr;
 
 /// Asking a loader for this starts it. It is no call of the application's, in any copy of clguard.
 pub const WAKE_UP: &CStr = c"clguard_wake_up";
 
-pub unsafe fn function_address(next: &'static Dispatch, name: *const c_char) -> Pointer {
-    // SAFETY: the module's contract.
-    unsafe {
-        look_up(next, "clGetExtensionFunctionAddress", None, name, || {
-            next.clGetExtensionFunctionAddress(name)
-        })
+/// `None` for a lookup that is only to be passed on.
+unsafe fn read_name(name: Text) -> Option<String> {
+    if name.0.is_null() {
+        return None;
     }
+    // SAFETY: the module's contract.
+    let name = unsafe { CStr::from_ptr(name.0) };
+    (name != WAKE_UP).then(|| text::unicode(name.to_bytes()))
 }
 
-pub unsafe fn function_address_for_platform(
-    next: &'static Dispatch,
-    platform: Handle,
-    name: *const c_char,
-) -> Pointer {
-    let target = || {
-        World::current()
-            .filter(|world| world.redirects_null)
-            .and_then(|world| world.platform(platform))
-            .map_or(platform, |found| found.handle)
-    };
-    // SAFETY: the module's contract; a platform of ours may stand for NULL.
-    unsafe {
-        look_up(next, "clGetExtensionFunctionAddressForPlatform", Some(platform), name, || {
-            next.clGetExtensionFunctionAddressForPlatform(target(), name)
-        })
-    }
+pub unsafe fn world_for(next: &'static Dispatch, name: Text) -> Option<&'static World> {
+    // SAFETY: the module's contract.
+    let name = unsafe { read_name(name) }?;
+    if Origin::of(&name).depends_on_devices() { World::through(next) } else { World::platforms_through(next) }
 }
 
-unsafe fn look_up(
-    next: &'static Dispatch,
-    function: &'static str,
-    handle: Option<Handle>,
-    name: *const c_char,
-    ask: impl FnOnce() -> Pointer,
-) -> Pointer {
+pub unsafe fn look_up(call: &Call<'_>, name: Text) -> Returned {
+    let world = call.world;
     // SAFETY: the module's contract.
-    let name = (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }).filter(|&name| name != WAKE_UP);
-    let Some(name) = name.map(|name| text::unicode(name.to_bytes())) else { return ask() };
-    let origin = Origin::of(&name);
-    let world =
-        if origin.depends_on_devices() { World::through(next) } else { World::platforms_through(next) };
-    let Some(world) = world else { return ask() };
-    let call = Call::begin(
-        function,
-        handle.map(|handle| object_name(world, Object::Platform, handle)).unwrap_or_default(),
-    );
-    let platform = handle.and_then(|handle| world.platform(handle));
-    let candidates: Vec<&Platform> = match handle {
-        Some(_) => platform.into_iter().collect(),
-        None => world.shown.iter().map(|&p| &world.platforms[p]).collect(),
-    };
-    let hidden = origin.is_hidden(&candidates);
-    let address = if hidden { std::ptr::null_mut() } else { wrappers::wrap(next, &name, ask(), platform) };
-    call.end(Status::SUCCESS, || {
-        let found = if address.is_null() { "NULL".into() } else { format!("{address:p}") };
-        (name, Some(if hidden { "NULL (hidden by the clamp)".into() } else { found }))
+    let name = unsafe { read_name(name) }.unwrap_or_default();
+    let mut arguments = *call.arguments;
+    let mut platform = Handle::NULL;
+    let mut candidates: Vec<&Platform> = world.shown.iter().map(|&index| &world.platforms[index]).collect();
+    if let Arguments::clGetExtensionFunctionAddressForPlatform(lookup) = &mut arguments {
+        let given = lookup.platform.0;
+        candidates = world.platform(given).into_iter().collect();
+        platform = candidates.first().map_or(Handle::NULL, |platform| platform.handle);
+        lookup.platform = PlatformId(world.resolve_platform(given).unwrap_or(given));
+    }
+    let is_hidden = Origin::of(&name).is_hidden(&candidates);
+    let mut address = std::ptr::null_mut();
+    if !is_hidden {
+        // SAFETY: the module's contract; a platform of ours may stand for NULL.
+        address =
+            unsafe { hook_or_own(call, &name, arguments.call(call.route.function).address(), platform) };
+    }
+    call.describe(|| {
+        let found = match address.is_null() {
+            true if is_hidden => "NULL (hidden by the clamp)".into(),
+            true => "NULL".into(),
+            false => format!("{address:p}").into(),
+        };
+        Outcome { arguments: Some(name), value: Some(found), ..Outcome::default() }
     });
-    address
+    Returned::of_address(address)
+}
+
+/// What to hand out for the driver's `function`.
+unsafe fn hook_or_own(call: &Call<'_>, name: &str, function: Pointer, platform: Handle) -> Pointer {
+    let next = call.route.next;
+    let is_unneeded = ROWS
+        .iter()
+        .find(|row| row.name == name)
+        .is_some_and(|row| !is_hooked(row) || !row.is_found_by_name());
+    if function.is_null() || is_unneeded {
+        return function;
+    }
+    if let Some(row) = extensions::row_for(name, platform, next) {
+        if row.slot.is_some() && extensions::reaches_a_hook(row, function, next) {
+            return function;
+        }
+        // SAFETY: the platform gave this function for the row's name.
+        if let Some(hook) = unsafe { extensions::hook(row, function, platform, next) } {
+            return hook;
+        }
+    }
+    if let Some(tally) = call.world.tally.filter(|_| PROCESS.settings.checks.hooks_every_call()) {
+        tally.add_unchecked_function(name);
+    }
+    function
 }
 
 /// The extensions that a function may belong to.

@@ -1,23 +1,28 @@
-//! The application's outputs. This one writer owns the size, NULL and too-small protocol.
+//! The outputs of an info query. This one writer owns the size, NULL and too-small protocol.
 
-use crate::driver::{Fetched, Handle, Pointer, Question};
+use crate::api::QueryArguments;
+use crate::driver::{ANSWER_LIMIT, Fetched, Pointer, Question};
 use crate::event::Reply;
 use crate::spec::Status;
+use std::marker::PhantomData;
 
+/// The lifetime is that of the application's call.
 #[derive(Clone, Copy)]
-pub struct Buffer {
+pub struct Buffer<'call> {
     size: usize,
     value: Pointer,
     size_ret: *mut usize,
+    call: PhantomData<&'call ()>,
 }
 
-impl Buffer {
+impl<'call> Buffer<'call> {
     /// # Safety
-    /// While this lives, `size_ret` is NULL or writable, and `value` is NULL or writable for as
+    /// While `arguments` are borrowed, `size_ret` is NULL or writable, and `value` is NULL or writable for as
     /// much of `size` as an answer takes. Neither need be aligned.
     #[inline(always)]
-    pub unsafe fn new(size: usize, value: Pointer, size_ret: *mut usize) -> Self {
-        Self { size, value, size_ret }
+    pub unsafe fn new(arguments: &'call QueryArguments) -> Self {
+        let QueryArguments { size, value, size_ret, .. } = *arguments;
+        Self { size, value, size_ret, call: PhantomData }
     }
 
     /// `None` for a size probe.
@@ -67,95 +72,35 @@ impl Buffer {
     /// Gives the application just what the driver wrote.
     pub fn relay(self, fetched: &Fetched<'_>) {
         fetched.for_each_written(|offset, bytes| self.write_at(offset, bytes));
-        fetched.reply.size.inspect(|&size| self.write_size(size));
+        if let Some(size) = fetched.reply.size {
+            self.write_size(size);
+        }
     }
 
     /// Passes the application's own buffer to the driver. `own_size_ret` keeps a NULL `size_ret` from it.
     pub fn forward<R>(self, question: &Question, own_size_ret: bool, then: impl FnOnce(Reply<'_>) -> R) -> R {
-        let mut spare = usize::MAX;
+        const UNWRITTEN: usize = usize::MAX;
+        let mut spare = UNWRITTEN;
         let size_ret = if self.size_ret.is_null() && own_size_ret { &raw mut spare } else { self.size_ret };
-        // SAFETY: `new`'s contract. After a success the driver has written `size` bytes of the
-        // buffer, which we read only within the stated capacity.
-        unsafe {
-            let status = question.ask(self.size, self.value, size_ret);
-            let size = (status.is_ok() && !size_ret.is_null())
-                .then(|| size_ret.read_unaligned())
-                .filter(|&size| size != usize::MAX);
-            let readable = size.filter(|&size| {
-                size <= self.capacity().unwrap_or(0).min(crate::driver::ANSWER_LIMIT) && !self.value.is_null()
-            });
-            let bytes = readable.map(|size| std::slice::from_raw_parts(self.value.cast::<u8>(), size));
-            let ambiguous =
-                status == Status::INVALID_VALUE && !self.value.is_null() && question.query().is_some();
-            let probe = ambiguous.then(|| question.probed_size()).flatten();
-            // The application's variable held something before, so an unwritten size cannot be told.
-            then(Reply {
-                size_asked: size.is_some(),
-                bytes,
-                probe,
-                ..Reply::new(status, self.capacity(), size)
-            })
+        // SAFETY: `new`'s contract.
+        let status = unsafe { question.ask(self.size, self.value, size_ret) };
+        let mut reply = Reply::new(status, self.capacity(), None);
+        if status.is_ok() && !size_ret.is_null() {
+            // SAFETY: as above.
+            reply.size = Some(unsafe { size_ret.read_unaligned() }).filter(|&size| size != UNWRITTEN);
         }
-    }
-}
-
-/// The outputs of an enumeration.
-#[derive(Clone, Copy)]
-pub struct List<T> {
-    pub capacity: u32,
-    pub entries: *mut T,
-    pub count: *mut u32,
-}
-
-impl<T: Copy> List<T> {
-    pub fn check(self) -> Option<crate::event::Finding> {
-        crate::rules::arguments::outputs(self.capacity, !self.entries.is_null(), !self.count.is_null())
-    }
-
-    /// Writes as many entries as fit, and the full count.
-    ///
-    /// # Safety
-    /// `entries` is NULL or has room for `capacity`, and `count` is NULL or writable.
-    pub unsafe fn serve(self, all: &[T]) {
-        // SAFETY: the caller's contract.
-        unsafe {
-            if !self.entries.is_null() {
-                all.iter()
-                    .take(self.capacity as usize)
-                    .enumerate()
-                    .for_each(|(index, &entry)| self.entries.add(index).write_unaligned(entry));
-            }
-            if !self.count.is_null() {
-                self.count.write_unaligned(all.len() as u32);
-            }
+        // The application's variable held something before, so an unwritten size cannot be told.
+        reply.size_asked = reply.size.is_some();
+        if let (Some(size), Some(capacity)) = (reply.size, self.capacity())
+            && size <= capacity.min(ANSWER_LIMIT)
+        {
+            // SAFETY: the driver has written that many bytes, within the stated capacity.
+            reply.bytes = Some(unsafe { std::slice::from_raw_parts(self.value.cast::<u8>(), size) });
         }
+        // This status may mean a short buffer or an unknown name.
+        if status == Status::INVALID_VALUE && self.capacity().is_some() && question.query().is_some() {
+            reply.probe = question.probed_size();
+        }
+        then(reply)
     }
-}
-
-/// The name and value pairs of a property list.
-///
-/// # Safety
-/// `list` is NULL or ends in a 0 name.
-pub unsafe fn read_properties(list: *const usize) -> Vec<(usize, usize)> {
-    // SAFETY: the caller's contract; nothing past the 0 name is read.
-    let word = |index: usize| unsafe { list.add(index).read_unaligned() };
-    (0..)
-        .step_by(2)
-        .take_while(|&index| !list.is_null() && word(index) != 0)
-        .map(|index| (word(index), word(index + 1)))
-        .collect()
-}
-
-/// A device list, up to and with its first NULL. A loader reads no further, so after a failed
-/// enumeration the count may be garbage.
-///
-/// # Safety
-/// `list` is NULL, or has `count` entries, or a NULL one before that.
-pub unsafe fn read_devices(list: *const Handle, count: u32) -> Vec<Handle> {
-    let mut devices: Vec<Handle> = Vec::new();
-    while !list.is_null() && devices.len() < count as usize && devices.last() != Some(&Handle::NULL) {
-        // SAFETY: the caller's contract.
-        devices.push(unsafe { list.add(devices.len()).read_unaligned() });
-    }
-    devices
 }

@@ -1,105 +1,188 @@
-//! The log's side of a call that is not an info query.
+//! One call of the application's, on its way through the pipeline.
 
-use crate::driver::Handle;
-use crate::event::{Finding, Outcome, Site};
-use crate::spec::{Object, Status};
+use super::names::{Names, object_name};
+use crate::api::{Arguments, Decoded, Detail, Dispatch, Handle, Memory, Pointer, Returned, Role, Row, Show};
+use crate::event::{Blame, Finding, Outcome, Severity, Site, Timing};
+use crate::rules;
+use crate::spec::{Query, Status};
 use crate::state::{PROCESS, World, shield};
+use std::any::Any;
 use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
 
-/// Platforms and root devices are numbered. Other objects go by address, as a debugger shows them.
-pub fn object_name(world: &World, kind: Object, handle: Handle) -> Cow<'_, str> {
-    root_name(world, kind, handle)
-        .map_or_else(|| AddressName::default().spell(kind, handle).to_owned().into(), Cow::from)
+/// Where a call goes after us.
+#[derive(Clone, Copy)]
+pub struct Route {
+    /// For calls of our own too.
+    pub next: &'static Dispatch,
+    /// The function that the application meant.
+    pub function: Pointer,
+    /// For a function that was found by name, the platform that it was asked of. Otherwise NULL.
+    pub platform: Handle,
 }
 
-pub fn root_name(world: &World, kind: Object, handle: Handle) -> Option<&str> {
-    match kind {
-        Object::None => Some(""),
-        _ if handle.is_null() => Some("NULL"),
-        Object::Platform => world.platform(handle).map(|platform| platform.scope.name.as_str()),
-        Object::Device => world.root_device(handle).map(|device| device.scope.name.as_str()),
-        _ => None,
-    }
-}
-
-/// Room for `kind#0xADDRESS`. `format!` would double a traced call's cost.
-#[derive(Default)]
-pub struct AddressName([[u8; 20]; 2]);
-
-impl AddressName {
-    pub fn spell(&mut self, kind: Object, handle: Handle) -> &str {
-        let (bytes, mut rest) = (self.0.as_flattened_mut(), handle.address());
-        let mut start = bytes.len();
-        while rest != 0 {
-            start -= 1;
-            bytes[start] = b"0123456789abcdef"[rest & 0xF];
-            rest >>= 4;
-        }
-        for part in ["#0x", kind.name()] {
-            start -= part.len();
-            bytes[start..start + part.len()].copy_from_slice(part.as_bytes());
-        }
-        str::from_utf8(&bytes[start..]).unwrap_or_default()
-    }
-}
-
-pub fn names(world: &World, kind: Object, handles: &[Handle]) -> String {
-    format!(
-        "[{}]",
-        handles.iter().map(|&handle| object_name(world, kind, handle)).collect::<Vec<_>>().join(", ")
-    )
+/// How far findings have explained a failure of the call.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Explained {
+    No,
+    /// A finding gave a cause, but not the status.
+    Foreseen,
+    Fully,
 }
 
 pub struct Call<'a> {
-    site: Site<'a>,
+    pub route: Route,
+    pub world: &'static World,
+    pub row: &'static Row,
+    /// As the application gave them.
+    pub arguments: &'a Arguments,
+    pub decoded: Decoded,
+    object: OnceCell<Cow<'static, str>>,
+    explained: Cell<Explained>,
+    description: Cell<Option<Box<Outcome<'static>>>>,
+}
+
+/// What the driver is to get. The steps before the call may edit it.
+pub struct Outgoing {
+    pub arguments: Arguments,
+    pub function: Pointer,
+    kept: Vec<Box<dyn Any>>,
+}
+
+/// How a call ended.
+#[derive(Clone, Copy)]
+pub struct Ended {
+    pub returned: Returned,
+    /// `None` if it returned NULL and gave no status.
+    pub status: Option<Status>,
+    /// What the driver wrote to `errcode_ret`.
+    pub written: Option<Status>,
+    /// The driver has not seen the call.
+    pub was_refused: bool,
+    pub timing: Option<Timing>,
+}
+
+impl Ended {
+    pub fn succeeded(&self) -> bool {
+        self.status == Some(Status::SUCCESS)
+    }
+}
+
+impl Outgoing {
+    pub fn new(arguments: Arguments, function: Pointer) -> Self {
+        Self { arguments, function, kept: Vec::new() }
+    }
+
+    /// Keeps `values` until the call has ended, for an edited argument to point to.
+    pub fn keep<T: 'static>(&mut self, values: Vec<T>) -> *const T {
+        let start = values.as_ptr();
+        self.kept.push(Box::new(values));
+        start
+    }
 }
 
 impl<'a> Call<'a> {
-    pub fn begin(function: &'static str, object: impl Into<Cow<'a, str>>) -> Self {
-        let (site, reporter) = (Site::new(function, object, ""), &PROCESS.reporter);
-        reporter.tally.as_ref().inspect(|tally| tally.count_other_call());
-        if reporter.announces {
-            reporter.announce(&site);
+    pub fn new(route: Route, world: &'static World, arguments: &'a Arguments, decoded: Decoded) -> Self {
+        Self {
+            route,
+            world,
+            row: arguments.id().row(),
+            arguments,
+            decoded,
+            object: OnceCell::new(),
+            explained: Cell::new(Explained::No),
+            description: Cell::new(None),
         }
-        Self { site }
     }
 
-    /// Returns the status to reject the call with.
+    /// The name of the first handle. It is looked up once.
+    pub fn object(&self) -> &str {
+        self.object.get_or_init(|| match self.decoded.subject {
+            Some((kind, handle)) => object_name(self.world, kind, handle),
+            None => "".into(),
+        })
+    }
+
+    pub fn site(&self) -> Site<'_> {
+        Site::new(self.row.name, self.object(), self.query_name())
+    }
+
+    fn query_name(&self) -> Cow<'static, str> {
+        let Role::Query(function) = self.row.role else { return "".into() };
+        let name = self.decoded.query.name;
+        let is_another_functions = rules::call::wrong_function(function, name, false).is_some();
+        let row = if is_another_functions { Query::by_value(name) } else { Query::find(function, name) };
+        match row {
+            Some(row) => row.name.into(),
+            None => format!("0x{name:04X}").into(),
+        }
+    }
+
+    /// Reports `findings`. Returns the status to refuse the call with. There is no other way to refuse.
     pub fn judge(&self, findings: impl IntoIterator<Item = Finding>) -> Option<Status> {
-        PROCESS.judge(&self.site, findings, None)
+        self.judge_answer(findings, None)
     }
 
-    /// `describe` gives the arguments and the result. The driver has been called by now, and a
-    /// panic must not make us call it again.
-    pub fn end(self, status: Status, describe: impl FnOnce() -> (String, Option<String>)) -> Status {
-        if PROCESS.reporter.traces {
-            shield(|| {
-                let (arguments, value) = describe();
-                let arguments = (!arguments.is_empty()).then_some(arguments);
-                PROCESS.reporter.call(
-                    &self.site,
-                    &Outcome {
-                        arguments,
-                        status: status.name(),
-                        value: value.map(Cow::from),
-                        ..Outcome::default()
-                    },
-                );
-            });
+    /// The same, for findings about the bytes of `answer`.
+    pub fn judge_answer(
+        &self,
+        findings: impl IntoIterator<Item = Finding>,
+        answer: Option<&[u8]>,
+    ) -> Option<Status> {
+        let findings: Vec<Finding> = findings.into_iter().collect();
+        if findings.is_empty() {
+            return None;
         }
-        status
+        self.judge_at(&self.site(), findings, answer)
     }
-}
 
-/// Reports what `enforce` found. Returns the status to fail the call with, if it is an error.
-pub fn enforce(
-    world: &World,
-    function: &'static str,
-    kind: Object,
-    object: Handle,
-    finding: Finding,
-) -> Option<Status> {
-    let refusal = (finding.severity == crate::event::Severity::Error).then_some(finding.rejection);
-    PROCESS.judge(&Site::new(function, object_name(world, kind, object), ""), [finding], None);
-    refusal
+    #[cold]
+    pub fn judge_at(
+        &self,
+        site: &Site<'_>,
+        mut findings: Vec<Finding>,
+        answer: Option<&[u8]>,
+    ) -> Option<Status> {
+        for finding in &mut findings {
+            finding.arguments = self.heading();
+            if finding.rule.blame == Blame::Driver || finding.severity == Severity::Note {
+                continue;
+            }
+            let needs_no_other = finding.refuses || PROCESS.reporter.is_muted(site, finding);
+            self.explain(if needs_no_other { Explained::Fully } else { Explained::Foreseen });
+        }
+        PROCESS.judge(site, findings, answer)
+    }
+
+    /// The other objects of the call, and an argument's index.
+    fn heading(&self) -> Option<String> {
+        if self.row.is_query() || !PROCESS.settings.checks.hooks_every_call() {
+            return None;
+        }
+        let names = Names(self.world);
+        let mut show = Show::new(&names, Memory::Doubtful, Detail::Heading);
+        // SAFETY: doubtful memory is tested before it is read.
+        unsafe { self.arguments.show(&mut show) };
+        Some(show.into_text()).filter(|heading| !heading.is_empty())
+    }
+
+    pub fn explain(&self, how_far: Explained) {
+        self.explained.set(self.explained.get().max(how_far));
+    }
+
+    pub fn explained(&self) -> Explained {
+        self.explained.get()
+    }
+
+    /// Gives a trace the call's arguments and result in other words than their types would. The
+    /// driver may have been called by now, so a panic stops here.
+    pub fn describe(&self, description: impl FnOnce() -> Outcome<'static>) {
+        if PROCESS.reporter.traces {
+            self.description.set(shield(description).map(Box::new));
+        }
+    }
+
+    pub fn take_description(&self) -> Option<Outcome<'static>> {
+        self.description.take().map(|description| *description)
+    }
 }

@@ -1,61 +1,62 @@
-//! Listing platforms, devices and sub-devices.
+//! Listing platforms and devices.
 
-use super::buffer::List;
-use super::call::{Call, names, object_name};
-use crate::driver::{Dispatch, Handle, UNWRITTEN_COUNT, is_probing};
-use crate::event::Severity;
-use crate::rules::{arguments, call};
+use super::call::Call;
+use super::lists::OutputList;
+use super::names::list_of_names;
+use crate::api::Handle;
+use crate::api::rows::{clGetDeviceIDs, clGetPlatformIDs};
+use crate::api::types::DeviceId;
+use crate::driver::UNWRITTEN_COUNT;
+use crate::event::{Outcome, Severity};
+use crate::rules::{self, arguments};
 use crate::spec::text::type_name;
 use crate::spec::{Object, Status};
-use crate::state::{PROCESS, Platform, World};
+use crate::state::{Device, PROCESS, Platform, World, shield};
 use cl_sys::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CUSTOM, CL_DEVICE_TYPE_DEFAULT};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-impl List<Handle> {
-    /// Calls `enumerate` with these outputs, but with a count of ours, which it then returns.
-    unsafe fn forward(
-        self,
-        enumerate: impl FnOnce(u32, *mut Handle, *mut u32) -> Status,
-    ) -> (Status, Option<u32>) {
-        let as_given = !PROCESS.settings.guard || self.check().is_some();
-        let mut count = UNWRITTEN_COUNT;
-        let status =
-            enumerate(self.capacity, self.entries, if as_given { self.count } else { &raw mut count });
-        // SAFETY: the module's contract makes the application's count NULL or writable.
-        unsafe {
-            match (self.count.is_null(), as_given) {
-                (true, true) => count = self.capacity.min(1),
-                (false, true) if status.is_ok() => count = self.count.read_unaligned(),
-                (false, false) if count != UNWRITTEN_COUNT => self.count.write_unaligned(count),
-                _ => {}
+/// The status of an enumeration, and how many it found.
+type Found = (Status, Option<u32>);
+
+impl OutputList<Handle> {
+    /// Calls `enumerate` with these outputs, but with a count of ours where the guard allows.
+    unsafe fn forward(self, enumerate: impl FnOnce(u32, *mut Handle, *mut u32) -> Status) -> Found {
+        if !PROCESS.settings.guard || self.check().is_some() {
+            let status = enumerate(self.capacity, self.entries, self.count);
+            if self.count.is_null() {
+                return (status, Some(self.capacity.min(1)));
             }
+            // SAFETY: the driver has accepted it as an output.
+            return (status, status.is_ok().then(|| unsafe { self.count.read_unaligned() }));
         }
-        (status, (count != UNWRITTEN_COUNT).then_some(count))
+        let mut count = UNWRITTEN_COUNT;
+        let status = enumerate(self.capacity, self.entries, &raw mut count);
+        if count == UNWRITTEN_COUNT {
+            return (status, None);
+        }
+        if !self.count.is_null() {
+            // SAFETY: the module's contract.
+            unsafe { self.count.write_unaligned(count) };
+        }
+        (status, Some(count))
     }
 
-    /// What the application was given, for the log.
-    unsafe fn describe(
-        self,
-        world: &World,
-        kind: Object,
-        status: Status,
-        count: Option<u32>,
-    ) -> Option<String> {
-        let count = count.filter(|_| status.is_ok())?;
+    unsafe fn serve_or(self, handles: &[Handle], not_found: Status) -> Found {
+        // SAFETY: the module's contract.
+        unsafe { self.serve(handles) };
+        (if handles.is_empty() { not_found } else { Status::SUCCESS }, Some(handles.len() as u32))
+    }
+
+    /// What the application was given, for a trace.
+    unsafe fn describe(self, world: &World, kind: Object, found: Found) -> Option<String> {
+        let (Status::SUCCESS, Some(count)) = found else { return None };
         if self.entries.is_null() {
             return Some(format!("{count} found"));
         }
         // SAFETY: after a success, the list holds that many entries.
-        let entries: Vec<Handle> = (0..count.min(self.capacity) as usize)
-            .map(|index| unsafe { self.entries.add(index).read_unaligned() })
-            .collect();
-        Some(names(world, kind, &entries))
-    }
-
-    unsafe fn serve_or(self, handles: &[Handle], not_found: Status) -> (Status, Option<u32>) {
-        // SAFETY: the module's contract.
-        unsafe { self.serve(handles) };
-        (if handles.is_empty() { not_found } else { Status::SUCCESS }, Some(handles.len() as u32))
+        let entry = |index: u32| unsafe { self.entries.add(index as usize).read_unaligned() };
+        let entries: Vec<Handle> = (0..count.min(self.capacity)).map(entry).collect();
+        Some(list_of_names(world, kind, &entries))
     }
 }
 
@@ -66,58 +67,56 @@ pub unsafe fn serve_platforms(
     capacity: u32,
     entries: *mut Handle,
     count: *mut u32,
-) -> (Status, Option<u32>) {
-    static EXPLAINED: AtomicBool = AtomicBool::new(false);
-    let list = List { capacity, entries, count };
+) -> Found {
+    let list = OutputList { capacity, entries, count };
     if list.check().is_some() {
         return (Status::INVALID_VALUE, None);
     }
-    let shown = |world: &World| {
-        world.shown.iter().map(|&p| world.platforms[p].handle).filter(|handle| all.contains(handle)).collect()
-    };
-    let handles: Vec<Handle> = world.map_or_else(|| all.to_vec(), shown);
-    if let Some(world) =
-        world.filter(|world| world.shown.is_empty() && !all.is_empty() && !EXPLAINED.swap(true, Relaxed))
-    {
-        let reasons: Vec<String> = world
-            .platforms
-            .iter()
-            .filter_map(|platform| Some(format!("{}: {}", platform.scope.name, platform.hidden.as_ref()?)))
-            .collect();
-        PROCESS
-            .reporter
-            .message(Severity::Warning, &format!("no platform is left to show. {}", reasons.join("; ")));
+    let mut handles = all.to_vec();
+    if let Some(world) = world {
+        handles = world.shown.iter().map(|&index| world.platforms[index].handle).collect();
+        handles.retain(|handle| all.contains(handle));
+        if world.shown.is_empty() && !all.is_empty() {
+            explain_no_platform(world);
+        }
     }
     // SAFETY: the module's contract.
     unsafe { list.serve_or(&handles, Status::PLATFORM_NOT_FOUND_KHR) }
 }
 
-pub unsafe fn platform_ids(
-    next: &'static Dispatch,
-    capacity: u32,
-    entries: *mut Handle,
-    count: *mut u32,
-) -> Status {
+fn explain_no_platform(world: &World) {
+    static EXPLAINED: AtomicBool = AtomicBool::new(false);
+    if EXPLAINED.swap(true, Relaxed) {
+        return;
+    }
+    let reason =
+        |platform: &Platform| Some(format!("{}: {}", platform.scope.name, platform.hidden.as_ref()?));
+    let reasons: Vec<String> = world.platforms.iter().filter_map(reason).collect();
+    let message = format!("no platform is left to show. {}", reasons.join("; "));
+    PROCESS.reporter.message(Severity::Warning, &message);
+}
+
+pub unsafe fn platforms(call: &Call<'_>, ids: &clGetPlatformIDs) -> Status {
+    let world = call.world;
+    let list = OutputList { capacity: ids.num_entries, entries: ids.platforms, count: ids.num_platforms };
+    let shows_all_in_order = world.shown.iter().copied().eq(0..world.platforms.len());
     // SAFETY: the module's contract.
     unsafe {
-        let Some(world) = (!is_probing()).then(|| World::platforms_through(next)).flatten() else {
-            return next.clGetPlatformIDs(capacity, entries, count);
+        let found = if let Some(refusal) = call.judge(list.check()) {
+            (refusal, None)
+        } else if shows_all_in_order {
+            list.forward(|capacity, entries, count| {
+                call.route.next.clGetPlatformIDs(capacity, entries, count)
+            })
+        } else {
+            let all: Vec<Handle> = world.platforms.iter().map(|platform| platform.handle).collect();
+            serve_platforms(Some(world), &all, list.capacity, list.entries, list.count)
         };
-        let (call, list) = (Call::begin("clGetPlatformIDs", ""), List { capacity, entries, count });
-        let (status, found) = match call.judge(list.check()) {
-            Some(rejection) => (rejection, None),
-            None if world.shown.iter().copied().eq(0..world.platforms.len()) => {
-                list.forward(|capacity, entries, count| next.clGetPlatformIDs(capacity, entries, count))
-            }
-            None => serve_platforms(
-                Some(world),
-                &world.platforms.iter().map(|platform| platform.handle).collect::<Vec<_>>(),
-                capacity,
-                entries,
-                count,
-            ),
-        };
-        call.end(status, || (String::new(), list.describe(world, Object::Platform, status, found)))
+        call.describe(|| Outcome {
+            value: list.describe(world, Object::Platform, found).map(Into::into),
+            ..Outcome::default()
+        });
+        found.0
     }
 }
 
@@ -128,141 +127,112 @@ pub(super) fn shown_devices(
     kind: u64,
     driver_has_some: bool,
 ) -> Vec<Handle> {
-    let has_type = |index: usize| match kind {
-        CL_DEVICE_TYPE_ALL => world.devices[index].in_all,
-        _ => {
-            world.devices[index].kind & kind & !CL_DEVICE_TYPE_DEFAULT != 0
-                || (kind & CL_DEVICE_TYPE_DEFAULT != 0 && platform.default == Some(index))
+    let has_type = |&index: &usize| {
+        let device = &world.devices[index];
+        if kind == CL_DEVICE_TYPE_ALL {
+            return device.in_all;
         }
+        let is_wanted_default = kind & CL_DEVICE_TYPE_DEFAULT != 0 && platform.default == Some(index);
+        is_wanted_default || device.kind & kind & !CL_DEVICE_TYPE_DEFAULT != 0
     };
-    let handles: Vec<Handle> = platform
-        .shown
-        .iter()
-        .filter(|&&index| has_type(index))
-        .map(|&index| world.devices[index].handle)
-        .collect();
-    let bit = 1 << (kind & arguments::KNOWN_DEVICE_TYPES);
-    if handles.is_empty() && driver_has_some && platform.explained.fetch_or(bit, Relaxed) & bit == 0 {
-        let reasons: Vec<String> = world.devices[platform.devices.clone()]
-            .iter()
-            .map(|device| {
-                (
-                    device,
-                    device
-                        .hidden
-                        .as_deref()
-                        .or(device.profile.as_ref().map(|_| "profile: it is shown with another type")),
-                )
-            })
-            .filter_map(|(device, why)| Some(format!("{}: {}", device.scope.name, why?)))
-            .collect();
-        if !reasons.is_empty() {
-            PROCESS.reporter.message(
-                Severity::Warning,
-                &format!(
-                    "{} shows no device of type {}. {}",
-                    platform.scope.name,
-                    type_name(kind),
-                    reasons.join("; ")
-                ),
-            );
-        }
+    let of_type = platform.shown.iter().copied().filter(has_type);
+    let handles: Vec<Handle> = of_type.map(|index| world.devices[index].handle).collect();
+    if handles.is_empty() && driver_has_some {
+        explain_no_device(world, platform, kind);
     }
     handles
 }
 
-pub unsafe fn device_ids(
-    next: &'static Dispatch,
-    handle: Handle,
-    kind: u64,
-    capacity: u32,
-    entries: *mut Handle,
-    count: *mut u32,
-) -> Status {
-    // SAFETY: the module's contract; a platform of ours may stand for NULL.
+fn explain_no_device(world: &World, platform: &Platform, kind: u64) {
+    let bit = 1 << (kind & arguments::KNOWN_DEVICE_TYPES);
+    if platform.explained.fetch_or(bit, Relaxed) & bit != 0 {
+        return;
+    }
+    let reason = |device: &Device| match (&device.hidden, &device.profile) {
+        (Some(why), _) => Some(format!("{}: {why}", device.scope.name)),
+        (None, Some(_)) => Some(format!("{}: profile: it is shown with another type", device.scope.name)),
+        (None, None) => None,
+    };
+    let reasons: Vec<String> = world.devices[platform.devices.clone()].iter().filter_map(reason).collect();
+    if reasons.is_empty() {
+        return;
+    }
+    let name = &platform.scope.name;
+    let message = format!("{name} shows no device of type {}. {}", type_name(kind), reasons.join("; "));
+    PROCESS.reporter.message(Severity::Warning, &message);
+}
+
+pub unsafe fn devices(call: &Call<'_>, ids: &clGetDeviceIDs) -> Status {
+    let list = OutputList { capacity: ids.num_entries, entries: ids.devices, count: ids.num_devices };
+    let kind = ids.device_type.0;
+    // SAFETY: the module's contract.
     unsafe {
-        let Some(world) = World::through(next) else {
-            return next.clGetDeviceIDs(handle, kind, capacity, entries, count);
-        };
-        let (call, list) = (
-            Call::begin("clGetDeviceIDs", object_name(world, Object::Platform, handle)),
-            List { capacity, entries, count },
-        );
-        let platform = world.platform(handle);
-        let target = platform.filter(|_| world.redirects_null).map_or(handle, |platform| platform.handle);
-        let enumerate =
-            |capacity, entries, count| next.clGetDeviceIDs(target, kind, capacity, entries, count);
-        let findings: Vec<_> = list.check().into_iter().chain(arguments::device_type(kind)).collect();
-        let valid = findings.iter().all(|finding| finding.severity != Severity::Error);
-        let (status, found) = match (call.judge(findings), platform) {
-            (Some(rejection), _) => (rejection, None),
-            (None, None) if handle.is_null() && world.redirects_null => (Status::INVALID_PLATFORM, None),
-            (None, Some(platform)) if valid => enumerate_valid(world, platform, &call, kind, list, enumerate),
-            (None, _) => list.forward(enumerate),
-        };
-        call.end(status, || (type_name(kind), list.describe(world, Object::Device, status, found)))
+        let found = find_devices(call, ids.platform.0, kind, list);
+        call.describe(|| Outcome {
+            arguments: Some(type_name(kind)),
+            value: list.describe(call.world, Object::Device, found).map(Into::into),
+            ..Outcome::default()
+        });
+        found.0
     }
 }
 
-unsafe fn enumerate_valid(
-    world: &World,
-    platform: &Platform,
-    call: &Call<'_>,
-    kind: u64,
-    list: List<Handle>,
-    enumerate: impl FnOnce(u32, *mut Handle, *mut u32) -> Status,
-) -> (Status, Option<u32>) {
-    let devices = &world.devices[platform.devices.clone()];
-    let mut usable = devices.iter().filter(|device| device.kind & CL_DEVICE_TYPE_CUSTOM == 0);
-    let mut own_count = UNWRITTEN_COUNT;
-    let count_only = List { capacity: 0, entries: std::ptr::null_mut(), count: &raw mut own_count };
-    // SAFETY: the module's contract, or outputs of our own.
+unsafe fn find_devices(call: &Call<'_>, given: Handle, kind: u64, list: OutputList<Handle>) -> Found {
+    let findings: Vec<_> = list.check().into_iter().chain(arguments::device_type(kind)).collect();
+    let is_valid = findings.iter().all(|finding| finding.severity != Severity::Error);
+    if let Some(refusal) = call.judge(findings) {
+        return (refusal, None);
+    }
+    let Some(target) = call.world.resolve_platform(given) else { return (Status::INVALID_PLATFORM, None) };
+    // SAFETY: the module's contract; a platform of ours may stand for NULL.
     unsafe {
-        let (status, found) =
-            (if platform.overrides_device_list { count_only } else { list }).forward(enumerate);
-        let fault = arguments::enumeration(kind, status, found, usable.clone().count());
-        let repairable = PROCESS.settings.repair
-            && fault.is_some()
-            && found.is_none_or(|found| found == 0)
-            && (found.is_some() || !status.is_ok());
-        let rejection = call.judge(fault);
-        if platform.overrides_device_list && (status.is_ok() || status == Status::DEVICE_NOT_FOUND) {
-            list.serve_or(
-                &shown_devices(world, platform, kind, status.is_ok() && found != Some(0)),
-                Status::DEVICE_NOT_FOUND,
-            )
-        } else if repairable {
-            let first = usable.next().filter(|_| kind == CL_DEVICE_TYPE_DEFAULT).map(|device| device.handle);
-            list.serve_or(first.as_slice(), Status::DEVICE_NOT_FOUND)
-        } else {
-            (rejection.unwrap_or(status), found)
+        let enumerate =
+            |capacity, entries, count| call.route.next.clGetDeviceIDs(target, kind, capacity, entries, count);
+        match call.world.platform(given) {
+            Some(platform) if is_valid => find_on_platform(call, platform, kind, list, enumerate),
+            _ => list.forward(enumerate),
         }
     }
 }
 
-/// Nothing is kept: a sub-device is traced to its root when it is asked about.
-pub unsafe fn create_sub_devices(
-    next: &'static Dispatch,
-    device: Handle,
-    properties: *const usize,
-    capacity: u32,
-    entries: *mut Handle,
-    count: *mut u32,
-) -> Status {
+/// A valid call, by which the driver can be judged.
+unsafe fn find_on_platform(
+    call: &Call<'_>,
+    platform: &Platform,
+    kind: u64,
+    list: OutputList<Handle>,
+    enumerate: impl FnOnce(u32, *mut Handle, *mut u32) -> Status,
+) -> Found {
+    let devices = &call.world.devices[platform.devices.clone()];
+    let mut usable = devices.iter().filter(|device| device.kind & CL_DEVICE_TYPE_CUSTOM == 0);
+    let mut own_count = UNWRITTEN_COUNT;
+    let count_only = OutputList { capacity: 0, entries: std::ptr::null_mut(), count: &raw mut own_count };
+    let outputs = if platform.overrides_device_list { count_only } else { list };
+    // SAFETY: the module's contract, or outputs of our own.
+    let (status, count) = unsafe { outputs.forward(enumerate) };
+
+    let fault = arguments::enumeration(kind, status, count, usable.clone().count());
+    let found_none = count == Some(0) || (count.is_none() && !status.is_ok());
+    let is_repaired = PROCESS.settings.repair && fault.is_some() && found_none;
+    let refusal = shield(|| call.judge(fault)).flatten();
     // SAFETY: the module's contract.
     unsafe {
-        let create =
-            |capacity, entries, count| next.clCreateSubDevices(device, properties, capacity, entries, count);
-        let Some(world) = World::through(next) else { return create(capacity, entries, count) };
-        let (call, list) = (
-            Call::begin("clCreateSubDevices", object_name(world, Object::Device, device)),
-            List { capacity, entries, count },
-        );
-        let (status, found) =
-            match call.judge(device.is_null().then(|| call::null_handle("device", Status::INVALID_DEVICE))) {
-                Some(rejection) => (rejection, None),
-                None => list.forward(create),
-            };
-        call.end(status, || (String::new(), list.describe(world, Object::Device, status, found)))
+        if platform.overrides_device_list && (status.is_ok() || status == Status::DEVICE_NOT_FOUND) {
+            let shown = shown_devices(call.world, platform, kind, status.is_ok() && !found_none);
+            return list.serve_or(&shown, Status::DEVICE_NOT_FOUND);
+        }
+        if is_repaired {
+            let default = if kind == CL_DEVICE_TYPE_DEFAULT { usable.next() } else { None };
+            return list.serve_or(default.map(|device| device.handle).as_slice(), Status::DEVICE_NOT_FOUND);
+        }
     }
+    (refusal.unwrap_or(status), count)
+}
+
+/// For `clCreateSubDevices`. A sub-device is traced to its root when it is asked about.
+pub fn check_parent(call: &Call<'_>, device: DeviceId) -> Option<Status> {
+    if !device.0.is_null() {
+        return None;
+    }
+    call.judge([rules::call::null_handle("device", Status::INVALID_DEVICE)])
 }

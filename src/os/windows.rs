@@ -49,6 +49,24 @@ impl LogFile {
 #[link(name = "kernel32")]
 unsafe extern "system" {
     fn DebugBreak();
+    fn GetCurrentProcess() -> isize;
+    fn ReadProcessMemory(process: isize, from: *const u8, to: *mut u8, size: usize, read: *mut usize) -> i32;
+}
+
+/// Whether reading `*place` would not fault.
+pub fn is_readable<T>(place: *const T) -> bool {
+    let mut copy = std::mem::MaybeUninit::<T>::uninit();
+    // SAFETY: the system checks the source, and the copy has room.
+    unsafe {
+        let process = GetCurrentProcess();
+        ReadProcessMemory(process, place.cast(), copy.as_mut_ptr().cast(), size_of::<T>(), &mut 0) != 0
+    }
+}
+
+/// Since the first call.
+pub fn nanoseconds() -> u64 {
+    static START: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
+    START.elapsed().as_nanos() as u64
 }
 
 #[link(name = "shell32")]

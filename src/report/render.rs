@@ -70,6 +70,9 @@ impl Line {
         if let Some(size) = outcome.size_ret {
             self.put(" size_ret=").number(size);
         }
+        if let Some(timing) = outcome.timing {
+            self.put(" start_ns=").number(timing.start_ns).put(" duration_ns=").number(timing.duration_ns);
+        }
         if let Some(value) = &outcome.value {
             self.put(": ").put(quote).foreign(value).put(quote);
         }

@@ -1,5 +1,5 @@
 //! What `clguard run` learns from its descendants. Counters live in a shared mapping, so they
-//! survive a process that is killed. Each thread counts its queries on a cache line of its own.
+//! survive a process that is killed. Each thread counts its calls on a cache line of its own.
 
 use crate::event::{Finding, Rule, Severity};
 use crate::os::{self, LogFile};
@@ -14,58 +14,86 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub const VARIABLE: &str = "CLGUARD_RUN_FOLDER";
 const COUNTERS_FILE: &str = "counters";
 const FACTS_FILE: &str = "facts";
+const UNCHECKED_FILE: &str = "unchecked";
 const RECORDS_FILE: &str = "records";
 
-const THREADS_SEEN: usize = 0;
-const OTHER_CALLS: usize = 1;
-const FINDINGS: usize = 2;
 const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Note];
+
+// The places of the shared counters.
+const THREADS_SEEN: usize = 0;
 /// Not zero once a process has found a platform.
-const PLATFORMS_SEEN: usize = QUERIES - 1;
-const QUERIES: usize = 512;
+const PLATFORMS_SEEN: usize = 1;
+const PANICS: usize = 2;
+const FINDINGS: usize = 3;
+const FIRST_LANE: usize = (FINDINGS + catalog::COUNT * SEVERITIES.len()).next_multiple_of(LANE_WIDTH);
 /// Threads past this many share the last.
 const LANES: usize = 256;
 /// Two cache lines: processors fetch them in pairs.
 const LANE_WIDTH: usize = 16;
-const LENGTH: usize = QUERIES + LANES * LANE_WIDTH;
+const LENGTH: usize = FIRST_LANE + LANES * LANE_WIDTH;
+
+// The places in a lane.
+const QUERIES: usize = 0;
+const OTHER_CALLS: usize = 1;
+const LAUNCHES: usize = 2;
+
+type Lane = [AtomicU64; LANE_WIDTH];
 
 thread_local! {
-    /// The counter that only this thread writes, and the fork count when it was taken.
-    static LANE: Cell<Option<(u32, &'static AtomicU64)>> = const { Cell::new(None) };
+    /// The counters that only this thread writes, and the fork count when they were taken.
+    static LANE: Cell<Option<(u32, &'static Lane)>> = const { Cell::new(None) };
 }
 
 pub struct Tally {
     counters: &'static [AtomicU64],
-    facts: PathBuf,
+    folder: PathBuf,
 }
 
 impl Tally {
     pub fn open(folder: &Path) -> io::Result<Self> {
-        Ok(Self {
-            counters: os::map_counters(&folder.join(COUNTERS_FILE), LENGTH)?,
-            facts: folder.join(FACTS_FILE),
-        })
+        Ok(Self { counters: os::map_counters(&folder.join(COUNTERS_FILE), LENGTH)?, folder: folder.into() })
     }
 
     #[inline(always)]
     pub fn count_query(&self) {
+        self.count_in_lane(QUERIES);
+    }
+
+    #[inline(always)]
+    pub fn count_other_call(&self) {
+        self.count_in_lane(OTHER_CALLS);
+    }
+
+    /// It has been counted as a call too.
+    pub fn count_launch(&self) {
+        self.count_in_lane(LAUNCHES);
+    }
+
+    #[inline(always)]
+    fn count_in_lane(&self, place: usize) {
         match LANE.get() {
-            Some((forks, own)) if forks == os::fork_count() => own.store(own.load(Relaxed) + 1, Relaxed),
-            _ => self.count_without_lane(),
+            Some((forks, own)) if forks == os::fork_count() => {
+                own[place].store(own[place].load(Relaxed) + 1, Relaxed)
+            }
+            _ => self.count_without_lane(place),
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn count_without_lane(&self) {
+    fn count_without_lane(&self, place: usize) {
         let taken = self.counters[THREADS_SEEN].fetch_add(1, Relaxed).min(LANES as u64 - 1) as usize;
-        let lane = &self.counters[QUERIES + taken * LANE_WIDTH];
-        lane.fetch_add(1, Relaxed);
+        let lane = &self.lanes()[taken];
+        lane[place].fetch_add(1, Relaxed);
         LANE.set((taken < LANES - 1).then_some((os::fork_count(), lane)));
     }
 
-    pub fn count_other_call(&self) {
-        self.counters[OTHER_CALLS].fetch_add(1, Relaxed);
+    fn lanes(&self) -> &'static [Lane] {
+        self.counters[FIRST_LANE..].as_chunks().0
+    }
+
+    pub fn count_panic(&self) {
+        self.counters[PANICS].fetch_add(1, Relaxed);
     }
 
     pub fn count_platforms(&self, count: usize) {
@@ -83,14 +111,23 @@ impl Tally {
 
     /// Takes the records of a process that has no stderr, for the command to print.
     pub fn records_file(&self) -> PathBuf {
-        self.facts.with_file_name(RECORDS_FILE)
+        self.folder.join(RECORDS_FILE)
     }
 
     /// Adds lines for the summary, such as the drivers found.
     pub fn add_facts(&self, facts: &[String]) {
-        let lines: String = facts.iter().map(|fact| text::escaped(fact) + "\n").collect();
+        self.append(FACTS_FILE, facts);
+    }
+
+    /// Notes a function that the application has found by name, and whose calls we do not see.
+    pub fn add_unchecked_function(&self, name: &str) {
+        self.append(UNCHECKED_FILE, &[name.into()]);
+    }
+
+    fn append(&self, file: &str, lines: &[String]) {
+        let lines: String = lines.iter().map(|line| text::escaped(line) + "\n").collect();
         // The disk may be full, or the command may have ended and taken the folder with it.
-        let _ = LogFile::append_once(&self.facts, lines.as_bytes());
+        let _ = LogFile::append_once(&self.folder.join(file), lines.as_bytes());
     }
 }
 
@@ -107,51 +144,121 @@ impl Tally {
         };
         // Written out in full: a hole on a full disk would be a SIGBUS in the host.
         create(COUNTERS_FILE)?.write_all(&[0; LENGTH * size_of::<AtomicU64>()])?;
-        create(FACTS_FILE)?;
-        create(RECORDS_FILE)?;
+        for name in [FACTS_FILE, UNCHECKED_FILE, RECORDS_FILE] {
+            create(name)?;
+        }
         Self::open(folder)
     }
 
     /// Adds what a `clguard run` inside this one has counted.
     pub fn absorb(&self, inner: &Self) {
-        for index in OTHER_CALLS..QUERIES {
+        for index in PLATFORMS_SEEN..FIRST_LANE {
             self.counters[index].fetch_add(inner.counters[index].load(Relaxed), Relaxed);
         }
-        self.counters[LENGTH - LANE_WIDTH].fetch_add(inner.queries(), Relaxed);
-        self.add_facts(&inner.facts().unwrap_or_default());
+        let shared_lane = &self.lanes()[LANES - 1];
+        for place in [QUERIES, OTHER_CALLS, LAUNCHES] {
+            shared_lane[place].fetch_add(inner.total(place), Relaxed);
+        }
+        for file in [FACTS_FILE, UNCHECKED_FILE] {
+            self.append(file, &inner.distinct_lines(file).unwrap_or_default());
+        }
+    }
+
+    fn total(&self, place: usize) -> u64 {
+        self.lanes().iter().map(|lane| lane[place].load(Relaxed)).sum()
     }
 
     pub fn queries(&self) -> u64 {
-        self.counters[QUERIES..].iter().map(|counter| counter.load(Relaxed)).sum()
+        self.total(QUERIES)
+    }
+
+    pub fn other_calls(&self) -> u64 {
+        self.total(OTHER_CALLS)
+    }
+
+    pub fn launches(&self) -> u64 {
+        self.total(LAUNCHES)
     }
 
     pub fn saw_a_platform(&self) -> bool {
         self.counters[PLATFORMS_SEEN].load(Relaxed) > 0
     }
 
-    pub fn other_calls(&self) -> u64 {
-        self.counters[OTHER_CALLS].load(Relaxed)
+    pub fn saw_a_panic(&self) -> bool {
+        self.counters[PANICS].load(Relaxed) > 0
     }
 
+    /// The most severe first.
     pub fn findings(&self) -> Vec<(Severity, &'static Rule, u64)> {
-        SEVERITIES
-            .iter()
-            .flat_map(|&severity| {
-                catalog::ALL
-                    .iter()
-                    .map(move |&rule| (severity, rule, self.finding_counter(rule, severity).load(Relaxed)))
-            })
-            .filter(|&(_, _, count)| count > 0)
-            .collect()
+        let mut findings = Vec::new();
+        for severity in SEVERITIES {
+            for rule in catalog::ALL {
+                let count = self.finding_counter(rule, severity).load(Relaxed);
+                if count > 0 {
+                    findings.push((severity, rule, count));
+                }
+            }
+        }
+        findings
     }
 
-    /// Each distinct line, in order of first appearance.
     pub fn facts(&self) -> io::Result<Vec<String>> {
+        self.distinct_lines(FACTS_FILE)
+    }
+
+    pub fn unchecked_functions(&self) -> io::Result<Vec<String>> {
+        self.distinct_lines(UNCHECKED_FILE)
+    }
+
+    /// In order of first appearance.
+    fn distinct_lines(&self, file: &str) -> io::Result<Vec<String>> {
         let mut seen = std::collections::HashSet::new();
-        Ok(std::fs::read_to_string(&self.facts)?
-            .lines()
-            .filter(|line| seen.insert(*line))
-            .map(String::from)
-            .collect())
+        let content = std::fs::read_to_string(self.folder.join(file))?;
+        Ok(content.lines().filter(|line| seen.insert(*line)).map(String::from).collect())
+    }
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+
+    fn fresh() -> (tempfile::TempDir, Tally) {
+        let folder = tempfile::tempdir().unwrap();
+        let tally = Tally::create(folder.path(), 0o600).unwrap();
+        (folder, tally)
+    }
+
+    #[test]
+    fn every_rule_and_severity_has_a_counter_of_its_own() {
+        let (_folder, tally) = fresh();
+        for rule in catalog::ALL {
+            for severity in SEVERITIES {
+                tally.count_finding(&Finding { severity, ..rule.found("") });
+            }
+        }
+        let counts: Vec<u64> = tally.findings().iter().map(|&(_, _, count)| count).collect();
+        assert_eq!(counts, vec![1; 3 * catalog::COUNT]);
+        assert!(tally.lanes().as_flattened().iter().all(|counter| counter.load(Relaxed) == 0));
+        assert!(!tally.saw_a_platform() && !tally.saw_a_panic());
+    }
+
+    #[test]
+    fn more_threads_than_lanes_lose_no_call_and_an_outer_run_gets_them_all() {
+        let (_folder, inner) = fresh();
+        std::thread::scope(|scope| {
+            for _ in 0..LANES + 10 {
+                scope.spawn(|| {
+                    inner.count_query();
+                    inner.count_other_call();
+                    inner.count_other_call();
+                    inner.count_launch();
+                });
+            }
+        });
+        inner.add_unchecked_function("clFoo\nBAR");
+        let (_folder, outer) = fresh();
+        outer.absorb(&inner);
+        assert_eq!((outer.queries(), outer.other_calls(), outer.launches()), (266, 532, 266));
+        assert_eq!(outer.unchecked_functions().unwrap(), ["clFoo\\nBAR"]);
     }
 }

@@ -16,7 +16,8 @@ macro_rules! rules {
             };
         )*)*
 
-        pub static ALL: &[&Rule] = &[$($(&$name,)*)*];
+        pub const COUNT: usize = [$($($id,)*)*].len();
+        pub static ALL: [&Rule; COUNT] = [$($(&$name,)*)*];
     };
 }
 
@@ -89,8 +90,20 @@ rules! {
         PROGRAM_ESCAPES "app-program-escapes-view" Note "5.8.1"
             "Under `enforce`: a program made from a binary or IL was compiled elsewhere, so it may use what is hidden."
             "build from source to test the kernel against the view";
+        CALL_FAILED "app-call-failed" Error "4, 5"
+            "`calls`: the call failed with a status that means a mistake in its arguments, or in the state of its objects. It is a note where an earlier finding gave the cause."
+            "look the status up under this function in the specification";
+        CALL_DECLINED "app-call-declined" Warning "4, 5"
+            "`calls`: the call failed with a status that a correct program can get too: this device lacks what was asked for, such as a size, a format or a feature. Programs try and fall back on purpose. Finding no device, or no answer to a vendor's query, is a note."
+            "handle the status, or ask first what the device supports";
+        BUILD_FAILED "app-build-failed" Warning "5.8.4, 5.8.5"
+            "`calls`: a program failed to build, compile or link, or its options were refused. The finding carries the build log."
+            "fix what the build log names";
     }
     Driver {
+        OUT_OF_RESOURCES "driver-out-of-resources" Warning "4, 5"
+            "`calls`: the driver had no memory or other resources for the call. Any call may fail this way. Some drivers also say so after a kernel has faulted."
+            "release what is no longer needed, or ask for less";
         OVERRUN "driver-buffer-overrun" Error "4.1, 4.2"
             "The driver wrote past param_value_size. With the guard on, the application's memory was not touched."
             "write no more than param_value_size bytes";

@@ -7,4 +7,7 @@ pub mod call;
 pub mod catalog;
 #[cfg(feature = "cli")]
 pub mod device;
+pub mod enforce;
+pub mod failure;
 pub mod repair;
+pub mod unexamined;

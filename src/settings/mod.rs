@@ -1,10 +1,12 @@
 //! Settings from flags, variables and files. One table, [`table::SETTINGS`], describes them all.
 #![forbid(unsafe_code)]
 
+mod checks;
 mod sources;
 pub mod table;
 mod values;
 
+pub use checks::Checks;
 pub use sources::{Given, Origin, Sources, etc_folder, system_file};
 #[cfg(feature = "cli")]
 pub use values::switch;
@@ -25,6 +27,7 @@ pub enum OnError {
 
 #[derive(Clone, Debug)]
 pub struct Settings {
+    pub checks: Checks,
     pub log: Options,
     pub vendors: Vec<PathBuf>,
     pub guard: bool,
@@ -38,6 +41,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            checks: Checks::default(),
             log: Options {
                 filter: "warn".into(),
                 file: None,
@@ -63,6 +67,19 @@ pub struct Resolved {
     pub given: Vec<Given>,
     /// Errors name settings that were left out.
     pub messages: Vec<(Severity, String)>,
+}
+
+impl Resolved {
+    /// A command's own default, which any source overrides.
+    #[cfg(feature = "cli")]
+    pub fn set_default(&mut self, key: &str, value: &str) {
+        let is_given = self.given.iter().any(|given| given.setting.key == key);
+        if let Some(setting) = table::Setting::by_key(key).filter(|_| !is_given)
+            && (setting.apply)(&mut self.settings, value).is_ok()
+        {
+            self.given.push(Given { setting, value: value.into(), origin: Origin::Flag });
+        }
+    }
 }
 
 pub fn resolve(sources: Sources) -> Resolved {

@@ -1,7 +1,7 @@
 //! Every setting, one row each. The rows drive parsing, `--help` and the reference page.
 
 use super::values::*;
-use super::{OnError, Settings};
+use super::{Checks, OnError, Settings};
 use crate::report::Format;
 use crate::view::{Clamp, ProfileMode};
 
@@ -56,8 +56,11 @@ macro_rules! settings {
 }
 
 settings! {
+    "checks" List "GROUPS"
+        "What to check: queries, calls, lifetimes, ordering, memory or all. `queries` is always on, and is the default except in `clguard check`. Any other group hooks every call, and a trace then logs every call."
+        checks = Checks::parse;
     "log" One "FILTER"
-        "What to log, as an env_logger filter. `warn` (default): findings. `info`: every call too. `debug`: each call also before it is made. The targets are clguard::call, clguard::finding and clguard::message."
+        "What to log, as an env_logger filter. `warn` (default): findings. `info`: every checked call too. `debug`: each call also before it is made. The targets are clguard::call, clguard::finding and clguard::message."
         log.filter = filter;
     "log-file" Path "PATH"
         "Append the log to this file, not to stderr. `%p` stands for the process id."
@@ -129,6 +132,6 @@ settings! {
         "Findings to ignore. `*` is allowed."
         log.mute = mutes;
     "repeat-limit" One "N"
-        "How often one rule is logged for one query (default 10; 0 for no limit). Further repeats are still counted."
+        "How often one rule is logged for one query and place in the program (default 10; 0 for no limit). Further repeats are still counted."
         log.repeat_limit = |value: &str| value.parse::<u64>().map_err(|_| "it takes a whole number".to_owned());
 }

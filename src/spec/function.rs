@@ -17,11 +17,18 @@ pub enum Object {
     CommandBuffer,
     Command,
     Accelerator,
+    // The next four are told apart only where an object is made.
+    SubDevice,
+    Buffer,
+    Image,
+    Pipe,
     /// The function takes no handle.
     None,
 }
 
 impl Object {
+    pub const COUNT: usize = Self::None as usize;
+
     pub const fn name(self) -> &'static str {
         match self {
             Self::Platform => "platform",
@@ -37,31 +44,44 @@ impl Object {
             Self::CommandBuffer => "command-buffer",
             Self::Command => "command",
             Self::Accelerator => "accelerator",
+            Self::SubDevice => "sub-device",
+            Self::Buffer => "buffer",
+            Self::Image => "image",
+            Self::Pipe => "pipe",
             Self::None => "",
+        }
+    }
+
+    /// The kind that a parameter of the same C type has.
+    pub const fn handle_type(self) -> Self {
+        match self {
+            Self::SubDevice => Self::Device,
+            Self::Buffer | Self::Image | Self::Pipe => Self::Mem,
+            other => other,
         }
     }
 
     /// Whether loaders dispatch on it. Extensions' objects need not start with a table.
     pub const fn is_dispatchable(self) -> bool {
-        (self as u8) <= Self::Event as u8
+        (self.handle_type() as u8) <= Self::Event as u8
     }
 
     /// The error for a NULL handle, where NULL is an error.
     pub const fn null_error(self) -> Option<Status> {
         Some(match self {
             Self::Platform | Self::None => return None,
-            Self::Device => Status::INVALID_DEVICE,
+            Self::Device | Self::SubDevice => Status::INVALID_DEVICE,
             Self::Context => Status::INVALID_CONTEXT,
             Self::Queue => Status::INVALID_COMMAND_QUEUE,
-            Self::Mem => Status::INVALID_MEM_OBJECT,
+            Self::Mem | Self::Buffer | Self::Image | Self::Pipe => Status::INVALID_MEM_OBJECT,
             Self::Sampler => Status::INVALID_SAMPLER,
             Self::Program => Status::INVALID_PROGRAM,
             Self::Kernel => Status::INVALID_KERNEL,
             Self::Event => Status::INVALID_EVENT,
-            Self::Semaphore => Status(-1142),
-            Self::CommandBuffer => Status(-1138),
-            Self::Command => Status(-1141),
-            Self::Accelerator => Status(-1094),
+            Self::Semaphore => Status::INVALID_SEMAPHORE_KHR,
+            Self::CommandBuffer => Status::INVALID_COMMAND_BUFFER_KHR,
+            Self::Command => Status::INVALID_MUTABLE_COMMAND_KHR,
+            Self::Accelerator => Status::INVALID_ACCELERATOR_INTEL,
         })
     }
 }

@@ -154,6 +154,7 @@ fn make_current(world: &'static World) {
     let panics_on_purpose = cfg!(debug_assertions) && std::env::var_os("CLGUARD_PANIC_ON").is_some();
     let needs_full_path = world.depth == Depth::Platforms
         || PROCESS.reporter.announces
+        || PROCESS.times_calls()
         || !PROCESS.settings.guard
         || os::sanitizer::watches_threads()
         || panics_on_purpose;

@@ -1,7 +1,7 @@
 //! What the process knows: its settings and log, and its platforms and devices.
 //!
-//! All of it is built once and never changed, so a query reads it without a lock. Nothing is kept
-//! per context, sub-device or other object.
+//! All of it is built once and never changed, so a query reads it without a lock. Other objects
+//! are in [`crate::objects`].
 
 mod announce;
 mod learn;
@@ -14,11 +14,11 @@ mod world;
 
 #[cfg(unix)]
 pub use learn::{Depth, Listing};
-pub use panics::{quieten_panics, shield};
+pub use panics::{Moment, panic_if_planted, quieten_panics, shield};
 pub use plan::{DriverAnswer, Plan, Rewrite, ScalarCheck, Scope, Stored, Treatment};
+pub use process::PROCESS;
 #[cfg(feature = "cli")]
 pub use process::configure;
-pub use process::{PROCESS, is_enforced};
 #[cfg(unix)]
 pub use turn::Turn;
 pub use world::{Device, Platform, World};

@@ -7,7 +7,6 @@ use crate::report::Reporter;
 use crate::report::tally::{self, Tally};
 use crate::settings::{self, OnError, Settings, Sources};
 use crate::spec::Status;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 pub struct Process {
     pub settings: Settings,
@@ -21,15 +20,9 @@ lazy_static::lazy_static! {
 }
 
 static READY: Forever<Process> = Forever::empty();
-static ENFORCED: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn if_ready() -> Option<&'static Process> {
     READY.get()
-}
-
-#[inline(always)]
-pub fn is_enforced() -> bool {
-    ENFORCED.load(Ordering::Relaxed)
 }
 
 /// Takes the place of the environment, for an audit of the view. Only a first call counts, and
@@ -79,33 +72,54 @@ impl Process {
     fn publish(settings: Settings, tally: Option<Tally>) -> &'static Self {
         os::watch_forks();
         let reporter = Reporter::new(settings.log.clone(), tally);
-        ENFORCED.store(settings.view.enforce, Ordering::Relaxed);
         let process = os::keep(Box::new(Self { settings, reporter, uncounted: Forever::empty() }));
         READY.set(Some(process));
         os::at_exit(finish);
         process
     }
 
-    /// Reports `findings`, then does what `on-error` says. Returns the status to reject the call with.
+    /// Whether a trace has each call's start and duration.
+    pub fn times_calls(&self) -> bool {
+        self.reporter.traces && self.settings.checks.hooks_every_call()
+    }
+
+    /// Reports `findings`, then does what `on-error` says. Returns the status to refuse the call with.
     pub fn judge(
         &self,
         site: &Site<'_>,
         findings: impl IntoIterator<Item = Finding>,
         answer: Option<&[u8]>,
     ) -> Option<Status> {
-        let mut rejection = None;
-        for finding in findings.into_iter().filter(|finding| !self.reporter.is_muted(site, finding)) {
+        let mut first_error = None;
+        let mut refusal = None;
+        for finding in findings {
+            if finding.refuses {
+                refusal = refusal.or(Some(finding.rejection));
+            }
+            if self.reporter.is_muted(site, &finding) {
+                continue;
+            }
             self.reporter.finding(site, &finding, answer);
-            rejection = rejection.or((finding.severity == Severity::Error).then_some(finding.rejection));
+            if finding.severity == Severity::Error {
+                first_error = first_error.or(Some(finding.rejection));
+            }
         }
-        let rejection = rejection?;
+        if first_error.is_some() {
+            self.react_to_error();
+        }
+        match self.settings.on_error {
+            OnError::Reject => first_error.or(refusal),
+            _ => refusal,
+        }
+    }
+
+    fn react_to_error(&self) {
         if let Some(warning) = self.uncounted.get() {
             self.uncounted.set(None);
             self.reporter.message(Severity::Warning, warning);
         }
         match self.settings.on_error {
-            OnError::Log => {}
-            OnError::Reject => return Some(rejection),
+            OnError::Log | OnError::Reject => {}
             OnError::Trap => {
                 self.reporter.flush();
                 os::trap();
@@ -115,18 +129,15 @@ impl Process {
                 std::process::abort();
             }
         }
-        None
     }
 }
 
 extern "C" fn finish() {
+    let Some(process) = if_ready() else { return };
     shield(|| {
-        let process = if_ready()?;
-        World::current()
-            .into_iter()
-            .flat_map(World::scopes)
-            .for_each(|scope| scope.report_hidden_queries(&process.reporter));
+        for scope in World::current().into_iter().flat_map(World::scopes) {
+            scope.report_hidden_queries(&process.reporter);
+        }
         process.reporter.finish();
-        Some(())
     });
 }

@@ -190,6 +190,14 @@ impl World {
         }
     }
 
+    /// The handle to give the driver. `None` if NULL stands for a platform of our choice, and none is shown.
+    pub fn resolve_platform(&self, handle: Handle) -> Option<Handle> {
+        if handle.is_null() && self.redirects_null {
+            return Some(self.platform(handle)?.handle);
+        }
+        Some(handle)
+    }
+
     #[inline(always)]
     pub fn root_device(&self, handle: Handle) -> Option<&Device> {
         self.devices.iter().find(|device| device.handle == handle)

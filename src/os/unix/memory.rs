@@ -61,3 +61,25 @@ pub fn map_counters(path: &Path, count: usize) -> io::Result<&'static [AtomicU64
         }
     }
 }
+
+/// Whether reading `*place` would not fault. It is no larger than a page.
+pub fn is_readable<T>(place: *const T) -> bool {
+    let Some(last) = place.addr().checked_add(size_of::<T>().saturating_sub(1)) else { return false };
+    is_word_readable(place.addr()) && is_word_readable(last)
+}
+
+/// The kernel copies a signal set in before it finds the operation invalid. No sandbox forbids
+/// this call, as some do `process_vm_readv`.
+fn is_word_readable(address: usize) -> bool {
+    const NO_OPERATION: libc::c_int = -1;
+    const SET_BYTES: usize = 8;
+    let word = address - address % SET_BYTES;
+    // SAFETY: the invalid operation changes nothing, and `errno` is this thread's.
+    word != 0
+        && unsafe {
+            let errno = libc::__errno_location();
+            let saved = *errno;
+            libc::syscall(libc::SYS_rt_sigprocmask, NO_OPERATION, word, 0_usize, SET_BYTES);
+            std::ptr::replace(errno, saved) != libc::EFAULT
+        }
+}

@@ -2,6 +2,7 @@
 pub mod access;
 #[cfg(feature = "cli")]
 pub mod children;
+mod clock;
 mod descriptor;
 mod log_file;
 mod memory;
@@ -17,8 +18,9 @@ mod stream_lock;
 #[cfg(feature = "cli")]
 pub mod witness;
 
+pub use clock::nanoseconds;
 pub use log_file::LogFile;
-pub use memory::{map_counters, with_write_access};
+pub use memory::{is_readable, map_counters, with_write_access};
 pub use modules::{MARKER, Module, caller, other_copies, own_path};
 pub use process::*;
 pub use stack::with_ample_stack;

@@ -1,0 +1,4 @@
+mod headers;
+mod showing;
+
+pub use headers::{RustType, Signature};

@@ -1,0 +1,107 @@
+//! Gathers what the rules need to judge a call that has failed.
+
+use super::call::{Call, Ended, Explained};
+use super::trace;
+use crate::api::{Arguments, Handle, Role};
+use crate::driver::{self, quietly};
+use crate::objects::Registry;
+use crate::rules::failure::{Failure, Request, failed_call, has_build_log};
+use crate::spec::table::{CL_PROGRAM_BUILD_LOG, CL_PROGRAM_DEVICES};
+use crate::spec::{Function, Query, Value, text, until_nul};
+
+/// A longer build log is cut. The first error is the one that matters.
+const LOG_BYTES: usize = 16 * 1024;
+
+#[cold]
+pub unsafe fn report(call: &Call<'_>, ended: &Ended) {
+    if call.explained() == Explained::Fully {
+        return;
+    }
+    // SAFETY: the module's contract.
+    let failure = unsafe {
+        Failure {
+            status: ended.status,
+            request: request(call),
+            arguments: trace::arguments(call, ended, None),
+            build_log: program_with_log(call, ended).and_then(|program| build_log(call, program)),
+            was_foreseen: call.explained() == Explained::Foreseen,
+        }
+    };
+    call.judge([failed_call(failure)]);
+}
+
+fn request(call: &Call<'_>) -> Request {
+    if let Role::Query(function) = call.row.role {
+        let is_known = Query::find(function, call.decoded.query.name).is_some();
+        return if is_known { Request::KnownQuery } else { Request::UnknownQuery };
+    }
+    if allocation_size(call.arguments) == Some(0) {
+        return Request::EmptyAllocation;
+    }
+    if call.row.feature.is_some() || call.row.is_found_by_name() {
+        return Request::OptionalFeature;
+    }
+    Request::Other
+}
+
+fn allocation_size(arguments: &Arguments) -> Option<usize> {
+    match arguments {
+        Arguments::clCreateBuffer(buffer) => Some(buffer.size),
+        Arguments::clCreateBufferWithProperties(buffer) => Some(buffer.size),
+        Arguments::clSVMAlloc(memory) => Some(memory.size),
+        _ => None,
+    }
+}
+
+/// The program whose log explains the failure, if it is safe to ask. An application's callback
+/// may have released it.
+fn program_with_log(call: &Call<'_>, ended: &Ended) -> Option<Handle> {
+    if ended.was_refused || !has_build_log(ended.status?) {
+        return None;
+    }
+    let (program, has_callback) = match call.arguments {
+        Arguments::clBuildProgram(build) => (build.program.0, !build.notify.is_null()),
+        Arguments::clCompileProgram(compile) => (compile.program.0, !compile.notify.is_null()),
+        // The registry hears of this program only after its callback.
+        Arguments::clLinkProgram(link) if link.notify.is_null() => (ended.returned.handle(), false),
+        // A build with a callback may return before it fails, which then shows here.
+        Arguments::clCreateKernel(create) => (create.program.0, false),
+        Arguments::clCreateKernelsInProgram(create) => (create.program.0, false),
+        _ => return None,
+    };
+    let is_held = Registry::of_process().inspect(program.address(), |entry| entry.references > 0);
+    (!program.is_null() && (!has_callback || is_held == Some(true))).then_some(program)
+}
+
+/// The distinct logs of the program's devices.
+unsafe fn build_log(call: &Call<'_>, program: Handle) -> Option<String> {
+    let next = call.route.next;
+    // SAFETY: the driver's status shows that it took this for a program.
+    let devices =
+        unsafe { next.question(Function::Program, program, driver::Arguments::None, CL_PROGRAM_DEVICES) };
+    let Ok(Value::Ints(devices)) = quietly(|| devices.answer())? else { return None };
+    let mut logs: Vec<String> = Vec::new();
+    for device in devices {
+        let device = driver::Arguments::Device(Handle::from_address(device as usize));
+        // SAFETY: the device is the program's own.
+        let question =
+            unsafe { next.question(Function::ProgramBuild, program, device, CL_PROGRAM_BUILD_LOG) };
+        let log = quietly(|| question.whole(|fetched| fetched.reply.bytes.map(shortened)));
+        if let Some(Some(log)) = log
+            && !log.is_empty()
+            && !logs.contains(&log)
+        {
+            logs.push(log);
+        }
+    }
+    (!logs.is_empty()).then(|| logs.join("\n"))
+}
+
+fn shortened(log: &[u8]) -> String {
+    let log = until_nul(log).trim_ascii();
+    let mut shown = text::unicode(&log[..log.len().min(LOG_BYTES)]);
+    if log.len() > LOG_BYTES {
+        shown += &format!("… ({} bytes in all)", log.len());
+    }
+    shown
+}

@@ -1,0 +1,240 @@
+//! A call flows forwards, once:
+//!
+//! ```text
+//! decode → check → decide → record before → the driver → record after → report
+//! ```
+//!
+//! The halves before and after the driver have separate panic guards, so a panic neither repeats
+//! a call nor drops it. The driver is called outside both, with no lock of ours held.
+
+use super::call::{Call, Ended, Outgoing, Route};
+use super::hooked::is_reported;
+use super::query::fast::{self, Fast};
+use super::record::{self, Recorded};
+use super::{addresses, context, enforce, enumerate, failure, formats, query, trace};
+use crate::api::{Arguments, Id, Parameters, Redirects, Returned, Returns, Role};
+use crate::driver::{ScalarAttempt, UNWRITTEN_COUNT, is_probing};
+use crate::event::Timing;
+use crate::os;
+use crate::spec::Status;
+use crate::state::{Moment, PROCESS, World, panic_if_planted, shield};
+use std::cell::Cell;
+
+const UNWRITTEN_STATUS: Status = Status(0x7979_7979);
+
+/// What to do with a call that has been checked.
+enum Verdict {
+    Forward,
+    Refuse(Status),
+    /// The call only asks something, and the view decides what it is told.
+    Answer,
+}
+
+/// The entry of every hooked call.
+#[inline(always)]
+pub unsafe fn handle<P: Parameters>(arguments: P, route: Route) -> Returned {
+    // SAFETY: the module's contract.
+    unsafe {
+        if const { P::ROW.is_query() } {
+            match fast::answer(arguments, route.function) {
+                Fast::Answered(status) => return Returned::of_status(status),
+                Fast::Unclean(attempt) => return run(&arguments.into(), route, Some(attempt)),
+                Fast::NotTried => {}
+            }
+        }
+        run(&arguments.into(), route, None)
+    }
+}
+
+/// `attempt` is what the fast path has already got from the driver.
+#[inline(never)]
+unsafe fn run(arguments: &Arguments, route: Route, attempt: Option<ScalarAttempt>) -> Returned {
+    let status = Cell::new(UNWRITTEN_STATUS);
+    let count = Cell::new(UNWRITTEN_COUNT);
+    let mut outgoing = Outgoing::new(*arguments, route.function);
+    let decoded = outgoing.arguments.decode(redirects(&status, &count));
+    // SAFETY: the module's contract, which the edits to `outgoing` keep.
+    unsafe {
+        let Some(world) = shield(|| world_for(arguments, route)).flatten() else {
+            return arguments.call(route.function);
+        };
+        let call = Call::new(route, world, arguments, decoded);
+        let mut recorded = Recorded::default();
+        let verdict = shield(|| before(&call, &mut outgoing, &mut recorded)).unwrap_or(Verdict::Forward);
+
+        let start = PROCESS.times_calls().then(os::nanoseconds);
+        let mut ended = match verdict {
+            Verdict::Forward => forward(&call, &outgoing, &status),
+            Verdict::Refuse(status) => refuse(&call, status),
+            Verdict::Answer => answer(&call, attempt),
+        };
+        ended.timing = start.map(|start_ns| Timing { start_ns, duration_ns: os::nanoseconds() - start_ns });
+
+        shield(|| after(&call, ended, &recorded));
+        ended.returned
+    }
+}
+
+/// With the guard off, the driver gets the application's own pointers.
+fn redirects(status: &Cell<Status>, count: &Cell<u32>) -> Redirects {
+    if !PROCESS.settings.guard {
+        return Redirects::NONE;
+    }
+    Redirects { status: status.as_ptr(), count: count.as_ptr() }
+}
+
+/// Devices are listed only for a call that needs them. `None` for a call that is not the
+/// application's, such as one that a driver makes while we ask it.
+unsafe fn world_for(arguments: &Arguments, route: Route) -> Option<&'static World> {
+    let next = route.next;
+    let row = arguments.id().row();
+    // SAFETY: the module's contract.
+    unsafe {
+        match arguments {
+            Arguments::clGetPlatformIDs(_) if is_probing() => None,
+            Arguments::clGetPlatformInfo(info) => query::platform_world(next, info.platform.0, info.name.0),
+            Arguments::clGetExtensionFunctionAddress(lookup) => addresses::world_for(next, lookup.name),
+            Arguments::clGetExtensionFunctionAddressForPlatform(lookup) => {
+                addresses::world_for(next, lookup.name)
+            }
+            Arguments::clGetPlatformIDs(_)
+            | Arguments::clUnloadCompiler(_)
+            | Arguments::clUnloadPlatformCompiler(_) => World::platforms_through(next),
+            _ if row.is_query() && row.slot.is_none() => World::platforms_through(next),
+            _ => World::through(next),
+        }
+    }
+}
+
+unsafe fn before(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Recorded) -> Verdict {
+    if is_reported(call.row) {
+        count(call);
+        trace::announce(call);
+    }
+    plant_panic(call, Moment::BeforeDriver);
+    // SAFETY: the module's contract.
+    unsafe {
+        if let Some(status) = check(call, outgoing) {
+            return Verdict::Refuse(status);
+        }
+        if is_answered_by_us(call) {
+            return Verdict::Answer;
+        }
+        *recorded = record::before(call);
+    }
+    Verdict::Forward
+}
+
+fn count(call: &Call<'_>) {
+    let Some(tally) = call.world.tally else { return };
+    match call.row.role {
+        Role::Query(_) => tally.count_query(),
+        _ => tally.count_other_call(),
+    }
+}
+
+/// Every check that needs only the arguments. Returns the status to refuse the call with.
+unsafe fn check(call: &Call<'_>, outgoing: &mut Outgoing) -> Option<Status> {
+    // SAFETY: the module's contract.
+    unsafe {
+        if PROCESS.settings.view.enforce
+            && let Some(refusal) = enforce::check(call, outgoing)
+        {
+            return Some(refusal);
+        }
+        match call.arguments {
+            Arguments::clCreateContext(_) | Arguments::clCreateContextFromType(_) => {
+                context::check(call, outgoing)
+            }
+            Arguments::clCreateSubDevices(split) => enumerate::check_parent(call, split.device),
+            _ => None,
+        }
+    }
+}
+
+fn is_answered_by_us(call: &Call<'_>) -> bool {
+    match call.row.id {
+        Id::clGetPlatformIDs
+        | Id::clGetDeviceIDs
+        | Id::clGetExtensionFunctionAddress
+        | Id::clGetExtensionFunctionAddressForPlatform => true,
+        Id::clGetSupportedImageFormats => PROCESS.settings.view.is_tailored(),
+        _ => call.row.is_query(),
+    }
+}
+
+/// The one place where a call that does something reaches the driver.
+unsafe fn forward(call: &Call<'_>, outgoing: &Outgoing, redirected: &Cell<Status>) -> Ended {
+    // SAFETY: the module's contract.
+    unsafe {
+        let returned = outgoing.arguments.call(outgoing.function);
+        let written = match call.decoded.error {
+            Some(_) if redirected.get() != UNWRITTEN_STATUS => {
+                call.decoded.write_error(redirected.get());
+                Some(redirected.get())
+            }
+            Some(error) if !PROCESS.settings.guard && !error.is_null() => Some(error.read_unaligned()),
+            _ => None,
+        };
+        let status = match call.row.returns {
+            Returns::Status => Some(returned.status()),
+            _ if written.is_some() => written,
+            Returns::Object(_) | Returns::Address if returned.address().is_null() => None,
+            _ => Some(Status::SUCCESS),
+        };
+        Ended { returned, status, written, was_refused: false, timing: None }
+    }
+}
+
+unsafe fn refuse(call: &Call<'_>, status: Status) -> Ended {
+    // SAFETY: the module's contract.
+    unsafe { call.decoded.write_error(status) };
+    let returned = Returned::failure(call.row.returns, status);
+    Ended { returned, status: Some(status), written: None, was_refused: true, timing: None }
+}
+
+/// These calls change nothing in the driver, so we may ask it more than the application did. Each
+/// guards what it does with the driver's reply, so a panic that gets here came before that.
+unsafe fn answer(call: &Call<'_>, attempt: Option<ScalarAttempt>) -> Ended {
+    // SAFETY: the module's contract.
+    let returned = unsafe {
+        let answered = shield(|| match call.arguments {
+            Arguments::clGetExtensionFunctionAddress(lookup) => addresses::look_up(call, lookup.name),
+            Arguments::clGetExtensionFunctionAddressForPlatform(lookup) => {
+                addresses::look_up(call, lookup.name)
+            }
+            Arguments::clGetPlatformIDs(ids) => Returned::of_status(enumerate::platforms(call, ids)),
+            Arguments::clGetDeviceIDs(ids) => Returned::of_status(enumerate::devices(call, ids)),
+            Arguments::clGetSupportedImageFormats(list) => Returned::of_status(formats::answer(call, list)),
+            _ => Returned::of_status(query::answer(call, attempt)),
+        });
+        answered.unwrap_or_else(|| call.arguments.call(call.route.function))
+    };
+    // A lookup that finds nothing has not failed.
+    let status = if call.row.returns == Returns::Status { returned.status() } else { Status::SUCCESS };
+    Ended { returned, status: Some(status), written: None, was_refused: false, timing: None }
+}
+
+unsafe fn after(call: &Call<'_>, mut ended: Ended, recorded: &Recorded) {
+    plant_panic(call, Moment::AfterDriver);
+    // SAFETY: the module's contract.
+    unsafe {
+        record::after(call, &ended, recorded);
+        if matches!(call.row.id, Id::clCreateContext | Id::clCreateContextFromType) {
+            context::check_result(call, &mut ended);
+        }
+        if PROCESS.reporter.traces && is_reported(call.row) {
+            trace::log(call, &ended, recorded);
+        }
+        if !ended.succeeded() && PROCESS.settings.checks.calls {
+            failure::report(call, &ended);
+        }
+    }
+}
+
+fn plant_panic(call: &Call<'_>, moment: Moment) {
+    panic_if_planted(moment, || {
+        let site = call.site();
+        if call.row.is_query() { site.query.into() } else { site.function.into() }
+    });
+}

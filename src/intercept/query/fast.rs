@@ -1,0 +1,101 @@
+//! The fast path: a legal scalar that the view leaves alone, or an answer that the view has stored.
+//! It makes the same checks as the full path, and hands over whatever is not plainly clean.
+//!
+//! All of it is inlined into each query's hook, where the function is a constant.
+
+use super::inputs;
+use super::observe::{Clean, observe};
+use crate::api::{Handle, Parameters, Pointer, Redirects, Role};
+use crate::driver::ScalarAttempt;
+use crate::intercept::buffer::Buffer;
+use crate::rules::call::Legality;
+use crate::spec::query::first_row;
+use crate::spec::{Function, Status};
+use crate::state::{ScalarCheck, Scope, Stored, Treatment, World};
+use std::sync::atomic::Ordering::Relaxed;
+
+pub enum Fast {
+    Answered(Status),
+    /// The driver has been asked, and the full path is to judge its reply.
+    Unclean(ScalarAttempt),
+    NotTried,
+}
+
+/// `entry` is the driver's function for this row.
+#[inline(always)]
+pub unsafe fn answer<P: Parameters>(mut arguments: P, entry: Pointer) -> Fast {
+    // An extension's function is routed by its platform, and may have no object.
+    if const { P::ROW.is_found_by_name() } {
+        return Fast::NotTried;
+    }
+    let Role::Query(function) = P::ROW.role else { return Fast::NotTried };
+    let Some(world) = World::for_fast_path() else { return Fast::NotTried };
+    let decoded = arguments.decode(Redirects::NONE);
+    let (object, name) = (decoded.handle(), decoded.query.name);
+    let Some((scope, checks)) = checks_for(world, function, object) else { return Fast::NotTried };
+    let row = first_row(name);
+    let Some(check) = checks.get(row).filter(|check| check.function == function) else {
+        return Fast::NotTried;
+    };
+    let inputs = inputs::of(&arguments.into());
+    // SAFETY: the module's contract, and the entry is that of `function`.
+    let (status, clean) = unsafe {
+        let buffer = Buffer::new(&decoded.query);
+        match (check.width, buffer.capacity()) {
+            (4, Some(4)) => {
+                match ScalarAttempt::make::<u32>(entry, object, inputs, name, |value| check.admits(value)) {
+                    Ok(value) => (buffer.serve(&value.to_ne_bytes()), Clean::Scalar(value.into())),
+                    Err(attempt) => return Fast::Unclean(attempt),
+                }
+            }
+            (8, Some(8)) => match ScalarAttempt::make::<u64>(entry, object, inputs, name, |_| true) {
+                Ok(value) => (buffer.serve(&value.to_ne_bytes()), Clean::Scalar(value)),
+                Err(attempt) => return Fast::Unclean(attempt),
+            },
+            _ => match clean_stored_answer(scope, row, buffer.capacity()) {
+                Some((answer, stored)) => (buffer.serve(answer), Clean::Stored(stored)),
+                None => return Fast::NotTried,
+            },
+        }
+    };
+    if world.is_observed {
+        let offered = (!decoded.query.value.is_null()).then_some(decoded.query.size);
+        observe(world, object, row, offered, clean);
+    }
+    Fast::Answered(status)
+}
+
+/// A platform or root device has a scope and checks of its own. Other objects share theirs.
+#[inline(always)]
+fn checks_for(world: &World, function: Function, object: Handle) -> Option<(Option<&Scope>, &[ScalarCheck])> {
+    let scope = match function {
+        _ if object.is_null() => return None,
+        Function::Device => &world.root_device(object)?.scope,
+        Function::Platform => &world.platforms.iter().find(|platform| platform.handle == object)?.scope,
+        // Its answers' sizes depend on the input.
+        Function::KernelSubGroup => return None,
+        _ => return Some((None, &world.scalar_checks)),
+    };
+    Some((Some(scope), &scope.scalar_checks))
+}
+
+/// A stored answer that has been checked, for a buffer about which no rule has anything to say.
+#[inline(always)]
+fn clean_stored_answer(
+    scope: Option<&Scope>,
+    row: usize,
+    capacity: Option<usize>,
+) -> Option<(&[u8], &Stored)> {
+    let plan = scope?.plans.get(row)?;
+    let (Treatment::Stored(stored), Legality::Legal) = (&plan.treatment, plan.legality) else { return None };
+    let answer = stored.bytes.as_deref().ok()?;
+    let real = stored.driver.get_unannotated()?;
+    let was_probed = stored.probed.load(Relaxed);
+    let is_clean = match capacity {
+        None => was_probed,
+        Some(capacity) if capacity == answer.len() => true,
+        // Up to 8 bytes may be a variable of the wrong type.
+        Some(capacity) => capacity > answer.len().max(8) && (capacity >= real.size || was_probed),
+    };
+    is_clean.then_some((answer, stored))
+}

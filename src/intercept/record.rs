@@ -1,0 +1,116 @@
+//! Tells the registry what a call makes, retains and releases.
+
+use super::call::{Call, Ended};
+use crate::api::{Handle, Returns, Role};
+use crate::driver::{self, UNWRITTEN_COUNT, quietly};
+use crate::objects::Registry;
+use crate::os;
+use crate::spec::table::CL_KERNEL_FUNCTION_NAME;
+use crate::spec::{Function, Object, Value, text};
+use crate::state::PROCESS;
+
+/// What must be noted before the driver sees a call.
+#[derive(Default)]
+pub struct Recorded {
+    took_reference: bool,
+    /// For a trace: the entry of the wait list that the call's own event will replace.
+    pub overwritten_event: Option<Handle>,
+}
+
+pub unsafe fn before(call: &Call<'_>) -> Recorded {
+    let mut recorded = Recorded::default();
+    if !PROCESS.settings.checks.hooks_every_call() {
+        return recorded;
+    }
+    let decoded = &call.decoded;
+    if PROCESS.reporter.traces && decoded.event_overwrites_wait_list() && os::is_readable(decoded.event) {
+        // SAFETY: it is readable.
+        recorded.overwritten_event = Some(unsafe { decoded.event.read_unaligned() });
+    }
+    // Once the driver has seen a release, another thread may get the address at once.
+    if let (Role::Release, Some((kind, handle))) = (call.row.role, decoded.subject) {
+        if PROCESS.reporter.traces {
+            call.object();
+        }
+        recorded.took_reference = Registry::of_process().release(handle.address(), kind);
+    }
+    recorded
+}
+
+pub unsafe fn after(call: &Call<'_>, ended: &Ended, recorded: &Recorded) {
+    if !PROCESS.settings.checks.hooks_every_call() {
+        return;
+    }
+    let is_retained = if ended.succeeded() { call.row.role == Role::Retain } else { recorded.took_reference };
+    if let (true, Some((kind, handle))) = (is_retained, call.decoded.subject) {
+        Registry::of_process().retain(handle.address(), kind);
+    }
+    if let (Role::Launch, true, Some(tally)) = (call.row.role, ended.succeeded(), call.world.tally) {
+        tally.count_launch();
+    }
+    // SAFETY: the module's contract, and these are the driver's own results.
+    unsafe {
+        // A link that fails still gives a program.
+        if let Returns::Object(kind) = call.row.returns {
+            add(call, ended, kind, ended.returned.handle());
+        }
+        if let Some(event) = new_event(call, ended) {
+            add(call, ended, Object::Event, event);
+        }
+        for handle in new_objects(call, ended) {
+            add(call, ended, call.decoded.new_objects.kind, handle);
+        }
+    }
+}
+
+unsafe fn add(call: &Call<'_>, ended: &Ended, kind: Object, handle: Handle) {
+    if handle.is_null() {
+        return;
+    }
+    // SAFETY: the driver has just made this kernel.
+    let name =
+        if kind == Object::Kernel && ended.succeeded() { unsafe { kernel_name(call, handle) } } else { None };
+    Registry::of_process().add(handle.address(), kind, name);
+}
+
+unsafe fn kernel_name(call: &Call<'_>, kernel: Handle) -> Option<Box<str>> {
+    // SAFETY: the caller's kernel is valid.
+    let question = unsafe {
+        call.route.next.question(Function::Kernel, kernel, driver::Arguments::None, CL_KERNEL_FUNCTION_NAME)
+    };
+    let Ok(Value::Text(name)) = quietly(|| question.answer())? else { return None };
+    Some(text::escaped(&text::unicode(&name)).into())
+}
+
+/// The event that a command has made.
+pub unsafe fn new_event(call: &Call<'_>, ended: &Ended) -> Option<Handle> {
+    let event = call.decoded.event;
+    if event.is_null() || !ended.succeeded() {
+        return None;
+    }
+    // SAFETY: the driver has written it.
+    Some(unsafe { event.read_unaligned() })
+}
+
+/// How many objects the call has made, or would make.
+pub unsafe fn new_count(call: &Call<'_>, ended: &Ended) -> Option<u32> {
+    let count = call.decoded.new_objects.count;
+    if count.is_null() || !ended.succeeded() {
+        return None;
+    }
+    // SAFETY: the driver has accepted it as an output.
+    Some(unsafe { count.read_unaligned() }).filter(|&count| count != UNWRITTEN_COUNT)
+}
+
+/// The objects that the call has put in the application's list.
+pub unsafe fn new_objects(call: &Call<'_>, ended: &Ended) -> Vec<Handle> {
+    let made = call.decoded.new_objects;
+    if made.list.is_null() {
+        return Vec::new();
+    }
+    // SAFETY: the module's contract; the driver has written that many entries.
+    unsafe {
+        let count = new_count(call, ended).unwrap_or(0).min(made.capacity);
+        (0..count as usize).map(|index| made.list.add(index).read_unaligned()).collect()
+    }
+}

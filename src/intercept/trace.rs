@@ -1,0 +1,74 @@
+//! A call's record in a trace.
+
+use super::call::{Call, Ended};
+use super::names::{Names, list_of_names, object_name};
+use super::record::{self, Recorded};
+use crate::api::{Detail, Handle, Memory, Returns, Show, push_hex};
+use crate::event::Outcome;
+use crate::spec::Object;
+use crate::state::PROCESS;
+
+/// Logs the call before it is made, if that is wanted.
+pub fn announce(call: &Call<'_>) {
+    if PROCESS.reporter.announces {
+        PROCESS.reporter.announce(&call.site());
+    }
+}
+
+pub unsafe fn log(call: &Call<'_>, ended: &Ended, recorded: &Recorded) {
+    // SAFETY: the module's contract.
+    let mut outcome = call.take_description().unwrap_or_else(|| unsafe {
+        Outcome {
+            arguments: Some(arguments(call, ended, recorded.overwritten_event)),
+            value: result(call, ended).map(Into::into),
+            ..Outcome::default()
+        }
+    });
+    outcome.arguments.take_if(|arguments| arguments.is_empty());
+    outcome.status = ended.status.map_or("unknown".into(), |status| status.name());
+    outcome.timing = ended.timing;
+    PROCESS.reporter.call(&call.site(), &outcome);
+}
+
+/// Every input but the first handle. They are read after the call, when it is known whether the
+/// driver could read them.
+pub unsafe fn arguments(call: &Call<'_>, ended: &Ended, overwritten_event: Option<Handle>) -> String {
+    let names = Names(call.world);
+    let memory = if ended.succeeded() { Memory::Readable } else { Memory::Doubtful };
+    let mut show = Show::new(&names, memory, Detail::All);
+    if let Some(event) = overwritten_event {
+        show.remember(call.decoded.event, event);
+    }
+    // SAFETY: the module's contract, and the driver has accepted what we call readable.
+    unsafe { call.arguments.show(&mut show) };
+    show.into_text()
+}
+
+/// What the call has made.
+unsafe fn result(call: &Call<'_>, ended: &Ended) -> Option<String> {
+    let world = call.world;
+    // SAFETY: the module's contract.
+    let (event, count) = unsafe { (record::new_event(call, ended), record::new_count(call, ended)) };
+    let event = event.map(|event| object_name(world, Object::Event, event).into_owned());
+    match call.row.returns {
+        Returns::Object(kind) => Some(object_name(world, kind, ended.returned.handle()).into_owned()),
+        Returns::Address if ended.returned.address().is_null() => Some("NULL".into()),
+        Returns::Address => {
+            let mut text = String::new();
+            push_hex(&mut text, ended.returned.address().addr() as u64);
+            if let Some(event) = event {
+                text += ", ";
+                text += &event;
+            }
+            Some(text)
+        }
+        _ if event.is_some() => event,
+        _ if call.decoded.new_objects.list.is_null() => Some(format!("{} found", count?)),
+        _ if count.is_none() => None,
+        _ => {
+            // SAFETY: as above.
+            let objects = unsafe { record::new_objects(call, ended) };
+            Some(list_of_names(world, call.decoded.new_objects.kind.handle_type(), &objects))
+        }
+    }
+}

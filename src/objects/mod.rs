@@ -1,0 +1,19 @@
+//! The objects that the application has made, by address. Kept only while a group other than
+//! `queries` is on.
+//!
+//! A handle that is not here is unknown, never wrong: it may come from a function that we have no
+//! row for, or from before a `fork`.
+//!
+//! # Locks
+//! A thread holds one shard's lock at a time. Under it, it takes no other lock of ours and does not
+//! call the driver.
+#![forbid(unsafe_code)]
+
+mod registry;
+mod shard;
+
+pub use registry::Registry;
+pub use shard::Entry;
+
+#[cfg(test)]
+mod tests;

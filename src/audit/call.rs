@@ -1,8 +1,8 @@
 //! One call into a driver, as data: the worker announces it, a report names it, and a reproducer
 //! spells it in C.
 
-use super::loading::Need;
-use super::subject::Subject;
+use super::loading::LoaderStep;
+use super::object_kind::ObjectKind;
 use crate::event::{Finding, Severity};
 use crate::spec::context_properties::Property;
 use crate::spec::table::CL_PROGRAM_BINARIES;
@@ -34,8 +34,8 @@ impl Offer {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Ask {
-    pub subject: Subject,
+pub struct InfoCall {
+    pub subject: ObjectKind,
     pub function: Function,
     pub name: u32,
     /// The argument's index, for `clGetKernelArgInfo`.
@@ -43,8 +43,8 @@ pub struct Ask {
     pub offer: Offer,
 }
 
-impl Ask {
-    pub fn new(subject: Subject, function: Function, name: u32) -> Self {
+impl InfoCall {
+    pub fn new(subject: ObjectKind, function: Function, name: u32) -> Self {
         Self { subject, function, name, index: 0, offer: Offer::PROBE }
     }
 
@@ -67,7 +67,7 @@ pub struct Enumeration {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Members {
+pub enum ContextDevices {
     /// Each entry is the device, or else NULL.
     Listed(Vec<bool>),
     OfType(u64),
@@ -75,38 +75,38 @@ pub enum Members {
 
 /// `clCreateContext` or `clCreateContextFromType`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Creation {
+pub struct ContextCreation {
     /// A value of `None` is the platform. No entry at all is a NULL list.
     pub properties: Vec<(usize, Option<usize>)>,
-    pub members: Members,
+    pub members: ContextDevices,
     pub user_data: bool,
     pub errcode: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Call {
+pub enum DriverCall {
     Load,
     /// Finding a platform's functions and devices.
     List,
-    Make(Subject),
-    Query(Ask),
+    Make(ObjectKind),
+    Query(InfoCall),
     /// `CL_PROGRAM_BINARIES` with room for each binary, or with NULL entries.
     Binaries {
-        subject: Subject,
+        subject: ObjectKind,
         null_entries: bool,
     },
     Devices(Enumeration),
-    Context(Creation),
+    Context(ContextCreation),
     EntryPoint(String),
     /// A step that a loader takes.
-    Loader(Need),
+    Loader(LoaderStep),
 }
 
 pub fn or_null(given: bool, name: &str) -> &str {
     if given { name } else { "NULL" }
 }
 
-impl Call {
+impl DriverCall {
     pub fn function(&self) -> &str {
         match self {
             Self::Load => "clIcdGetPlatformIDsKHR",
@@ -114,7 +114,7 @@ impl Call {
             Self::Make(subject) => subject.creator(),
             Self::Query(ask) => ask.function.name(),
             Self::Binaries { .. } => Function::Program.name(),
-            Self::Context(Creation { members: Members::Listed(_), .. }) => "clCreateContext",
+            Self::Context(ContextCreation { members: ContextDevices::Listed(_), .. }) => "clCreateContext",
             Self::Context(_) => "clCreateContextFromType",
             Self::EntryPoint(name) => name,
             Self::Loader(need) => need.call().0,
@@ -129,19 +129,19 @@ impl Call {
         }
     }
 
-    pub fn subject(&self) -> Subject {
+    pub fn subject(&self) -> ObjectKind {
         match self {
-            Self::Make(subject) | Self::Binaries { subject, .. } | Self::Query(Ask { subject, .. }) => {
+            Self::Make(subject) | Self::Binaries { subject, .. } | Self::Query(InfoCall { subject, .. }) => {
                 *subject
             }
-            Self::Context(Creation { members: Members::Listed(_), .. }) => Subject::Device,
-            _ => Subject::Platform,
+            Self::Context(ContextCreation { members: ContextDevices::Listed(_), .. }) => ObjectKind::Device,
+            _ => ObjectKind::Platform,
         }
     }
 
     /// Whether it may start a driver or run a compiler, which takes far longer than a query.
     pub fn is_slow(&self) -> bool {
-        use Subject::*;
+        use ObjectKind::*;
         let fetches_binaries =
             matches!(self.query(), Some(CL_PROGRAM_BINARIES | crate::spec::table::CL_PROGRAM_BINARY_SIZES));
         fetches_binaries || matches!(self, Self::Load | Self::Make(BuiltProgram | SharedProgram | Kernel))
@@ -154,7 +154,7 @@ impl Call {
             Self::Loader(need) => need.call().1.into(),
             Self::List => "platform".into(),
             Self::Make(subject) => format!("to make the {}", subject.name()),
-            Self::Query(Ask { subject, function, name, index, offer }) => {
+            Self::Query(InfoCall { subject, function, name, index, offer }) => {
                 let index =
                     if *function == Function::KernelArg { format!("{index}, ") } else { String::new() };
                 let (buffer, size_ret) = (or_null(offer.buffer, "buffer"), or_null(offer.size_ret, "&size"));
@@ -176,15 +176,15 @@ impl Call {
                     or_null(*count, "&count")
                 )
             }
-            Self::Context(Creation { properties, members, user_data, errcode }) => {
+            Self::Context(ContextCreation { properties, members, user_data, errcode }) => {
                 let pair = |&(name, value): &(usize, Option<usize>)| {
                     let value = value.map_or_else(|| "platform".into(), |value| (value as isize).to_string());
                     format!("{}, {value}, ", Property::name_of(name))
                 };
                 let list = format!("{{{}0}}", properties.iter().map(pair).collect::<String>());
                 let members = match members {
-                    Members::OfType(kind) => type_name(*kind),
-                    Members::Listed(devices) => {
+                    ContextDevices::OfType(kind) => type_name(*kind),
+                    ContextDevices::Listed(devices) => {
                         let names: Vec<&str> = devices.iter().map(|&real| or_null(real, "device")).collect();
                         format!("{}, {{{}}}", names.len(), names.join(", "))
                     }
@@ -196,7 +196,7 @@ impl Call {
     }
 }
 
-impl std::fmt::Display for Call {
+impl std::fmt::Display for DriverCall {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}({})", self.function(), self.arguments())
     }
@@ -205,13 +205,13 @@ impl std::fmt::Display for Call {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     pub place: Place,
-    pub call: Call,
+    pub call: DriverCall,
 }
 
 /// A call and what came of it. For an enumeration, the size is the count.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Observed {
-    pub call: Call,
+    pub call: DriverCall,
     pub status: Status,
     pub size: Option<usize>,
     pub bytes: Option<Vec<u8>>,
@@ -219,7 +219,7 @@ pub struct Observed {
 }
 
 impl Observed {
-    pub fn new(call: Call, status: Status, size: Option<usize>) -> Self {
+    pub fn new(call: DriverCall, status: Status, size: Option<usize>) -> Self {
         Self { call, status, size, bytes: None, overrun: 0 }
     }
 }

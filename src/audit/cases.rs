@@ -1,9 +1,9 @@
 //! Tries what is not an info query: enumeration, context creation and the table of entry points.
 
-use super::call::{Call, Creation, Enumeration, Members, Observed};
+use super::call::{ContextCreation, ContextDevices, DriverCall, Enumeration, Observed};
+use super::object_kind::ObjectKind;
 use super::objects::Objects;
-use super::plan::Verdict;
-use super::subject::Subject;
+use super::plan::ExpectedStatus;
 use crate::driver::{ENTRY_POINTS, EntryPoint, Handle, UNWRITTEN_COUNT};
 use crate::event::Finding;
 use crate::rules::arguments;
@@ -15,7 +15,7 @@ use std::ptr::{null, null_mut};
 
 const UNWRITTEN_STATUS: Status = Status(UNWRITTEN_COUNT as i32);
 
-pub fn check_status(status: Status, (wanted, weak): Verdict) -> Option<Finding> {
+pub fn check_status(status: Status, (wanted, weak): ExpectedStatus) -> Option<Finding> {
     let finding = match (status.is_ok(), wanted.is_ok()) {
         _ if status == wanted || status.is_exhaustion() => return None,
         (true, _) => BAD_CALL_ACCEPTED.found(format!("reported success; it must fail with {wanted}")),
@@ -28,7 +28,7 @@ pub fn check_status(status: Status, (wanted, weak): Verdict) -> Option<Finding> 
 pub fn test_enumeration(
     objects: &Objects<'_>,
     case: Enumeration,
-    verdict: Verdict,
+    expected: ExpectedStatus,
     wanted: Option<u32>,
     usable: usize,
 ) -> Option<()> {
@@ -41,29 +41,29 @@ pub fn test_enumeration(
     let enumerate = || unsafe {
         platform.dispatch.clGetDeviceIDs(platform.handle, case.kind, case.capacity, entries, count_ret)
     };
-    let status = objects.attempt(Call::Devices(case), enumerate)?;
-    objects.note_if_starved(Call::Devices(case), status);
+    let status = objects.attempt(DriverCall::Devices(case), enumerate)?;
+    objects.note_if_out_of_resources(DriverCall::Devices(case), status);
     let count = (count != UNWRITTEN_COUNT).then_some(count);
     let overrun = list[case.capacity as usize..].iter().filter(|entry| !entry.is_null()).count();
-    let is_valid = verdict.0.is_ok() || verdict.0 == Status::DEVICE_NOT_FOUND;
+    let is_valid = expected.0.is_ok() || expected.0 == Status::DEVICE_NOT_FOUND;
     let miscounted = count.zip(wanted).filter(|(count, wanted)| status.is_ok() && count != wanted);
     let finding = (is_valid && case.count)
         .then(|| arguments::enumeration(case.kind, status, count, usable))
         .flatten()
-        .or_else(|| check_status(status, verdict))
+        .or_else(|| check_status(status, expected))
         .or_else(|| (overrun > 0).then(|| OVERRUN.found(format!("wrote {overrun} entries past num_entries"))))
         .or_else(|| {
             miscounted.map(|(count, wanted)| {
                 WRONG_VALUE.found(format!("counted {count} devices; by CL_DEVICE_TYPE there are {wanted}"))
             })
         })?;
-    let seen = Observed::new(Call::Devices(case), status, count.map(|count| count as usize));
-    platform.steps.report(objects.place, finding, vec![seen]);
+    let seen = Observed::new(DriverCall::Devices(case), status, count.map(|count| count as usize));
+    platform.announcer.report(objects.place, finding, vec![seen]);
     Some(())
 }
 
-pub fn test_creation(objects: &Objects<'_>, case: &Creation, verdict: Verdict) -> Option<()> {
-    let (platform, device) = (objects.platform, objects.get(Subject::Device).unwrap_or(Handle::NULL));
+pub fn test_creation(objects: &Objects<'_>, case: &ContextCreation, expected: ExpectedStatus) -> Option<()> {
+    let (platform, device) = (objects.platform, objects.get(ObjectKind::Device).unwrap_or(Handle::NULL));
     let pairs =
         case.properties.iter().flat_map(|&(name, value)| [name, value.unwrap_or(platform.handle.address())]);
     let list: Vec<usize> = pairs.chain([0]).collect();
@@ -74,12 +74,12 @@ pub fn test_creation(objects: &Objects<'_>, case: &Creation, verdict: Verdict) -
         if case.user_data { (&raw mut data).cast() } else { null_mut() },
     );
     // SAFETY: every pointer is NULL or ours. The bad arguments are those that a driver must detect.
-    let made = objects.attempt(Call::Context(case.clone()), || unsafe {
+    let made = objects.attempt(DriverCall::Context(case.clone()), || unsafe {
         let context = match &case.members {
-            Members::OfType(kind) => {
+            ContextDevices::OfType(kind) => {
                 platform.dispatch.clCreateContextFromType(properties, *kind, None, user_data, error)
             }
-            Members::Listed(members) => {
+            ContextDevices::Listed(members) => {
                 let devices: Vec<Handle> =
                     members.iter().map(|&real| if real { device } else { Handle::NULL }).collect();
                 platform.dispatch.clCreateContext(
@@ -95,17 +95,17 @@ pub fn test_creation(objects: &Objects<'_>, case: &Creation, verdict: Verdict) -
         // Each context of a GPU holds much memory.
         (!context.is_null()).then(|| platform.dispatch.clReleaseContext(context)).is_some()
     })?;
-    objects.note_if_starved(Call::Context(case.clone()), status);
+    objects.note_if_out_of_resources(DriverCall::Context(case.clone()), status);
     let finding = match case.errcode {
         true => arguments::context_result(made, (status != UNWRITTEN_STATUS).then_some(status))
-            .or_else(|| check_status(status, verdict))?,
+            .or_else(|| check_status(status, expected))?,
         false => (!made)
             .then(|| GOOD_CALL_REFUSED.found("returned NULL for a valid call with a NULL errcode_ret"))?,
     };
-    platform.steps.report(
+    platform.announcer.report(
         objects.place,
         finding,
-        vec![Observed::new(Call::Context(case.clone()), status, Some(made.into()))],
+        vec![Observed::new(DriverCall::Context(case.clone()), status, Some(made.into()))],
     );
     Some(())
 }
@@ -119,8 +119,8 @@ pub fn test_entry_points(objects: &Objects<'_>, level: &Level) {
         "clSetCommandQueueProperty",
     ];
     let report = |name: &str, finding: Finding| {
-        let seen = Observed::new(Call::EntryPoint(name.into()), Status::SUCCESS, None);
-        objects.platform.steps.report(objects.place, finding, vec![seen]);
+        let seen = Observed::new(DriverCall::EntryPoint(name.into()), Status::SUCCESS, None);
+        objects.platform.announcer.report(objects.place, finding, vec![seen]);
     };
     let is_core =
         |entry: &&EntryPoint| providers(entry.name).next().is_none() && !NOT_A_DRIVERS.contains(&entry.name);
@@ -138,7 +138,7 @@ pub fn test_entry_points(objects: &Objects<'_>, level: &Level) {
         let Some(name) = first_function(extension).filter(|name| EntryPoint::by_name(name).is_none()) else {
             continue;
         };
-        if objects.attempt(Call::EntryPoint(name.into()), || objects.platform.address(name).is_null())
+        if objects.attempt(DriverCall::EntryPoint(name.into()), || objects.platform.address(name).is_null())
             == Some(true)
         {
             let finding =

@@ -1,10 +1,10 @@
 //! What an audit got to test on one platform or device. A finding that does not occur is gone only
 //! if it was looked for.
 
-use super::baseline::Key;
-use super::call::Call;
+use super::baseline::FindingKey;
+use super::call::DriverCall;
+use super::object_kind::ObjectKind;
 use super::plan::Test;
-use super::subject::Subject;
 use crate::rules::catalog::{CRASH, HANG, REFUSED_QUERY, UNLISTED_ANSWER};
 use crate::spec::Query;
 use std::collections::BTreeSet;
@@ -14,23 +14,23 @@ pub struct Coverage {
     /// What was planned.
     pub tests: Vec<Test>,
     /// The objects that the device says it can make.
-    pub possible: BTreeSet<Subject>,
-    pub attempted: BTreeSet<Subject>,
+    pub possible: BTreeSet<ObjectKind>,
+    pub attempted: BTreeSet<ObjectKind>,
     /// The objects that could not be made, each with its finding, whether or not that is reported.
-    pub failed: Vec<(Subject, Key)>,
+    pub failed: Vec<(ObjectKind, FindingKey)>,
     /// Likewise the other calls that crashed, hung or were refused.
-    pub obstacles: Vec<Key>,
+    pub obstacles: Vec<FindingKey>,
     /// The calls that the driver had no resources for.
-    pub starved: Vec<Call>,
+    pub out_of_resources: Vec<DriverCall>,
     /// The sweep did not reach its end.
     pub cut_short: bool,
 }
 
 impl Coverage {
-    pub fn note_finding(&mut self, call: &Call, key: &Key) {
+    pub fn note_finding(&mut self, call: &DriverCall, key: &FindingKey) {
         match call {
-            Call::Make(subject) => self.failed.push((*subject, key.clone())),
-            Call::Load | Call::List => self.cut_short = true,
+            DriverCall::Make(subject) => self.failed.push((*subject, key.clone())),
+            DriverCall::Load | DriverCall::List => self.cut_short = true,
             _ if [CRASH.id, HANG.id, REFUSED_QUERY.id].contains(&&*key.rule) => {
                 self.obstacles.push(key.clone())
             }
@@ -38,13 +38,13 @@ impl Coverage {
         }
     }
 
-    pub fn made(&self, subject: Subject) -> bool {
-        matches!(subject, Subject::Platform | Subject::Device)
+    pub fn made(&self, subject: ObjectKind) -> bool {
+        matches!(subject, ObjectKind::Platform | ObjectKind::Device)
             || (self.attempted.contains(&subject) && self.failed.iter().all(|(failed, _)| *failed != subject))
     }
 
     /// Whether a test needed it, and did not get it.
-    pub fn missed(&self, subject: Subject) -> bool {
+    pub fn missed(&self, subject: ObjectKind) -> bool {
         let needs_it = |test: &Test| matches!(test, Test::Query(ask, ..) if ask.subject == subject);
         !self.made(subject) && self.tests.iter().any(needs_it)
     }
@@ -62,13 +62,13 @@ impl Coverage {
     }
 
     /// For a finding that names no query: whether its call was made.
-    pub fn called(&self, key: &Key) -> bool {
-        let is_keys = |call: Call| call.function() == key.function && call.arguments() == key.case;
-        self.attempted.iter().any(|&subject| is_keys(Call::Make(subject)))
+    pub fn called(&self, key: &FindingKey) -> bool {
+        let is_keys = |call: DriverCall| call.function() == key.function && call.arguments() == key.case;
+        self.attempted.iter().any(|&subject| is_keys(DriverCall::Make(subject)))
             || self.tests.iter().any(|test| match test {
                 Test::Query(ask, ..) => self.made(ask.subject) && ask.function.name() == key.function,
-                Test::Devices(case, ..) => is_keys(Call::Devices(*case)),
-                Test::Context(case, _) => is_keys(Call::Context(case.clone())),
+                Test::Devices(case, ..) => is_keys(DriverCall::Devices(*case)),
+                Test::Context(case, _) => is_keys(DriverCall::Context(case.clone())),
                 _ => false,
             })
     }

@@ -1,6 +1,6 @@
-//! What the specification prescribes for each object, given how `subject.rs` makes it.
+//! What the specification prescribes for each object, given how `object_kind.rs` makes it.
 
-use super::subject::{ARG_INFO_OPTION, SOURCE, Subject};
+use super::object_kind::{ARG_INFO_OPTION, ObjectKind, SOURCE};
 use crate::spec::context_properties::PLATFORM;
 use crate::spec::features::Feature;
 use crate::spec::table::*;
@@ -9,14 +9,14 @@ use crate::spec::{Answers, Function, Level, Query, Status};
 use cl_sys as cl;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Word {
+pub enum ExpectedElement {
     Number(u64),
-    Object(Subject),
+    Object(ObjectKind),
 }
 
 #[derive(Clone, Debug)]
-pub enum Wanted {
-    Words(Vec<Word>),
+pub enum ExpectedAnswer {
+    Words(Vec<ExpectedElement>),
     /// No element, or a single 0.
     Nothing,
     Elements(usize),
@@ -31,54 +31,56 @@ pub enum Wanted {
 
 #[derive(Clone, Debug)]
 pub struct Expected {
-    pub wanted: Wanted,
+    pub wanted: ExpectedAnswer,
     /// The text has changed, or the CTS accepts more.
     pub weak: bool,
 }
 
-fn numbers<const N: usize>(values: [u64; N]) -> Wanted {
-    Wanted::Words(values.map(Word::Number).into())
+fn numbers<const N: usize>(values: [u64; N]) -> ExpectedAnswer {
+    ExpectedAnswer::Words(values.map(ExpectedElement::Number).into())
 }
 
-fn number(value: impl Into<u64>) -> Wanted {
+fn number(value: impl Into<u64>) -> ExpectedAnswer {
     numbers([value.into()])
 }
 
-fn object(subject: Subject) -> Wanted {
-    Wanted::Words(vec![Word::Object(subject)])
+fn object(subject: ObjectKind) -> ExpectedAnswer {
+    ExpectedAnswer::Words(vec![ExpectedElement::Object(subject)])
 }
 
-/// `siblings` counts the devices of the shared context.
+/// `context_devices` counts the devices of the shared context.
 pub fn expected(
-    subject: Subject,
+    subject: ObjectKind,
     row: &Query,
     device: &dyn Answers,
     level: &Level,
-    siblings: usize,
+    context_devices: usize,
 ) -> Option<Expected> {
-    use Subject::*;
+    use ObjectKind::*;
     let (zero, empty) = (number(0_u32), numbers([]));
-    let weak_if = |weak: bool, wanted: Wanted| Some(Expected { wanted, weak });
+    let weak_if = |weak: bool, wanted: ExpectedAnswer| Some(Expected { wanted, weak });
     let has = |name: &str| Feature::by_name(name).is_some_and(|feature| feature.present(device, level));
-    let members = if matches!(subject, SharedContext | SharedProgram) { siblings } else { 1 };
+    let members = if matches!(subject, SharedContext | SharedProgram) { context_devices } else { 1 };
     let equally = cl::CL_DEVICE_PARTITION_EQUALLY as u64;
     let wanted = match (row.value, subject) {
         (CL_DEVICE_PLATFORM, _) => object(Platform),
         (CL_DEVICE_PARENT_DEVICE, Device) => zero,
         (CL_DEVICE_PARENT_DEVICE, _) => object(Device),
         (CL_DEVICE_REFERENCE_COUNT, Device) | (CL_DEVICE_MAX_COMPUTE_UNITS, SubDevice) => number(1_u32),
-        (CL_DEVICE_PARTITION_TYPE, Device) => Wanted::Nothing,
+        (CL_DEVICE_PARTITION_TYPE, Device) => ExpectedAnswer::Nothing,
         (CL_DEVICE_PARTITION_TYPE, _) => numbers([equally, 1, 0]),
 
         (CL_CONTEXT_NUM_DEVICES | CL_PROGRAM_NUM_DEVICES, _) => number(members as u64),
         (CL_CONTEXT_DEVICES | CL_PROGRAM_DEVICES, _) if members == 1 => object(Device),
         (CL_CONTEXT_DEVICES | CL_PROGRAM_DEVICES | CL_PROGRAM_BINARY_SIZES | CL_PROGRAM_BINARIES, _) => {
-            Wanted::Elements(members)
+            ExpectedAnswer::Elements(members)
         }
-        (CL_CONTEXT_PROPERTIES, ContextWithProperties) => {
-            Wanted::Words(vec![Word::Number(PLATFORM as u64), Word::Object(Platform), Word::Number(0)])
-        }
-        (CL_CONTEXT_PROPERTIES, _) if level.below(V2_2) => Wanted::Nothing,
+        (CL_CONTEXT_PROPERTIES, ContextWithProperties) => ExpectedAnswer::Words(vec![
+            ExpectedElement::Number(PLATFORM as u64),
+            ExpectedElement::Object(Platform),
+            ExpectedElement::Number(0),
+        ]),
+        (CL_CONTEXT_PROPERTIES, _) if level.below(V2_2) => ExpectedAnswer::Nothing,
         (CL_CONTEXT_PROPERTIES, _) => return weak_if(true, empty),
         (CL_PROGRAM_CONTEXT, SharedProgram) => object(SharedContext),
         (
@@ -100,9 +102,9 @@ pub fn expected(
             numbers([CL_QUEUE_PROPERTIES.into(), cl::CL_QUEUE_PROFILING_ENABLE, 0])
         }
         (CL_QUEUE_SIZE, Queue | QueueWithProperties) => {
-            return weak_if(level.below(V3_0), Wanted::Fails(Status::INVALID_COMMAND_QUEUE));
+            return weak_if(level.below(V3_0), ExpectedAnswer::Fails(Status::INVALID_COMMAND_QUEUE));
         }
-        (CL_QUEUE_DEVICE_DEFAULT, _) if has("device-enqueue") => Wanted::Unspecified,
+        (CL_QUEUE_DEVICE_DEFAULT, _) if has("device-enqueue") => ExpectedAnswer::Unspecified,
         (CL_QUEUE_DEVICE_DEFAULT, _) => zero,
 
         (CL_MEM_TYPE, _) => number(match subject {
@@ -156,17 +158,17 @@ pub fn expected(
         (CL_SAMPLER_FILTER_MODE, _) => number(cl::CL_FILTER_NEAREST),
         (CL_SAMPLER_PROPERTIES, _) => numbers([CL_SAMPLER_NORMALIZED_COORDS.into(), 0, 0]),
 
-        (CL_PROGRAM_SOURCE, _) => Wanted::Text(SOURCE),
+        (CL_PROGRAM_SOURCE, _) => ExpectedAnswer::Text(SOURCE),
         (CL_PROGRAM_NUM_KERNELS | CL_PROGRAM_KERNEL_NAMES, UnbuiltProgram) => {
-            Wanted::Fails(Status(cl::CL_INVALID_PROGRAM_EXECUTABLE))
+            ExpectedAnswer::Fails(Status(cl::CL_INVALID_PROGRAM_EXECUTABLE))
         }
         (CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT | CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT, UnbuiltProgram) => {
             // Only 2.2 has such constructors, so any other version knows the answer before a build.
             let status = Status(cl::CL_INVALID_PROGRAM_EXECUTABLE);
             let wanted = if level.version == Some(V2_2) {
-                Wanted::Fails(status)
+                ExpectedAnswer::Fails(status)
             } else {
-                Wanted::FailsOrFalse(status)
+                ExpectedAnswer::FailsOrFalse(status)
             };
             return weak_if(true, wanted);
         }
@@ -175,12 +177,12 @@ pub fn expected(
             | CL_PROGRAM_NUM_HOST_PIPES_INTEL
             | CL_PROGRAM_HOST_PIPE_NAMES_INTEL,
             UnbuiltProgram,
-        ) => Wanted::Unspecified,
+        ) => ExpectedAnswer::Unspecified,
         (CL_PROGRAM_BUILD_STATUS, UnbuiltProgram) => number(cl::CL_BUILD_NONE as u32),
-        (CL_PROGRAM_BUILD_OPTIONS | CL_PROGRAM_BUILD_LOG, UnbuiltProgram) => Wanted::Text(""),
+        (CL_PROGRAM_BUILD_OPTIONS | CL_PROGRAM_BUILD_LOG, UnbuiltProgram) => ExpectedAnswer::Text(""),
         (CL_PROGRAM_BINARY_TYPE, UnbuiltProgram) => zero,
         (CL_PROGRAM_NUM_KERNELS, _) => number(1_u32),
-        (CL_PROGRAM_KERNEL_NAMES | CL_KERNEL_FUNCTION_NAME, _) => Wanted::Text("probe"),
+        (CL_PROGRAM_KERNEL_NAMES | CL_KERNEL_FUNCTION_NAME, _) => ExpectedAnswer::Text("probe"),
         (
             CL_PROGRAM_BUILD_STATUS
             | CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT
@@ -188,22 +190,24 @@ pub fn expected(
             _,
         ) => zero,
         (CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, _) if !has("global-variables") => zero,
-        (CL_PROGRAM_BUILD_OPTIONS, _) if level.at_least(V1_2) => Wanted::Text(ARG_INFO_OPTION),
+        (CL_PROGRAM_BUILD_OPTIONS, _) if level.at_least(V1_2) => ExpectedAnswer::Text(ARG_INFO_OPTION),
         (CL_PROGRAM_BINARY_TYPE, _) => number(cl::CL_PROGRAM_BINARY_TYPE_EXECUTABLE as u32),
 
         (CL_KERNEL_NUM_ARGS, _) => number(2_u32),
         (CL_KERNEL_PROGRAM, _) => object(BuiltProgram),
-        (CL_KERNEL_ATTRIBUTES, _) => Wanted::Text(""),
+        (CL_KERNEL_ATTRIBUTES, _) => ExpectedAnswer::Text(""),
         (CL_KERNEL_ARG_ADDRESS_QUALIFIER, _) => number(cl::CL_KERNEL_ARG_ADDRESS_GLOBAL),
         (CL_KERNEL_ARG_ACCESS_QUALIFIER, _) => number(cl::CL_KERNEL_ARG_ACCESS_NONE),
-        (CL_KERNEL_ARG_TYPE_NAME, _) => Wanted::Text("int*"),
+        (CL_KERNEL_ARG_TYPE_NAME, _) => ExpectedAnswer::Text("int*"),
         (CL_KERNEL_ARG_TYPE_QUALIFIER, _) => zero,
-        (CL_KERNEL_ARG_NAME, _) => Wanted::Text("out"),
-        (CL_KERNEL_WORK_GROUP_SIZE, _) => Wanted::AtMost(device.int(CL_DEVICE_MAX_WORK_GROUP_SIZE)?),
+        (CL_KERNEL_ARG_NAME, _) => ExpectedAnswer::Text("out"),
+        (CL_KERNEL_WORK_GROUP_SIZE, _) => ExpectedAnswer::AtMost(device.int(CL_DEVICE_MAX_WORK_GROUP_SIZE)?),
         (CL_KERNEL_COMPILE_WORK_GROUP_SIZE, _) => numbers([0; 3]),
-        (CL_KERNEL_GLOBAL_WORK_SIZE, _) if !device.is_custom_device() => Wanted::Fails(Status::INVALID_VALUE),
+        (CL_KERNEL_GLOBAL_WORK_SIZE, _) if !device.is_custom_device() => {
+            ExpectedAnswer::Fails(Status::INVALID_VALUE)
+        }
         _ if row.function == Function::KernelSubGroup && level.at_least(V3_0) && !has("subgroups") => {
-            Wanted::Fails(Status::INVALID_OPERATION)
+            ExpectedAnswer::Fails(Status::INVALID_OPERATION)
         }
         (CL_KERNEL_COMPILE_NUM_SUB_GROUPS, _) => zero,
 
@@ -213,7 +217,7 @@ pub fn expected(
         (CL_EVENT_COMMAND_TYPE, _) => number(cl::CL_COMMAND_USER),
         (CL_EVENT_COMMAND_EXECUTION_STATUS, _) => number(cl::CL_SUBMITTED as u32),
         (_, UserEvent) if row.function == Function::EventProfiling => {
-            Wanted::Fails(Status(cl::CL_PROFILING_INFO_NOT_AVAILABLE))
+            ExpectedAnswer::Fails(Status(cl::CL_PROFILING_INFO_NOT_AVAILABLE))
         }
         (CL_COMMAND_BUFFER_NUM_QUEUES_KHR | CL_SEMAPHORE_TYPE_KHR, _) => number(1_u32),
         (CL_MEM_ALLOC_BASE_PTR_INTEL, _) => object(Allocation),

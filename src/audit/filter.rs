@@ -1,7 +1,7 @@
 //! What `--only` and `mute` leave.
 
-use super::baseline::Key;
-use super::subject::Subject;
+use super::baseline::FindingKey;
+use super::object_kind::ObjectKind;
 use crate::report::Mute;
 use crate::spec::{Function, Query};
 
@@ -13,7 +13,7 @@ pub struct Filter {
 
 impl Filter {
     /// Whether the finding is reported.
-    pub fn admits(&self, key: &Key) -> bool {
+    pub fn admits(&self, key: &FindingKey) -> bool {
         let matches =
             |patterns: &[Mute]| patterns.iter().any(|pattern| pattern.matches(&key.rule, &key.query));
         let names = |query: &u32| key.queries().any(|name| name == Query::name_of(*query));
@@ -25,15 +25,15 @@ impl Filter {
     }
 
     /// Whether the finding would show if it were there. A habit of a whole function may lie in other queries.
-    pub fn seeks(&self, key: &Key) -> bool {
+    pub fn looks_for(&self, key: &FindingKey) -> bool {
         self.admits(key) && (self.queries.is_empty() || !key.query.is_empty())
     }
 
     /// Whether any of the queries needs such an object.
-    pub fn needs(&self, subject: Subject) -> bool {
+    pub fn needs(&self, subject: ObjectKind) -> bool {
         let needs_it = |row: &Query| match subject {
-            Subject::Platform => true,
-            Subject::Device => row.function != Function::Platform,
+            ObjectKind::Platform => true,
+            ObjectKind::Device => row.function != Function::Platform,
             _ => subject.functions().contains(&row.function),
         };
         self.queries.is_empty()

@@ -1,9 +1,9 @@
 //! What ICD loaders need of a driver. clguard's own loading is more lenient, so that a driver which
 //! they refuse can still be audited.
 
-use super::call::{Call, Fault, Place, Step};
-use super::objects::Platform;
-use super::survey::Surveyed;
+use super::call::{DriverCall, Fault, Place, Step};
+use super::objects::OpenPlatform;
+use super::survey::SurveyedPlatform;
 use crate::driver::vendors::{Entry, Vendor};
 use crate::rules::catalog::REFUSED_BY_LOADER;
 use crate::spec::extensions::ICD;
@@ -12,7 +12,7 @@ use crate::spec::{Answers, Level, text};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Need {
+pub enum LoaderStep {
     ExactName,
     ListByLookup,
     ListWithoutCount,
@@ -24,7 +24,7 @@ pub enum Need {
     Unloadable,
 }
 
-impl Need {
+impl LoaderStep {
     /// The loader's call that shows it: the function, and the arguments.
     pub fn call(self) -> (&'static str, &'static str) {
         match self {
@@ -41,27 +41,30 @@ impl Need {
     }
 
     fn fault(self, platform: usize, message: impl Into<String>) -> Fault {
-        let step = Step { place: Place { platform, device: None }, call: Call::Loader(self) };
+        let step = Step { place: Place { platform, device: None }, call: DriverCall::Loader(self) };
         Fault::new(step, REFUSED_BY_LOADER.found(message), Vec::new())
     }
 }
 
 /// What the vendor file and the raw answers show.
-pub fn check_registration(entry: &Entry, platform: &Surveyed) -> Vec<Fault> {
+pub fn check_registration(entry: &Entry, platform: &SurveyedPlatform) -> Vec<Fault> {
     let mut unmet = Vec::new();
     if let Some(message) = check_icd_file(entry) {
-        unmet.push((Need::ExactName, message));
+        unmet.push((LoaderStep::ExactName, message));
     }
     let answers = &platform.answers;
     // An answer is unknown after a crash, which is a finding of its own.
     if answers.answer(CL_PLATFORM_EXTENSIONS).is_some() && !Level::of_platform(answers).lists(ICD) {
-        unmet.push((Need::Extension, format!("{ICD} is not listed, so ocl-icd skips the platform")));
+        unmet.push((LoaderStep::Extension, format!("{ICD} is not listed, so ocl-icd skips the platform")));
     }
     if let Some(Err(status)) = answers.answer(CL_PLATFORM_ICD_SUFFIX_KHR) {
-        unmet.push((Need::Suffix, format!("returned {status}, so loaders skip the platform")));
+        unmet.push((LoaderStep::Suffix, format!("returned {status}, so loaders skip the platform")));
     }
     if let Some(Err(status)) = answers.answer(CL_PLATFORM_UNLOADABLE_KHR) {
-        unmet.push((Need::Unloadable, format!("returned {status}, so Khronos's loader skips the platform")));
+        unmet.push((
+            LoaderStep::Unloadable,
+            format!("returned {status}, so Khronos's loader skips the platform"),
+        ));
     }
     unmet.into_iter().map(|(need, message)| need.fault(platform.index, message)).collect()
 }
@@ -80,26 +83,26 @@ fn check_icd_file(entry: &Entry) -> Option<String> {
 }
 
 /// The worker's side: what the library itself shows.
-pub fn test_library(platform: &Platform<'_>, vendor: &Vendor) {
-    let test = |need: Need, is_met: &dyn Fn() -> bool, message: &str| {
+pub fn test_library(platform: &OpenPlatform<'_>, vendor: &Vendor) {
+    let test = |need: LoaderStep, is_met: &dyn Fn() -> bool, message: &str| {
         let place = Place { platform: platform.index, device: None };
-        if platform.steps.attempt(place, Call::Loader(need), is_met) == Some(false) {
-            platform.steps.send_fault(need.fault(platform.index, message));
+        if platform.announcer.attempt(place, DriverCall::Loader(need), is_met) == Some(false) {
+            platform.announcer.send_fault(need.fault(platform.index, message));
         }
     };
     let finds = |name| !vendor.address(name).is_null();
     test(
-        Need::ListByLookup,
+        LoaderStep::ListByLookup,
         &|| finds(c"clIcdGetPlatformIDsKHR"),
         "returned NULL. The function is exported, but Khronos's loader looks only here, and skips the driver",
     );
     test(
-        Need::ListWithoutCount,
+        LoaderStep::ListWithoutCount,
         &|| vendor.lists_without_count(),
         "failed with a NULL num_platforms, as loaders call it, so they skip the driver",
     );
     test(
-        Need::InfoByName,
+        LoaderStep::InfoByName,
         &|| vendor.exports(c"clGetPlatformInfo") || finds(c"clGetPlatformInfo"),
         "returned NULL, and the function is not exported either, so ocl-icd skips the driver",
     );
@@ -112,9 +115,9 @@ pub fn test_library(platform: &Platform<'_>, vendor: &Vendor) {
             "the cl_khr_icd 2.0 tag is in clUnloadCompiler but not in clGetPlatformIDs, so loaders never give the platform its dispatch data"
         }
     };
-    test(Need::BothTags, &|| is_icd2 == vendor.has_second_tag(platform.handle), message);
+    test(LoaderStep::BothTags, &|| is_icd2 == vendor.has_second_tag(platform.handle), message);
     test(
-        Need::Icd2Functions,
+        LoaderStep::Icd2Functions,
         &|| {
             !is_icd2
                 || (finds(c"clIcdGetFunctionAddressForPlatformKHR")

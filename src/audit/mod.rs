@@ -10,12 +10,12 @@ mod coverage;
 mod expected;
 pub mod filter;
 mod loading;
+pub mod object_kind;
 mod objects;
 mod plan;
 mod queries;
 pub mod report;
 pub mod repro;
-pub mod subject;
 pub mod supervisor;
 pub mod survey;
 pub mod worker;
@@ -25,15 +25,15 @@ use crate::profile::Profile;
 use crate::rules::device::{self, Breach};
 use crate::spec::{Answers, Function, Level, Query, Snapshot, Status};
 use crate::view::{PlatformView, Policy};
-use call::{Ask, Call, Fault, Observed, Offer, Place, Step};
+use call::{DriverCall, Fault, InfoCall, Observed, Offer, Place, Step};
 use indicatif::ProgressBar;
-use plan::Target;
+use object_kind::ObjectKind;
+use plan::AuditTarget;
 use report::Section;
 use std::path::Path;
-use subject::Subject;
 use supervisor::Isolation;
-use survey::{Driver, Machine, Surveyed};
-use worker::{Event, Task, ViewSettings};
+use survey::{Driver, Machine, SurveyedPlatform};
+use worker::{Task, ViewSettings, WorkerEvent};
 
 pub struct Sweep<'a> {
     pub isolation: Isolation,
@@ -65,7 +65,7 @@ impl Sweep<'_> {
     fn audit_driver(
         &self,
         driver: &Driver,
-        platforms: &[(&Surveyed, &PlatformView)],
+        platforms: &[(&SurveyedPlatform, &PlatformView)],
     ) -> (Vec<Section>, Option<String>) {
         let library = driver.library.as_ref().unwrap_or(&driver.entry.library);
         let (mut targets, mut sections, mut faults) = (Vec::new(), Vec::new(), driver.faults.clone());
@@ -84,7 +84,7 @@ impl Sweep<'_> {
         for fault in faults {
             match section_at(&mut sections, fault.step.place) {
                 Some(section) => section.add(fault),
-                None if matches!(fault.step.call, Call::Load | Call::List) => {
+                None if matches!(fault.step.call, DriverCall::Load | DriverCall::List) => {
                     sections.push(Section::of_broken_driver(library, fault))
                 }
                 None => {}
@@ -94,7 +94,7 @@ impl Sweep<'_> {
     }
 
     /// The platform's sections, each with its tests.
-    fn plan(&self, driver: &Driver, target: &Target, number: usize, library: &Path) -> Vec<Section> {
+    fn plan(&self, driver: &Driver, target: &AuditTarget, number: usize, library: &Path) -> Vec<Section> {
         let mut sections = sections(target, number, Some(library));
         for section in &mut sections {
             section.icd_file = driver.entry.icd_file().map(Into::into);
@@ -111,7 +111,7 @@ impl Sweep<'_> {
         sections
     }
 
-    fn view_settings(&self, platforms: &[(&Surveyed, &PlatformView)]) -> Option<ViewSettings> {
+    fn view_settings(&self, platforms: &[(&SurveyedPlatform, &PlatformView)]) -> Option<ViewSettings> {
         // The worker sees one platform, so its number there is 0.
         let carrier = platforms
             .iter()
@@ -133,19 +133,19 @@ impl Sweep<'_> {
     ) -> Option<String> {
         let mut unusable = None;
         let result = self.isolation.run(&driver.entry, task, &driver.faults, &mut |event| match event {
-            Event::Begin(step) => {
+            WorkerEvent::Begin(step) => {
                 if let Some(section) = section_at(sections, step.place) {
                     section.count(&step.call);
                 }
             }
-            Event::Starved(Step { place, call }) => {
+            WorkerEvent::Starved(Step { place, call }) => {
                 if let Some(section) = section_at(sections, place) {
-                    section.coverage.starved.push(call);
+                    section.coverage.out_of_resources.push(call);
                 }
             }
-            Event::Fault(fault) => faults.push(fault),
-            Event::Unusable(cause) => unusable = Some(cause),
-            Event::UnitDone => self.progress.inc(1),
+            WorkerEvent::Fault(fault) => faults.push(fault),
+            WorkerEvent::Unusable(cause) => unusable = Some(cause),
+            WorkerEvent::UnitDone => self.progress.inc(1),
             _ => {}
         });
         let cause = result.err().map(|error| format!("{error:#}")).or(unusable)?;
@@ -165,8 +165,12 @@ pub fn audit_dump(devices: &[Profile], positions: &[(usize, usize)]) -> Vec<Sect
     for group in numbered.chunk_by(|a, b| a.0.0 == b.0.0) {
         let devices: Vec<Option<Snapshot>> =
             group.iter().map(|(_, device)| Some(device.answers.clone())).collect();
-        let target =
-            Target { index: group[0].0.0, answers: group[0].1.answers.clone(), devices, has_default: false };
+        let target = AuditTarget {
+            index: group[0].0.0,
+            answers: group[0].1.answers.clone(),
+            devices,
+            has_default: false,
+        };
         let mut sections = sections(&target, target.index, None);
         let stored = |device: Option<usize>, answers: &Snapshot, function: Function, level: Level| {
             let findings = device::check_stored(answers, function, &level);
@@ -190,9 +194,9 @@ pub fn audit_dump(devices: &[Profile], positions: &[(usize, usize)]) -> Vec<Sect
     all
 }
 
-fn target(platform: &Surveyed, view: &PlatformView) -> Target {
+fn target(platform: &SurveyedPlatform, view: &PlatformView) -> AuditTarget {
     let devices = platform.devices.iter().zip(&view.devices);
-    Target {
+    AuditTarget {
         index: platform.index,
         has_default: view.default.or(platform.default).is_some(),
         answers: view.view.apply(&platform.answers),
@@ -203,14 +207,14 @@ fn target(platform: &Surveyed, view: &PlatformView) -> Target {
 }
 
 /// One for the platform, then one for each device.
-fn sections(target: &Target, number: usize, library: Option<&Path>) -> Vec<Section> {
+fn sections(target: &AuditTarget, number: usize, library: Option<&Path>) -> Vec<Section> {
     let devices =
         target.devices.iter().enumerate().filter_map(|(index, answers)| Some((index, answers.as_ref()?)));
     let section = |device| Section::new(number, target.index, &target.answers, device, library);
     [None].into_iter().chain(devices.map(Some)).map(section).collect()
 }
 
-fn judge_values(target: &Target) -> Vec<Fault> {
+fn judge_values(target: &AuditTarget) -> Vec<Fault> {
     let devices: Vec<&dyn Answers> =
         target.devices.iter().flatten().map(|device| device as &dyn Answers).collect();
     // What all devices have in common cannot be told from some of them.
@@ -228,16 +232,18 @@ fn judge_values(target: &Target) -> Vec<Fault> {
 }
 
 /// A finding about stored answers, with the reads that fetched them.
-fn fault(target: &Target, device: Option<usize>, finding: Finding) -> Option<Fault> {
+fn fault(target: &AuditTarget, device: Option<usize>, finding: Finding) -> Option<Fault> {
     let observed = |&query: &u32| {
         let row = Query::by_value(query)?;
         let (subject, answers) = match row.function {
-            Function::Platform => (Subject::Platform, &target.answers),
-            _ => (Subject::Device, target.devices.get(device.unwrap_or(0))?.as_ref()?),
+            Function::Platform => (ObjectKind::Platform, &target.answers),
+            _ => (ObjectKind::Device, target.devices.get(device.unwrap_or(0))?.as_ref()?),
         };
         let bytes = answers.get(&query)?.as_ref().map(|value| value.encode(row.ty)).map_err(|status| *status);
         let size = bytes.as_ref().ok().map(Vec::len);
-        let call = Call::Query(Ask::new(subject, row.function, query).offering(Offer::of(size.unwrap_or(0))));
+        let call = DriverCall::Query(
+            InfoCall::new(subject, row.function, query).offering(Offer::of(size.unwrap_or(0))),
+        );
         Some(Observed {
             bytes: bytes.clone().ok(),
             ..Observed::new(call, bytes.err().unwrap_or(Status::SUCCESS), size)

@@ -1,9 +1,9 @@
 //! One platform of a loaded driver, and the objects that are made on it when first needed.
 //! They are never released: the worker ends instead.
 
-use super::call::{Ask, Call, Observed, Place, Step};
-use super::subject::{SOURCE, Subject};
-use super::worker::{Event, Steps};
+use super::call::{DriverCall, InfoCall, Observed, Place, Step};
+use super::object_kind::{ObjectKind, SOURCE};
+use super::worker::{Announcer, WorkerEvent};
 use crate::driver::vendors::Vendor;
 use crate::driver::{Arguments, Dispatch, Handle, LivePlatform, Pointer, Question, SLOTS};
 use crate::event::Reply;
@@ -18,8 +18,8 @@ use std::mem::transmute;
 use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-pub struct Platform<'a> {
-    pub steps: &'a Steps<'a>,
+pub struct OpenPlatform<'a> {
+    pub announcer: &'a Announcer<'a>,
     pub index: usize,
     pub handle: Handle,
     pub dispatch: Dispatch,
@@ -27,17 +27,17 @@ pub struct Platform<'a> {
     pub default: Option<usize>,
 }
 
-impl<'a> Platform<'a> {
+impl<'a> OpenPlatform<'a> {
     /// `None` if the driver has no such platform, or has crashed on listing it.
-    pub fn open(steps: &'a Steps<'a>, vendor: &Vendor, index: usize) -> Option<Self> {
+    pub fn open(announcer: &'a Announcer<'a>, vendor: &Vendor, index: usize) -> Option<Self> {
         let handle = *vendor.platforms().get(index)?;
-        steps.attempt(Place { platform: index, device: None }, Call::List, || {
+        announcer.attempt(Place { platform: index, device: None }, DriverCall::List, || {
             let dispatch = Dispatch::empty();
             vendor.copy_functions(handle, &dispatch);
             // SAFETY: the platform is this vendor's, and those are its functions.
             let LivePlatform { devices, default, .. } = unsafe { LivePlatform::new(&dispatch, handle) };
             let devices = devices.iter().map(|device| device.handle).collect();
-            Self { steps, index, handle, dispatch, devices, default }
+            Self { announcer, index, handle, dispatch, devices, default }
         })
     }
 
@@ -72,33 +72,35 @@ impl<'a> Platform<'a> {
 
 /// The objects of one device, or of a platform alone.
 pub struct Objects<'a> {
-    pub platform: &'a Platform<'a>,
+    pub platform: &'a OpenPlatform<'a>,
     pub place: Place,
     build_options: &'a str,
-    made: RefCell<BTreeMap<Subject, Option<Handle>>>,
+    made: RefCell<BTreeMap<ObjectKind, Option<Handle>>>,
 }
 
 impl<'a> Objects<'a> {
-    pub fn new(platform: &'a Platform<'a>, device: Option<usize>, build_options: &'a str) -> Self {
+    pub fn new(platform: &'a OpenPlatform<'a>, device: Option<usize>, build_options: &'a str) -> Self {
         let handle = device.and_then(|device| platform.devices.get(device).copied());
-        let made =
-            RefCell::new([(Subject::Platform, Some(platform.handle)), (Subject::Device, handle)].into());
+        let made = RefCell::new(
+            [(ObjectKind::Platform, Some(platform.handle)), (ObjectKind::Device, handle)].into(),
+        );
         Self { platform, place: Place { platform: platform.index, device }, build_options, made }
     }
 
-    pub fn get(&self, subject: Subject) -> Option<Handle> {
+    pub fn get(&self, subject: ObjectKind) -> Option<Handle> {
         if let Some(&known) = self.made.borrow().get(&subject) {
             return known;
         }
         let needs: Option<Vec<Handle>> = subject.needs().iter().map(|&need| self.get(need)).collect();
-        let result = needs.and_then(|needs| self.attempt(Call::Make(subject), || self.make(subject, &needs)));
+        let result =
+            needs.and_then(|needs| self.attempt(DriverCall::Make(subject), || self.make(subject, &needs)));
         if let Some(Err(status)) = result {
             let finding = OBJECT_UNAVAILABLE
                 .found(format!("returned {status}, so the {} is not audited", subject.name()));
-            self.platform.steps.report(
+            self.platform.announcer.report(
                 self.place,
                 finding,
-                vec![Observed::new(Call::Make(subject), status, None)],
+                vec![Observed::new(DriverCall::Make(subject), status, None)],
             );
         }
         let handle = result.and_then(Result::ok);
@@ -106,33 +108,33 @@ impl<'a> Objects<'a> {
         handle
     }
 
-    pub fn attempt<R>(&self, call: Call, work: impl FnOnce() -> R) -> Option<R> {
-        self.platform.steps.attempt(self.place, call, work)
+    pub fn attempt<R>(&self, call: DriverCall, work: impl FnOnce() -> R) -> Option<R> {
+        self.platform.announcer.attempt(self.place, call, work)
     }
 
     /// Running out of resources is legal, but then the call has shown nothing.
-    pub fn note_if_starved(&self, call: Call, status: Status) {
+    pub fn note_if_out_of_resources(&self, call: DriverCall, status: Status) {
         if status.is_exhaustion() {
-            (self.platform.steps.send)(Event::Starved(Step { place: self.place, call }));
+            (self.platform.announcer.send)(WorkerEvent::Starved(Step { place: self.place, call }));
         }
     }
 
     /// `None` if the object or the function is not to be had.
-    pub fn question(&self, ask: Ask) -> Option<Question> {
+    pub fn question(&self, ask: InfoCall) -> Option<Question> {
         static ONE: usize = 1;
         let (mut object, dispatch) = (self.get(ask.subject)?, &self.platform.dispatch);
         let arguments = match ask.function {
             Function::ProgramBuild | Function::KernelWorkGroup => {
-                Arguments::Device(self.get(Subject::Device)?)
+                Arguments::Device(self.get(ObjectKind::Device)?)
             }
             Function::KernelArg => Arguments::Index(ask.index),
             Function::KernelSubGroup | Function::KernelSubGroupKhr => Arguments::SubGroup {
-                device: self.get(Subject::Device)?,
+                device: self.get(ObjectKind::Device)?,
                 input_size: size_of::<usize>(),
                 input: (&raw const ONE).cast_mut().cast(),
             },
             Function::MemAllocIntel => {
-                let allocation = std::mem::replace(&mut object, self.get(Subject::Context)?);
+                let allocation = std::mem::replace(&mut object, self.get(ObjectKind::Context)?);
                 Arguments::Pointer(std::ptr::with_exposed_provenance_mut(allocation.address()))
             }
             _ => Arguments::None,
@@ -147,14 +149,14 @@ impl<'a> Objects<'a> {
     }
 
     /// Makes the call as `ask` describes it. `None` if it cannot or must not be made.
-    pub fn ask<R>(&self, ask: Ask, then: impl FnOnce(&Reply<'_>, Observed) -> R) -> Option<R> {
+    pub fn ask<R>(&self, ask: InfoCall, then: impl FnOnce(&Reply<'_>, Observed) -> R) -> Option<R> {
         let question = self.question(ask)?;
         let finish = |reply: &Reply<'_>| {
-            self.note_if_starved(Call::Query(ask), reply.status);
-            let seen = Observed::new(Call::Query(ask), reply.status, reply.size);
+            self.note_if_out_of_resources(DriverCall::Query(ask), reply.status);
+            let seen = Observed::new(DriverCall::Query(ask), reply.status, reply.size);
             then(reply, Observed { bytes: reply.bytes.map(Vec::from), overrun: reply.overrun, ..seen })
         };
-        self.attempt(Call::Query(ask), || match (ask.offer.buffer, ask.offer.size_ret) {
+        self.attempt(DriverCall::Query(ask), || match (ask.offer.buffer, ask.offer.size_ret) {
             (true, size_ret) => question.attempt(ask.offer.size, size_ret, |fetched| finish(&fetched.reply)),
             (false, true) => Some(finish(&question.probe(ask.offer.size))),
             (false, false) => {
@@ -166,12 +168,12 @@ impl<'a> Objects<'a> {
     }
 
     /// `needs` are the handles of the subject's needs, in their order.
-    fn make(&self, subject: Subject, needs: &[Handle]) -> Result<Handle, Status> {
+    fn make(&self, subject: ObjectKind, needs: &[Handle]) -> Result<Handle, Status> {
         const FORMAT: &[u32; 2] = &[CL_RGBA, CL_UNORM_INT8];
-        let Platform { dispatch: cl, devices, .. } = self.platform;
+        let OpenPlatform { dispatch: cl, devices, .. } = self.platform;
         let (from, device) = (
             needs.first().copied().unwrap_or(Handle::NULL),
-            self.get(Subject::Device).unwrap_or(Handle::NULL),
+            self.get(ObjectKind::Device).unwrap_or(Handle::NULL),
         );
         let mut status = Status::SUCCESS;
         let error = &raw mut status;
@@ -206,16 +208,16 @@ impl<'a> Objects<'a> {
                 }};
             }
             match subject {
-                Subject::Platform | Subject::Device => Handle::NULL,
-                Subject::SubDevice => {
+                ObjectKind::Platform | ObjectKind::Device => Handle::NULL,
+                ObjectKind::SubDevice => {
                     let (equally, mut parts) =
                         ([CL_DEVICE_PARTITION_EQUALLY as usize, 1, 0], vec![Handle::NULL; 4096]);
                     *error =
                         cl.clCreateSubDevices(device, equally.as_ptr(), 4096, parts.as_mut_ptr(), null_mut());
                     parts[0]
                 }
-                Subject::Context => cl.clCreateContext(null(), 1, &device, None, null_mut(), error),
-                Subject::ContextWithProperties => cl.clCreateContext(
+                ObjectKind::Context => cl.clCreateContext(null(), 1, &device, None, null_mut(), error),
+                ObjectKind::ContextWithProperties => cl.clCreateContext(
                     [PLATFORM, self.platform.handle.address(), 0].as_ptr(),
                     1,
                     &device,
@@ -223,7 +225,7 @@ impl<'a> Objects<'a> {
                     null_mut(),
                     error,
                 ),
-                Subject::SharedContext => cl.clCreateContext(
+                ObjectKind::SharedContext => cl.clCreateContext(
                     null(),
                     devices.len() as u32,
                     devices.as_ptr(),
@@ -231,43 +233,43 @@ impl<'a> Objects<'a> {
                     null_mut(),
                     error,
                 ),
-                Subject::Queue => cl.clCreateCommandQueue(from, device, CL_QUEUE_PROFILING_ENABLE, error),
-                Subject::QueueWithProperties => queue(CL_QUEUE_PROFILING_ENABLE),
-                Subject::DeviceQueue => queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE),
-                Subject::Buffer => cl.clCreateBuffer(from, CL_MEM_READ_WRITE, 65536, null_mut(), error),
-                Subject::SubBuffer => cl.clCreateSubBuffer(
+                ObjectKind::Queue => cl.clCreateCommandQueue(from, device, CL_QUEUE_PROFILING_ENABLE, error),
+                ObjectKind::QueueWithProperties => queue(CL_QUEUE_PROFILING_ENABLE),
+                ObjectKind::DeviceQueue => queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE),
+                ObjectKind::Buffer => cl.clCreateBuffer(from, CL_MEM_READ_WRITE, 65536, null_mut(), error),
+                ObjectKind::SubBuffer => cl.clCreateSubBuffer(
                     from,
                     0,
                     CL_BUFFER_CREATE_TYPE_REGION,
                     [32768_usize, 1024].as_mut_ptr().cast(),
                     error,
                 ),
-                Subject::HostMemory => {
+                ObjectKind::HostMemory => {
                     Handle::from_address(vec![0_u128; 256].leak().as_mut_ptr().expose_provenance())
                 }
-                Subject::HostBuffer => {
+                ObjectKind::HostBuffer => {
                     let host = std::ptr::with_exposed_provenance_mut(needs[1].address());
                     cl.clCreateBuffer(from, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, 4096, host, error)
                 }
-                Subject::Image1d => image(CL_MEM_OBJECT_IMAGE1D, 0, 0),
-                Subject::Image2d => {
+                ObjectKind::Image1d => image(CL_MEM_OBJECT_IMAGE1D, 0, 0),
+                ObjectKind::Image2d => {
                     cl.clCreateImage2D(from, CL_MEM_READ_ONLY, FORMAT, 16, 8, 0, null_mut(), error)
                 }
-                Subject::Image3d => {
+                ObjectKind::Image3d => {
                     cl.clCreateImage3D(from, CL_MEM_READ_ONLY, FORMAT, 16, 8, 4, 0, 0, null_mut(), error)
                 }
-                Subject::ImageArray => image(CL_MEM_OBJECT_IMAGE2D_ARRAY, 8, 2),
-                Subject::Pipe => cl.clCreatePipe(from, 0, 4, 16, null_mut(), error),
-                Subject::Sampler => {
+                ObjectKind::ImageArray => image(CL_MEM_OBJECT_IMAGE2D_ARRAY, 8, 2),
+                ObjectKind::Pipe => cl.clCreatePipe(from, 0, 4, 16, null_mut(), error),
+                ObjectKind::Sampler => {
                     cl.clCreateSampler(from, CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_LINEAR, error)
                 }
-                Subject::SamplerWithProperties => cl.clCreateSamplerWithProperties(
+                ObjectKind::SamplerWithProperties => cl.clCreateSamplerWithProperties(
                     from,
                     [CL_SAMPLER_NORMALIZED_COORDS.into(), 0, 0].as_ptr(),
                     error,
                 ),
-                Subject::UnbuiltProgram => program(),
-                Subject::BuiltProgram | Subject::SharedProgram => {
+                ObjectKind::UnbuiltProgram => program(),
+                ObjectKind::BuiltProgram | ObjectKind::SharedProgram => {
                     let options = CString::new(self.build_options).unwrap_or_default();
                     let program = program();
                     if !program.is_null() {
@@ -276,8 +278,8 @@ impl<'a> Objects<'a> {
                     }
                     program
                 }
-                Subject::Kernel => cl.clCreateKernel(from, c"probe".as_ptr(), error),
-                Subject::Event => {
+                ObjectKind::Kernel => cl.clCreateKernel(from, c"probe".as_ptr(), error),
+                ObjectKind::Event => {
                     let (mut event, mut data) = (Handle::NULL, 0_i32);
                     *error = cl.clEnqueueWriteBuffer(
                         from,
@@ -293,15 +295,15 @@ impl<'a> Objects<'a> {
                     cl.clFinish(from);
                     event
                 }
-                Subject::UserEvent => cl.clCreateUserEvent(from, error),
-                Subject::CommandBuffer => {
+                ObjectKind::UserEvent => cl.clCreateUserEvent(from, error),
+                ObjectKind::CommandBuffer => {
                     by_address!(1 => u32, &from => *const Handle, null_mut() => Pointer)
                 }
-                Subject::Semaphore => {
+                ObjectKind::Semaphore => {
                     let binary = [crate::spec::table::CL_SEMAPHORE_TYPE_KHR.into(), 1, 0];
                     by_address!(from => Handle, binary.as_ptr() => *const u64)
                 }
-                Subject::Allocation => {
+                ObjectKind::Allocation => {
                     by_address!(from => Handle, null_mut() => Pointer, 64 => usize, 0 => u32)
                 }
             }

@@ -1,8 +1,8 @@
 //! Tries one query in every way that an application may.
 
-use super::call::{Ask, Call, Observed, Offer};
+use super::call::{DriverCall, InfoCall, Observed, Offer};
 use super::cases::check_status;
-use super::expected::{Expected, Wanted, Word};
+use super::expected::{Expected, ExpectedAnswer, ExpectedElement};
 use super::objects::Objects;
 use crate::driver::{ANSWER_LIMIT, POISON, SPARE};
 use crate::event::{Finding, Reply};
@@ -13,36 +13,38 @@ use crate::spec::table::*;
 use crate::spec::types::{Element, POINTER, Style};
 use crate::spec::{Status, Value, read_int, text, until_nul};
 
-struct Trial<'a> {
+struct QueryTest<'a> {
     objects: &'a Objects<'a>,
-    ask: Ask,
+    ask: InfoCall,
     row: &'static Query,
     obligation: Obligation,
 }
 
 pub fn test(
     objects: &Objects<'_>,
-    ask: Ask,
+    ask: InfoCall,
     obligation: Obligation,
     expected: Option<&Expected>,
 ) -> Option<()> {
-    if let Some(Expected { wanted: wanted @ (Wanted::Fails(status) | Wanted::FailsOrFalse(status)), weak }) =
-        expected
+    if let Some(Expected {
+        wanted: wanted @ (ExpectedAnswer::Fails(status) | ExpectedAnswer::FailsOrFalse(status)),
+        weak,
+    }) = expected
     {
         let size = ask.row().and_then(|row| row.ty.fixed_size()).unwrap_or(1024);
         let seen = objects.ask(ask.offering(Offer::of(size)), |_, seen| seen)?;
         let is_false = seen.status.is_ok() && seen.bytes.as_deref() == Some(&[0; 4]);
-        if is_false && matches!(wanted, Wanted::FailsOrFalse(_)) {
+        if is_false && matches!(wanted, ExpectedAnswer::FailsOrFalse(_)) {
             return Some(());
         }
-        objects.platform.steps.report(
+        objects.platform.announcer.report(
             objects.place,
             check_status(seen.status, (*status, *weak))?,
             vec![seen],
         );
         return Some(());
     }
-    let trial = Trial { objects, ask, row: ask.row()?, obligation };
+    let trial = QueryTest { objects, ask, row: ask.row()?, obligation };
     let probe = trial.make(Offer::PROBE, None);
     if ask.name == CL_PROGRAM_BINARIES {
         return trial.test_binaries(probe?, expected);
@@ -80,11 +82,11 @@ pub fn test(
     Some(())
 }
 
-pub fn test_unlisted(objects: &Objects<'_>, ask: Ask) -> Option<()> {
+pub fn test_unlisted(objects: &Objects<'_>, ask: InfoCall) -> Option<()> {
     let seen = objects.ask(ask, |_, seen| seen).filter(|seen| seen.status.is_ok())?;
     let finding =
         UNLISTED_ANSWER.found("answers, though neither its version nor its extensions have the query");
-    objects.platform.steps.report(objects.place, finding, vec![seen]);
+    objects.platform.announcer.report(objects.place, finding, vec![seen]);
     Some(())
 }
 
@@ -96,10 +98,10 @@ pub fn is_stable(row: &Query) -> bool {
         && !row.ty.c_name.starts_with("const char*")
 }
 
-impl Trial<'_> {
+impl QueryTest<'_> {
     fn report(&self, finding: Finding, evidence: impl IntoIterator<Item = Observed>) {
         let finding = finding.weakened_if(self.row.is(WEAK));
-        self.objects.platform.steps.report(self.objects.place, finding, evidence.into_iter().collect());
+        self.objects.platform.announcer.report(self.objects.place, finding, evidence.into_iter().collect());
     }
 
     /// One call, judged by the rules of the live library.
@@ -133,7 +135,7 @@ impl Trial<'_> {
     }
 
     fn test_variants(&self, answer: &Observed, larger: Option<Observed>, probe: Option<&Observed>) {
-        let Call::Query(Ask { offer, .. }) = answer.call else { return };
+        let DriverCall::Query(InfoCall { offer, .. }) = answer.call else { return };
         let size = answer.size.or(self.row.ty.fixed_size()).unwrap_or(0).min(offer.size);
         for again in [self.make_unjudged(offer), larger].into_iter().flatten() {
             self.check_stable(answer, again);
@@ -194,23 +196,27 @@ impl Trial<'_> {
             _ if !answer::size_fits(self.row, size) || !words.iter().all(|&word| style.admits(word)) => {
                 return;
             }
-            Wanted::Fails(_) | Wanted::FailsOrFalse(_) | Wanted::Unspecified => return,
-            Wanted::Nothing => (words.is_empty() || words == [0], "empty, or a single 0".into()),
-            Wanted::Elements(count) => {
+            ExpectedAnswer::Fails(_) | ExpectedAnswer::FailsOrFalse(_) | ExpectedAnswer::Unspecified => {
+                return;
+            }
+            ExpectedAnswer::Nothing => (words.is_empty() || words == [0], "empty, or a single 0".into()),
+            ExpectedAnswer::Elements(count) => {
                 (size == count * width, format!("{count} elements long, one for each device"))
             }
-            Wanted::AtMost(limit) => (
+            ExpectedAnswer::AtMost(limit) => (
                 words.iter().all(|word| word <= limit),
                 format!("at most CL_DEVICE_MAX_WORK_GROUP_SIZE, {limit}"),
             ),
-            Wanted::Text(wanted) => {
+            ExpectedAnswer::Text(wanted) => {
                 (until_nul(bytes).trim_ascii() == wanted.as_bytes(), format!("\"{wanted}\""))
             }
-            Wanted::Words(wanted) if wanted.is_empty() => (size == 0, "empty, with a size of 0".into()),
-            Wanted::Words(wanted) => {
-                let spell = |&word: &Word| match word {
-                    Word::Number(number) => (Some(number), text::render_int(style, number)),
-                    Word::Object(subject) => {
+            ExpectedAnswer::Words(wanted) if wanted.is_empty() => {
+                (size == 0, "empty, with a size of 0".into())
+            }
+            ExpectedAnswer::Words(wanted) => {
+                let spell = |&word: &ExpectedElement| match word {
+                    ExpectedElement::Number(number) => (Some(number), text::render_int(style, number)),
+                    ExpectedElement::Object(subject) => {
                         let address = self.objects.get(subject).map(|handle| handle.address() as u64);
                         (address, format!("the {}", subject.name()))
                     }
@@ -228,7 +234,7 @@ impl Trial<'_> {
             let finding = WRONG_VALUE
                 .found(format!("answered {answered}; it must be {wanted}"))
                 .weakened_if(expected.weak);
-            self.objects.platform.steps.report(self.objects.place, finding, vec![seen.clone()]);
+            self.objects.platform.announcer.report(self.objects.place, finding, vec![seen.clone()]);
         }
     }
 
@@ -236,7 +242,7 @@ impl Trial<'_> {
     fn test_binaries(&self, probe: Observed, expected: Option<&Expected>) -> Option<()> {
         expected.filter(|_| probe.status.is_ok()).inspect(|expected| self.check_expected(&probe, expected));
         let subject = self.ask.subject;
-        let sizes = Ask { name: CL_PROGRAM_BINARY_SIZES, ..self.ask }.offering(Offer::of(64 * POINTER));
+        let sizes = InfoCall { name: CL_PROGRAM_BINARY_SIZES, ..self.ask }.offering(Offer::of(64 * POINTER));
         let sizes = self.objects.ask(sizes, |_, seen| seen.bytes)??;
         let sizes: Vec<usize> = sizes.chunks_exact(POINTER).map(|size| read_int(size) as usize).collect();
         let question =
@@ -249,7 +255,7 @@ impl Trial<'_> {
                 .zip(&mut binaries)
                 .filter(|_| !null_entries)
                 .for_each(|(entry, binary)| *entry = binary.as_mut_ptr());
-            let (call, mut size) = (Call::Binaries { subject, null_entries }, 0);
+            let (call, mut size) = (DriverCall::Binaries { subject, null_entries }, 0);
             // SAFETY: each entry is NULL or has room for its binary, by the driver's own sizes.
             let read =
                 || unsafe { question.ask(sizes.len() * POINTER, entries.as_mut_ptr().cast(), &mut size) };

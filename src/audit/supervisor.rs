@@ -1,7 +1,7 @@
 //! Runs a job in child processes: a crash or a hang becomes a finding, and a new child goes on.
 
-use super::call::{Call, Fault, Step};
-use super::worker::{self, Event, Job, Task};
+use super::call::{DriverCall, Fault, Step};
+use super::worker::{self, Job, Task, WorkerEvent};
 use crate::driver::vendors::Entry;
 use crate::os::children;
 use crate::rules::catalog::{CRASH, HANG};
@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 pub const WORKER_COMMAND: &str = "__worker";
 /// Loading a driver and building a kernel get this many timeouts.
 const SLOW_CALL_FACTOR: u32 = 10;
-const MOST_RESTARTS: usize = 5000;
+const MAX_RESTARTS: usize = 5000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Isolation {
@@ -52,7 +52,7 @@ impl Isolation {
         entry: &Entry,
         task: Task,
         known: &[Fault],
-        receive: &mut dyn FnMut(Event),
+        receive: &mut dyn FnMut(WorkerEvent),
     ) -> Result<()> {
         let steps = |rule: &str| {
             known.iter().filter(|fault| fault.rule == rule).map(|fault| fault.step.clone()).collect()
@@ -64,41 +64,41 @@ impl Isolation {
             worker::work(&job, &|event| receive.borrow_mut()(event));
             return Ok(());
         }
-        for _ in 0..MOST_RESTARTS {
+        for _ in 0..MAX_RESTARTS {
             if self.run_worker(&mut job, receive)? {
                 return Ok(());
             }
         }
-        bail!("gave up after {MOST_RESTARTS} crashes")
+        bail!("gave up after {MAX_RESTARTS} crashes")
     }
 
     /// Whether the worker finished the job.
-    fn run_worker(self, job: &mut Job, receive: &mut dyn FnMut(Event)) -> Result<bool> {
+    fn run_worker(self, job: &mut Job, receive: &mut dyn FnMut(WorkerEvent)) -> Result<bool> {
         let mut child = start_worker(job)?;
-        let (events, printed) = (events_of(&mut child), Printed::by(&mut child));
+        let (events, printed) = (events_of(&mut child), StderrTail::by(&mut child));
         let mut current: Option<Step> = None;
-        let (timed_out, patience) = loop {
+        let (timed_out, time_limit) = loop {
             let is_slow = current.as_ref().is_none_or(|step| step.call.is_slow());
-            let patience = self.timeout * if is_slow { SLOW_CALL_FACTOR } else { 1 };
-            match events.recv_timeout(patience) {
-                Ok(Event::Finished) => return Ok(child.wait().map(|_| true)?),
+            let time_limit = self.timeout * if is_slow { SLOW_CALL_FACTOR } else { 1 };
+            match events.recv_timeout(time_limit) {
+                Ok(WorkerEvent::Finished) => return Ok(child.wait().map(|_| true)?),
                 Ok(event) => {
                     match &event {
-                        Event::Begin(step) => current = Some(step.clone()),
-                        Event::UnitDone => job.resume_at += 1,
+                        WorkerEvent::Begin(step) => current = Some(step.clone()),
+                        WorkerEvent::UnitDone => job.resume_at += 1,
                         _ => {}
                     }
                     receive(event);
                 }
                 // A process that the driver forked may hold the pipe of a dead worker open.
                 Err(error) => {
-                    break (error == RecvTimeoutError::Timeout && child.try_wait()?.is_none(), patience);
+                    break (error == RecvTimeoutError::Timeout && child.try_wait()?.is_none(), time_limit);
                 }
             }
         };
         // A worker that has closed its pipe is on its way out, and must keep its own status.
         let closed = Instant::now();
-        while !timed_out && child.try_wait()?.is_none() && closed.elapsed() < patience {
+        while !timed_out && child.try_wait()?.is_none() && closed.elapsed() < time_limit {
             std::thread::sleep(Duration::from_millis(1));
         }
         child.kill()?;
@@ -108,14 +108,14 @@ impl Isolation {
         let Some(step) = current else { bail!("a worker process {end} before it loaded the driver{said}") };
         let (finding, skipped) = match timed_out {
             true => {
-                (HANG.found(format!("did not return within {} s", patience.as_secs_f32())), &mut job.hung)
+                (HANG.found(format!("did not return within {} s", time_limit.as_secs_f32())), &mut job.hung)
             }
             false => (CRASH.found(format!("the process {end}{said}")), &mut job.crashed),
         };
         // Only the texts of 1.1 to 2.1 say that a NULL entry skips its device.
-        let weak = matches!(step.call, Call::Binaries { null_entries: true, .. });
+        let weak = matches!(step.call, DriverCall::Binaries { null_entries: true, .. });
         skipped.push(step.clone());
-        receive(Event::Fault(Fault::new(step, finding.weakened_if(weak), Vec::new())));
+        receive(WorkerEvent::Fault(Fault::new(step, finding.weakened_if(weak), Vec::new())));
         Ok(false)
     }
 }
@@ -137,7 +137,7 @@ fn start_worker(job: &Job) -> Result<Child> {
     Ok(child)
 }
 
-fn events_of(child: &mut Child) -> mpsc::Receiver<Event> {
+fn events_of(child: &mut Child) -> mpsc::Receiver<WorkerEvent> {
     let (sender, receiver) = mpsc::channel();
     let lines = child.stdout.take().map(|pipe| BufReader::new(pipe).lines());
     std::thread::spawn(move || {
@@ -148,13 +148,13 @@ fn events_of(child: &mut Child) -> mpsc::Receiver<Event> {
 }
 
 /// The end of what a worker has printed.
-struct Printed {
+struct StderrTail {
     tail: Arc<Mutex<Vec<u8>>>,
     /// Disconnects when the pipe closes.
     closed: mpsc::Receiver<()>,
 }
 
-impl Printed {
+impl StderrTail {
     const BYTES_KEPT: usize = 400;
 
     fn by(child: &mut Child) -> Self {

@@ -1,10 +1,10 @@
 //! Every driver's platforms and devices with their answers, fetched where a crash does no harm.
 
-use super::call::{Ask, Call, Fault, Offer, Place};
-use super::objects::{Objects, Platform};
-use super::subject::Subject;
+use super::call::{DriverCall, Fault, InfoCall, Offer, Place};
+use super::object_kind::ObjectKind;
+use super::objects::{Objects, OpenPlatform};
 use super::supervisor::Isolation;
-use super::worker::{Event, Steps, Task};
+use super::worker::{Announcer, Task, WorkerEvent};
 use crate::driver::loader::Loader;
 use crate::driver::vendors::{self, Entry, Vendor};
 use crate::spec::table::*;
@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Surveyed {
+pub struct SurveyedPlatform {
     /// Its position among its driver's platforms.
     pub index: usize,
     pub answers: Snapshot,
@@ -28,7 +28,7 @@ pub struct Driver {
     pub library: Option<PathBuf>,
     /// Why it cannot be used.
     pub failure: Option<String>,
-    pub platforms: Vec<Surveyed>,
+    pub platforms: Vec<SurveyedPlatform>,
     /// Its crashes and hangs so far.
     pub faults: Vec<Fault>,
 }
@@ -58,7 +58,7 @@ impl Machine {
     }
 
     /// In the order of [`Machine::arrange`]'s platforms.
-    pub fn platforms(&self) -> impl Iterator<Item = (&Driver, &Surveyed)> {
+    pub fn platforms(&self) -> impl Iterator<Item = (&Driver, &SurveyedPlatform)> {
         self.drivers.iter().flat_map(|driver| driver.platforms.iter().map(move |platform| (driver, platform)))
     }
 
@@ -109,13 +109,14 @@ impl Driver {
         };
         let result = isolation.run(&entry, Task::Survey, &[], &mut |event| match event {
             // A worker that follows a crash starts from the first platform again.
-            Event::Loaded(library) => (driver.library, driver.platforms) = (Some(library), Vec::new()),
-            Event::Unusable(cause) => driver.failure = Some(cause),
-            Event::Platform(platform) => driver.platforms.push(platform),
-            Event::Fault(fault) => driver.faults.push(fault),
+            WorkerEvent::Loaded(library) => (driver.library, driver.platforms) = (Some(library), Vec::new()),
+            WorkerEvent::Unusable(cause) => driver.failure = Some(cause),
+            WorkerEvent::Platform(platform) => driver.platforms.push(platform),
+            WorkerEvent::Fault(fault) => driver.faults.push(fault),
             _ => {}
         });
-        let fatal = driver.faults.iter().find(|fault| matches!(fault.step.call, Call::Load | Call::List));
+        let fatal =
+            driver.faults.iter().find(|fault| matches!(fault.step.call, DriverCall::Load | DriverCall::List));
         let fatal = fatal.map(|fault| format!("in {}, {}", fault.step.call.function(), fault.message));
         driver.failure = driver.failure.take().or(fatal).or(result.err().map(|error| format!("{error:#}")));
         driver
@@ -123,8 +124,10 @@ impl Driver {
 }
 
 /// The worker's side.
-pub fn ask_vendor(steps: &Steps<'_>, vendor: &Vendor) {
-    for platform in (0..vendor.platforms().len()).filter_map(|index| Platform::open(steps, vendor, index)) {
+pub fn ask_vendor(announcer: &Announcer<'_>, vendor: &Vendor) {
+    for platform in
+        (0..vendor.platforms().len()).filter_map(|index| OpenPlatform::open(announcer, vendor, index))
+    {
         let ask_device = |device: usize| {
             let objects = Objects::new(&platform, Some(device), "");
             ask_all(&objects, Function::Device, [CL_DEVICE_VERSION, CL_DEVICE_EXTENSIONS], Level::of_device)
@@ -137,7 +140,7 @@ pub fn ask_vendor(steps: &Steps<'_>, vendor: &Vendor) {
             [CL_PLATFORM_VERSION, CL_PLATFORM_EXTENSIONS],
             |answers| Level::of_platform(answers).joined(&levels),
         );
-        (steps.send)(Event::Platform(Surveyed {
+        (announcer.send)(WorkerEvent::Platform(SurveyedPlatform {
             index: platform.index,
             answers,
             devices,
@@ -160,12 +163,16 @@ fn ask_all(
 
 fn ask_one(objects: &Objects<'_>, function: Function, query: u32) -> Option<Answer> {
     let Place { device, .. } = objects.place;
-    let ask = Ask::new(if device.is_some() { Subject::Device } else { Subject::Platform }, function, query);
+    let ask = InfoCall::new(
+        if device.is_some() { ObjectKind::Device } else { ObjectKind::Platform },
+        function,
+        query,
+    );
     // Probed apart, so that a crash names the right call.
     let size = match ask.row()?.ty.fixed_size() {
         Some(size) => size,
         None => objects.ask(ask, |_, seen| seen.size.unwrap_or(0))?,
     };
     let question = objects.question(ask)?;
-    objects.attempt(Call::Query(ask.offering(Offer::of(size))), || question.answer())?
+    objects.attempt(DriverCall::Query(ask.offering(Offer::of(size))), || question.answer())?
 }

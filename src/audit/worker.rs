@@ -1,11 +1,11 @@
 //! The side that holds a driver. It announces each call before making it, so that its supervisor
 //! can name the one that never returned.
 
-use super::call::{Ask, Call, Fault, Observed, Offer, Place, Step};
-use super::objects::{Objects, Platform};
-use super::plan::{self, Target, Test};
-use super::subject::{ARG_INFO_OPTION, build_options};
-use super::survey::{self, Surveyed};
+use super::call::{DriverCall, Fault, InfoCall, Observed, Offer, Place, Step};
+use super::object_kind::{ARG_INFO_OPTION, build_options};
+use super::objects::{Objects, OpenPlatform};
+use super::plan::{self, AuditTarget, Test};
+use super::survey::{self, SurveyedPlatform};
 use super::{cases, loading, queries};
 use crate::driver::vendors::{Entry, Vendor};
 use crate::event::Finding;
@@ -37,7 +37,7 @@ impl ViewSettings {
 pub enum Task {
     Survey,
     Sweep {
-        targets: Vec<Target>,
+        targets: Vec<AuditTarget>,
         only: Vec<u32>,
         /// `None` for the raw driver.
         view: Option<ViewSettings>,
@@ -45,7 +45,7 @@ pub enum Task {
     /// Without a size, the driver's own is probed first.
     Query {
         place: Place,
-        ask: Ask,
+        ask: InfoCall,
         size: Option<usize>,
     },
 }
@@ -61,12 +61,12 @@ pub struct Job {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Event {
+pub enum WorkerEvent {
     Begin(Step),
     Loaded(PathBuf),
     /// Why the library is no driver.
     Unusable(String),
-    Platform(Surveyed),
+    Platform(SurveyedPlatform),
     Fault(Fault),
     /// The driver had no resources for a call, which is no fault and no answer.
     Starved(Step),
@@ -75,14 +75,14 @@ pub enum Event {
     Finished,
 }
 
-pub struct Steps<'a> {
+pub struct Announcer<'a> {
     job: &'a Job,
-    pub send: &'a dyn Fn(Event),
+    pub send: &'a dyn Fn(WorkerEvent),
 }
 
-impl Steps<'_> {
+impl Announcer<'_> {
     /// `None` for a call that has crashed before, or any variant of a query that has hung.
-    pub fn attempt<R>(&self, place: Place, call: Call, work: impl FnOnce() -> R) -> Option<R> {
+    pub fn attempt<R>(&self, place: Place, call: DriverCall, work: impl FnOnce() -> R) -> Option<R> {
         let step = Step { place, call };
         let is_like = |hung: &Step| {
             *hung == step || (hung.call.query().is_some() && hung.call.query() == step.call.query())
@@ -90,7 +90,7 @@ impl Steps<'_> {
         if self.job.crashed.contains(&step) || self.job.hung.iter().any(is_like) {
             return None;
         }
-        (self.send)(Event::Begin(step));
+        (self.send)(WorkerEvent::Begin(step));
         Some(work())
     }
 
@@ -101,38 +101,47 @@ impl Steps<'_> {
     }
 
     pub fn send_fault(&self, fault: Fault) {
-        (self.send)(Event::Fault(fault));
+        (self.send)(WorkerEvent::Fault(fault));
     }
 }
 
-pub fn work(job: &Job, send: &dyn Fn(Event)) {
-    let steps = Steps { job, send };
-    match steps.attempt(Place::default(), Call::Load, || Vendor::load(&job.entry)) {
+pub fn work(job: &Job, send: &dyn Fn(WorkerEvent)) {
+    let announcer = Announcer { job, send };
+    match announcer.attempt(Place::default(), DriverCall::Load, || Vendor::load(&job.entry)) {
         None | Some(Ok(None)) => {}
-        Some(Err(cause)) => send(Event::Unusable(cause)),
+        Some(Err(cause)) => send(WorkerEvent::Unusable(cause)),
         Some(Ok(Some(vendor))) => {
-            send(Event::Loaded(vendor.path.clone()));
+            send(WorkerEvent::Loaded(vendor.path.clone()));
             match &job.task {
-                Task::Survey => survey::ask_vendor(&steps, &vendor),
-                Task::Sweep { targets, only, view } => sweep(&steps, &vendor, targets, only, view.as_ref()),
-                Task::Query { place, ask, size } => _ = query(&steps, &vendor, *place, *ask, *size),
+                Task::Survey => survey::ask_vendor(&announcer, &vendor),
+                Task::Sweep { targets, only, view } => {
+                    sweep(&announcer, &vendor, targets, only, view.as_ref())
+                }
+                Task::Query { place, ask, size } => _ = query(&announcer, &vendor, *place, *ask, *size),
             }
         }
     }
-    send(Event::Finished);
+    send(WorkerEvent::Finished);
 }
 
-fn sweep(steps: &Steps<'_>, vendor: &Vendor, targets: &[Target], only: &[u32], view: Option<&ViewSettings>) {
+fn sweep(
+    announcer: &Announcer<'_>,
+    vendor: &Vendor,
+    targets: &[AuditTarget],
+    only: &[u32],
+    view: Option<&ViewSettings>,
+) {
     if let Some(view) = view {
         view.configure();
     }
     let mut position = 0;
     for target in targets {
         let units = plan::units(target, only);
-        let left = &units[steps.job.resume_at.saturating_sub(position).min(units.len())..];
+        let left = &units[announcer.job.resume_at.saturating_sub(position).min(units.len())..];
         position += units.len();
-        let platform = (!left.is_empty()).then(|| Platform::open(steps, vendor, target.index)).flatten();
-        platform.iter().filter(|_| view.is_some()).for_each(Platform::attach_view);
+        let platform =
+            (!left.is_empty()).then(|| OpenPlatform::open(announcer, vendor, target.index)).flatten();
+        platform.iter().filter(|_| view.is_some()).for_each(OpenPlatform::attach_view);
         for group in left.chunk_by(|a, b| a.device == b.device) {
             let answers = group[0].device.and_then(|device| target.devices[device].as_ref());
             let objects = platform
@@ -140,7 +149,7 @@ fn sweep(steps: &Steps<'_>, vendor: &Vendor, targets: &[Target], only: &[u32], v
                 .map(|platform| Objects::new(platform, group[0].device, build_options(answers)));
             for unit in group {
                 objects.as_ref().map(|objects| run(vendor, objects, &unit.test));
-                (steps.send)(Event::UnitDone);
+                (announcer.send)(WorkerEvent::UnitDone);
             }
         }
     }
@@ -160,20 +169,28 @@ fn run(vendor: &Vendor, objects: &Objects<'_>, test: &Test) -> Option<()> {
             queries::test(objects, *ask, *obligation, expected.as_ref())
         }
         Test::Unlisted(ask) => queries::test_unlisted(objects, *ask),
-        Test::Devices(case, verdict, count, usable) => {
-            cases::test_enumeration(objects, *case, *verdict, *count, *usable)
+        Test::Devices(case, expected, count, usable) => {
+            cases::test_enumeration(objects, *case, *expected, *count, *usable)
         }
-        Test::Context(case, verdict) => cases::test_creation(objects, case, *verdict),
+        Test::Context(case, expected) => cases::test_creation(objects, case, *expected),
     }
 }
 
-fn query(steps: &Steps<'_>, vendor: &Vendor, place: Place, ask: Ask, size: Option<usize>) -> Option<()> {
-    let platform = Platform::open(steps, vendor, place.platform)?;
+fn query(
+    announcer: &Announcer<'_>,
+    vendor: &Vendor,
+    place: Place,
+    ask: InfoCall,
+    size: Option<usize>,
+) -> Option<()> {
+    let platform = OpenPlatform::open(announcer, vendor, place.platform)?;
     let options = if ask.function == Function::KernelArg { ARG_INFO_OPTION } else { "" };
     let objects = Objects::new(&platform, place.device, options);
     let probed =
         || objects.ask(ask.offering(Offer::PROBE), |_, seen| seen.size.filter(|_| seen.status.is_ok()))?;
     let size = size.or_else(probed).or_else(|| ask.row()?.ty.fixed_size()).unwrap_or(1024);
-    (steps.send)(Event::Reply(objects.ask(ask.offering(Offer { size, ..ask.offer }), |_, seen| seen)?));
+    (announcer.send)(WorkerEvent::Reply(
+        objects.ask(ask.offering(Offer { size, ..ask.offer }), |_, seen| seen)?,
+    ));
     Some(())
 }

@@ -3,9 +3,9 @@
 use super::machine::{Devices, no_platform};
 use super::settings::Flags;
 use super::{output, query, write};
-use crate::audit::baseline::{Baseline, Choice, Comparison};
+use crate::audit::baseline::{Baseline, Comparison, UserSelection};
 use crate::audit::filter::Filter;
-use crate::audit::report::{Format, Report};
+use crate::audit::report::{Report, ReportFormat};
 use crate::audit::supervisor::Isolation;
 use crate::audit::{self, Sweep, repro};
 use crate::event::{Blame, Severity};
@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(conflicts_with_all = ["repro", "in_process"])]
     dump: Option<PathBuf>,
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
-    format: Format,
+    format: ReportFormat,
     /// Write the report to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -121,8 +121,10 @@ pub fn main(args: Args) -> Result<u8> {
     write_report(args.output.as_deref(), args.write_baseline.as_deref(), &report.render(args.format)?)?;
     let untested = report.comparison.first_failure();
     if let Some(first) = untested {
-        let message =
-            format!("the audit fails on what was not tested, such as {first}. {}", Comparison::WAY_OUT);
+        let message = format!(
+            "the audit fails on what was not tested, such as {first}. {}",
+            Comparison::ALLOW_UNTESTED_HINT
+        );
         output::tell(Severity::Error, &message);
     }
     if report.entries().any(|(_, entry)| entry.is_new_error()) {
@@ -147,7 +149,7 @@ fn write_baseline(path: &Path, report: &Report, filter: &Filter) -> Result<()> {
         );
         output::tell(Severity::Warning, &message);
     }
-    baseline.update(report, comparison.unsought);
+    baseline.update(report, comparison.not_looked_for);
     if output::is_stdout(path) {
         return output::print(&baseline.render());
     }
@@ -185,15 +187,15 @@ fn audit_dump(path: &Path, resolved: &Resolved) -> Result<Report> {
     source.notices.iter().for_each(|notice| output::tell(Severity::Note, notice));
     let mut sections = audit::audit_dump(&source.devices, &source.positions);
     let subject = format!("the dump {}", path.display());
-    let mut choice = Choice::of_dump(&subject, resolved);
+    let mut selection = UserSelection::of_dump(&subject, resolved);
     if let Some(wanted) = &resolved.settings.profile_device {
         let chosen = source.chosen_index(Some(wanted), "--profile-device")?;
         let (p, d) = source.positions[chosen];
         let others = sections
             .extract_if(.., |section| section.order.0 != p || section.order.1.is_some_and(|own| own != d));
-        choice.hidden = others.map(|section| (section.platform.clone(), section.subject())).collect();
+        selection.hidden = others.map(|section| (section.platform.clone(), section.subject())).collect();
     }
-    Ok(Report { subject, sections, failures: Vec::new(), choice, comparison: Comparison::default() })
+    Ok(Report { subject, sections, failures: Vec::new(), selection, comparison: Comparison::default() })
 }
 
 fn audit_drivers(resolved: &Resolved, isolation: Isolation, only: Vec<u32>) -> Result<Report> {
@@ -229,6 +231,7 @@ fn audit_drivers(resolved: &Resolved, isolation: Isolation, only: Vec<u32>) -> R
     } else {
         "the raw drivers".into()
     };
-    let choice = Choice::of_machine(&subject, resolved, &devices.machine, &devices.arrangement.platforms);
-    Ok(Report { subject, sections, failures, choice, comparison: Comparison::default() })
+    let selection =
+        UserSelection::of_machine(&subject, resolved, &devices.machine, &devices.arrangement.platforms);
+    Ok(Report { subject, sections, failures, selection, comparison: Comparison::default() })
 }

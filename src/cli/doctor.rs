@@ -46,7 +46,7 @@ pub fn main(args: Args) -> Result<u8> {
         "Registered",
         library::registered().iter().map(|(by, library)| format!("{}, by {by}", library.display())),
     )?;
-    let devices = Devices::survey_aloud(&resolved.settings, isolation);
+    let devices = Devices::survey_with_wait_note(&resolved.settings, isolation);
     let unreadable = devices.machine.unreadable.iter().map(|failure| format!("{failure} (unreadable)"));
     section("Vendors", devices.machine.drivers.iter().map(describe_vendor).chain(unreadable))?;
     let tree = if !devices.arrangement.platforms.is_empty() {
@@ -165,13 +165,13 @@ fn try_modes(
     /// A client loads every driver, which takes longer than one call.
     const TIMEOUTS_PER_CLIENT: u32 = 6;
     let is_known_to_hang = devices.faults().any(|(_, fault)| fault.rule == HANG.id);
-    let patience = isolation.timeout * if is_known_to_hang { 1 } else { TIMEOUTS_PER_CLIENT };
+    let time_limit = isolation.timeout * if is_known_to_hang { 1 } else { TIMEOUTS_PER_CLIENT };
     let clients =
         [Mode::Layer, Mode::Preload, Mode::Icd].map(|mode| (mode, start_client(mode, flags, resolved)));
-    let deadline = Instant::now() + patience;
+    let deadline = Instant::now() + time_limit;
     let finish = |(launch, client): (Launch, Child)| {
         let Some(status) = wait_until(deadline, client)? else {
-            bail!("a client did not finish within {} s{}", patience.as_secs_f32(), likely_cause(devices));
+            bail!("a client did not finish within {} s{}", time_limit.as_secs_f32(), likely_cause(devices));
         };
         match (status.code(), launch.folder.tally.queries()) {
             (Some(0), 0) => bail!("the loader did not attach the library"),

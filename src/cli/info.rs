@@ -1,7 +1,7 @@
 //! `clguard info`.
 
 use super::audit::IsolationFlags;
-use super::machine::{Devices, Platform};
+use super::machine::{Devices, ViewedPlatform};
 use super::output;
 use super::settings::Flags;
 use crate::spec::table::{CL_DEVICE_NAME, CL_PLATFORM_NAME};
@@ -48,7 +48,7 @@ pub fn main(args: Args) -> Result<u8> {
     let (mut text, mut platforms) = (String::new(), Vec::new());
     let mut is_incomplete = args.wanted.is_none() && !devices.lost_platforms().is_empty();
     for group in chosen.chunk_by(|a, b| a.0.view.number == b.0.view.number) {
-        let platform @ Platform { real, view, .. } = group[0].0;
+        let platform @ ViewedPlatform { real, view, .. } = group[0].0;
         let (id, faults) = (view.number.to_string(), platform.faults(None));
         let own = Table::new(id, CL_PLATFORM_NAME, &real.answers, &view.view, &view.hidden, faults);
         let members = platform

@@ -154,7 +154,9 @@ pub fn install(args: Args) -> Result<u8> {
     let source = library::find(args.library.as_deref())?;
     let target = match &source {
         // A package keeps its own copy up to date.
-        library::Source::File(path) if args.prefix.is_none() && path.starts_with("/usr/lib/clguard") => {
+        library::LibrarySource::File(path)
+            if args.prefix.is_none() && path.starts_with("/usr/lib/clguard") =>
+        {
             path.clone()
         }
         _ => installation.library.clone(),

@@ -38,13 +38,13 @@ pub fn registered() -> Vec<(String, PathBuf)> {
     all.filter(Entry::names_clguard).map(|entry| (entry.file.display().to_string(), entry.library)).collect()
 }
 
-pub enum Source {
+pub enum LibrarySource {
     File(PathBuf),
-    Carried(&'static [u8]),
+    Embedded(&'static [u8]),
 }
 
 /// The `chosen` library, else the installed one, else our own copy.
-pub fn find(chosen: Option<&Path>) -> Result<Source> {
+pub fn find(chosen: Option<&Path>) -> Result<LibrarySource> {
     if let Some(bytes) = chosen.and_then(|path| std::fs::read(path).ok()) {
         let is_ours = bytes.split(|&byte| byte == 0).any(|name| name == crate::os::MARKER.to_bytes());
         ensure!(is_ours, "--library takes a {FILE_NAME}; a driver goes in --vendors");
@@ -52,19 +52,19 @@ pub fn find(chosen: Option<&Path>) -> Result<Source> {
     if let Some(path) = chosen.map(Path::to_owned).or_else(installed) {
         let found =
             path.canonicalize().with_context(|| format!("cannot find the library `{}`", path.display()));
-        return found.map(Source::File);
+        return found.map(LibrarySource::File);
     }
     let missing = || format!("cannot find {FILE_NAME} beside the command; name it with --library");
-    EMBEDDED.map(Source::Carried).with_context(missing)
+    EMBEDDED.map(LibrarySource::Embedded).with_context(missing)
 }
 
-impl Source {
+impl LibrarySource {
     pub fn read(&self) -> Result<Vec<u8>> {
         match self {
             Self::File(path) => {
                 std::fs::read(path).with_context(|| format!("cannot read `{}`", path.display()))
             }
-            Self::Carried(bytes) => Ok(bytes.to_vec()),
+            Self::Embedded(bytes) => Ok(bytes.to_vec()),
         }
     }
 }
@@ -72,7 +72,7 @@ impl Source {
 /// A path from which every descendant can load the library: its own, or else that of a copy.
 pub fn for_descendants(chosen: Option<&Path>) -> Result<PathBuf> {
     match find(chosen)? {
-        Source::File(path) if suits_descendants(&path) => Ok(path),
+        LibrarySource::File(path) if suits_descendants(&path) => Ok(path),
         source => store::keep_library(FILE_NAME, &source.read()?),
     }
 }

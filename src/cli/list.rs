@@ -1,7 +1,7 @@
 //! `clguard list`.
 
 use super::audit::IsolationFlags;
-use super::machine::{Devices, Platform};
+use super::machine::{Devices, ViewedPlatform};
 use super::output;
 use super::settings::Flags;
 use crate::spec::table::*;
@@ -24,7 +24,7 @@ pub struct Args {
 
 /// What platforms and devices have in common.
 #[derive(Serialize)]
-struct Common {
+struct Identity {
     /// `P` or `P:D`.
     id: String,
     name: String,
@@ -38,7 +38,7 @@ struct Common {
 #[derive(Serialize)]
 struct DeviceEntry {
     #[serde(flatten)]
-    common: Common,
+    identity: Identity,
     #[serde(rename = "type")]
     kind: String,
     shown_type: String,
@@ -51,7 +51,7 @@ struct DeviceEntry {
 #[derive(Serialize)]
 struct PlatformEntry {
     #[serde(flatten)]
-    common: Common,
+    identity: Identity,
     library: String,
     faults: Vec<String>,
     devices: Vec<DeviceEntry>,
@@ -77,8 +77,8 @@ pub fn main(args: Args) -> Result<u8> {
     Ok((!devices.gaps().is_empty()).into())
 }
 
-fn common(id: String, name: u32, real: &Snapshot, view: &View, reason: &Option<String>) -> Common {
-    Common {
+fn identity(id: String, name: u32, real: &Snapshot, view: &View, reason: &Option<String>) -> Identity {
+    Identity {
         id,
         name: real.label(name),
         shown_name: view.over(real).label(name),
@@ -89,10 +89,10 @@ fn common(id: String, name: u32, real: &Snapshot, view: &View, reason: &Option<S
     }
 }
 
-fn entry(platform: Platform<'_>) -> PlatformEntry {
-    let Platform { driver, real, view } = platform;
+fn entry(platform: ViewedPlatform<'_>) -> PlatformEntry {
+    let ViewedPlatform { driver, real, view } = platform;
     let devices = platform.devices().enumerate().map(|(index, (real, device))| DeviceEntry {
-        common: common(device.label.clone(), CL_DEVICE_NAME, real, &device.view, &device.hidden),
+        identity: identity(device.label.clone(), CL_DEVICE_NAME, real, &device.view, &device.hidden),
         kind: view::type_names(real),
         shown_type: view::type_names(&device.view.over(real)),
         rank: device.rank,
@@ -101,7 +101,13 @@ fn entry(platform: Platform<'_>) -> PlatformEntry {
         faults: platform.faults(Some(index)),
     });
     PlatformEntry {
-        common: common(view.number.to_string(), CL_PLATFORM_NAME, &real.answers, &view.view, &view.hidden),
+        identity: identity(
+            view.number.to_string(),
+            CL_PLATFORM_NAME,
+            &real.answers,
+            &view.view,
+            &view.hidden,
+        ),
         library: driver.library.as_ref().map(|path| path.display().to_string()).unwrap_or_default(),
         faults: platform.faults(None),
         devices: devices.collect(),
@@ -112,7 +118,7 @@ fn both(real: &str, shown: &str) -> String {
     if real == shown { real.into() } else { format!("{real} (shown as {shown})") }
 }
 
-impl Common {
+impl Identity {
     fn title(&self) -> String {
         let hidden = self.reason.as_ref().map_or_else(String::new, |reason| format!("  [hidden: {reason}]"));
         format!("{}  {}{hidden}", self.id, both(&self.name, &self.shown_name))
@@ -130,8 +136,8 @@ pub fn tree(devices: &Devices) -> String {
     for platform in devices.platforms().into_iter().map(entry) {
         let stem = if platform.devices.is_empty() { "   no device, " } else { "│  " };
         lines.extend([
-            platform.common.title(),
-            format!("{stem}{}, {}", platform.common.versions(), platform.library),
+            platform.identity.title(),
+            format!("{stem}{}, {}", platform.identity.versions(), platform.library),
         ]);
         for (index, device) in platform.devices.iter().enumerate() {
             let (branch, stem) =
@@ -143,17 +149,17 @@ pub fn tree(devices: &Devices) -> String {
                 .filter(|aspect| !device.shown_aspects.contains(aspect))
                 .collect();
             lines.extend([
-                format!("{branch} {}", device.common.title()),
+                format!("{branch} {}", device.identity.title()),
                 format!(
                     "{stem}      {}, {}, rank {}",
                     both(&device.kind, &device.shown_type),
-                    device.common.versions(),
+                    device.identity.versions(),
                     device.rank
                 ),
                 format!("{stem}      aspects: {}", device.aspects.join(" ")),
             ]);
             lines.extend(
-                (!lost.is_empty() && !device.common.hidden)
+                (!lost.is_empty() && !device.identity.hidden)
                     .then(|| format!("{stem}      not shown: {}", lost.join(" "))),
             );
         }

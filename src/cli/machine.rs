@@ -1,9 +1,9 @@
 //! This machine's devices under the settings, for the commands that show them.
 
 use super::output;
-use crate::audit::call::{Call, Fault, Place};
+use crate::audit::call::{DriverCall, Fault, Place};
 use crate::audit::supervisor::Isolation;
-use crate::audit::survey::{Driver, Machine, Surveyed};
+use crate::audit::survey::{Driver, Machine, SurveyedPlatform};
 use crate::driver::loader::Loader;
 use crate::event::Severity;
 use crate::rules::catalog::HANG;
@@ -37,7 +37,7 @@ pub fn describe_fault(driver: &Driver, fault: &Fault) -> String {
     let call = match fault.step.call.query() {
         Some(query) => format!("{function}({})", Query::name_of(query)),
         // The version says which functions a platform has, so it is asked in the same step.
-        None if fault.step.call == Call::List => {
+        None if fault.step.call == DriverCall::List => {
             format!("clGetPlatformInfo(CL_PLATFORM_VERSION) or {function}")
         }
         None => function.to_owned(),
@@ -51,13 +51,13 @@ pub struct Devices {
 }
 
 #[derive(Clone, Copy)]
-pub struct Platform<'a> {
+pub struct ViewedPlatform<'a> {
     pub driver: &'a Driver,
-    pub real: &'a Surveyed,
+    pub real: &'a SurveyedPlatform,
     pub view: &'a PlatformView,
 }
 
-impl<'a> Platform<'a> {
+impl<'a> ViewedPlatform<'a> {
     pub fn devices(self) -> impl Iterator<Item = (&'a Snapshot, &'a DeviceView)> {
         self.real.devices.iter().zip(&self.view.devices)
     }
@@ -83,7 +83,7 @@ impl Devices {
     }
 
     /// [`Devices::survey`], with a note if it takes so long that the command would seem to hang.
-    pub fn survey_aloud(settings: &Settings, isolation: Isolation) -> Self {
+    pub fn survey_with_wait_note(settings: &Settings, isolation: Isolation) -> Self {
         let (running, finished) = mpsc::channel::<()>();
         std::thread::spawn(move || {
             if finished.recv_timeout(isolation.timeout * 2) == Err(RecvTimeoutError::Timeout) {
@@ -97,7 +97,7 @@ impl Devices {
 
     /// Warns of broken vendors and of each missing answer, and fails if no platform is left.
     pub fn find(settings: &Settings, isolation: Isolation) -> Result<Self> {
-        let devices = Self::survey_aloud(settings, isolation);
+        let devices = Self::survey_with_wait_note(settings, isolation);
         for failure in devices.machine.failures() {
             output::tell(Severity::Warning, &format!("skipping the vendor {failure}"));
         }
@@ -119,7 +119,7 @@ impl Devices {
     /// A sentence for each platform that a crash or a hang left out altogether.
     pub fn lost_platforms(&self) -> Vec<String> {
         self.faults()
-            .filter(|(_, fault)| fault.step.call == Call::List)
+            .filter(|(_, fault)| fault.step.call == DriverCall::List)
             .map(|(driver, fault)| format!("a platform is missing: {}", describe_fault(driver, fault)))
             .collect()
     }
@@ -145,10 +145,10 @@ impl Devices {
     }
 
     /// By their numbers.
-    pub fn platforms(&self) -> Vec<Platform<'_>> {
+    pub fn platforms(&self) -> Vec<ViewedPlatform<'_>> {
         let pairs = self.machine.platforms().zip(&self.arrangement.platforms);
-        let mut platforms: Vec<Platform<'_>> =
-            pairs.map(|((driver, real), view)| Platform { driver, real, view }).collect();
+        let mut platforms: Vec<ViewedPlatform<'_>> =
+            pairs.map(|((driver, real), view)| ViewedPlatform { driver, real, view }).collect();
         platforms.sort_by_key(|platform| platform.view.number);
         platforms
     }
@@ -162,7 +162,7 @@ impl Devices {
     }
 
     /// What a platform's number or a device selector stands for; never nothing.
-    pub fn select(&self, wanted: &str) -> Result<Vec<(Platform<'_>, Option<usize>)>> {
+    pub fn select(&self, wanted: &str) -> Result<Vec<(ViewedPlatform<'_>, Option<usize>)>> {
         let (platforms, selector) = (self.platforms(), Selector::new(wanted.trim()));
         if let Some(&platform) =
             platforms.iter().find(|platform| wanted.trim().parse() == Ok(platform.view.number))

@@ -4,9 +4,9 @@ use super::audit::IsolationFlags;
 use super::machine::Devices;
 use super::output;
 use super::settings::Flags;
-use crate::audit::call::{Ask, Observed, Offer, Place};
-use crate::audit::subject::Subject;
-use crate::audit::worker::{Event, Task};
+use crate::audit::call::{InfoCall, Observed, Offer, Place};
+use crate::audit::object_kind::ObjectKind;
+use crate::audit::worker::{Task, WorkerEvent};
 use crate::driver::ANSWER_LIMIT;
 use crate::spec::table::{CL_PROGRAM_BINARIES, ROWS};
 use crate::spec::text::{self, escaped};
@@ -60,16 +60,16 @@ pub fn main(args: Args) -> Result<u8> {
     let unknown = if device.is_some() { Function::Device } else { Function::Platform };
     let function =
         Query::by_name(args.name.trim()).or(Query::by_value(name)).map_or(unknown, |row| row.function);
-    let subject = Subject::for_function(function)
+    let subject = ObjectKind::for_function(function)
         .with_context(|| format!("clguard makes no object for {}", function.name()))?;
     ensure!(
-        device.is_some() || subject == Subject::Platform,
+        device.is_some() || subject == ObjectKind::Platform,
         "{} needs a device: give P:D",
         Query::name_of(name)
     );
 
     let offer = Offer { size: 0, buffer: !args.null_value, size_ret: !args.null_size_ret };
-    let ask = Ask::new(subject, function, name).offering(offer);
+    let ask = InfoCall::new(subject, function, name).offering(offer);
     let task = Task::Query {
         place: Place { platform: platform.real.index, device },
         ask,
@@ -77,8 +77,8 @@ pub fn main(args: Args) -> Result<u8> {
     };
     let (mut out, mut answered) = (String::new(), false);
     isolation.run(&platform.driver.entry, task, &[], &mut |event| match event {
-        Event::Reply(seen) => (out, answered) = (out.clone() + &describe(&seen, ask), true),
-        Event::Fault(fault) => {
+        WorkerEvent::Reply(seen) => (out, answered) = (out.clone() + &describe(&seen, ask), true),
+        WorkerEvent::Fault(fault) => {
             out += &format!("{}\n  {}: {}\n", fault.step.call, fault.rule, escaped(&fault.message))
         }
         _ => {}
@@ -88,7 +88,7 @@ pub fn main(args: Args) -> Result<u8> {
     Ok((!answered).into())
 }
 
-fn describe(seen: &Observed, ask: Ask) -> String {
+fn describe(seen: &Observed, ask: InfoCall) -> String {
     let size = seen.size.map_or_else(
         || if ask.offer.size_ret { "not written" } else { "not asked for" }.into(),
         |size| size.to_string(),

@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 /// How a file is named until it is complete, so that one left by an interruption can be found.
 const PARTIAL_PREFIX: &str = ".clguard-partial-";
 
-enum Target {
+enum ResolvedPath {
     /// `/dev/stdout`, `/dev/fd/N` and the like.
     OwnDescriptor(RawFd),
     /// Another process's, such as a container's `/proc/1/fd/1`.
@@ -24,9 +24,9 @@ enum Target {
 /// A descriptor, a pipe or a device gets them after what it already holds.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || match follow_links(path)? {
-        Target::OwnDescriptor(descriptor) => write_to_descriptor(descriptor, bytes),
-        Target::OtherDescriptor(path) => OpenOptions::new().append(true).open(path)?.write_all(bytes),
-        Target::Named(path) => write_named(&path, bytes),
+        ResolvedPath::OwnDescriptor(descriptor) => write_to_descriptor(descriptor, bytes),
+        ResolvedPath::OtherDescriptor(path) => OpenOptions::new().append(true).open(path)?.write_all(bytes),
+        ResolvedPath::Named(path) => write_named(&path, bytes),
     };
     write().with_context(|| format!("cannot write `{}`", path.display()))
 }
@@ -57,7 +57,7 @@ pub fn create_new(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Whether [`write_whole`] would replace what `path` holds, and not add to it.
 pub fn replaces_content(path: &Path) -> bool {
-    matches!(follow_links(path), Ok(Target::Named(path)) if path.is_file())
+    matches!(follow_links(path), Ok(ResolvedPath::Named(path)) if path.is_file())
 }
 
 /// Removes what interrupted writes left in `folder`. A write that is under way holds its file's lock.
@@ -91,18 +91,18 @@ fn folder_of(path: &Path) -> &Path {
 
 /// One link at a time: `canonicalize` goes through a descriptor to its file, and fails on a link to
 /// a file that does not exist yet.
-fn follow_links(path: &Path) -> io::Result<Target> {
-    const MOST_LINKS: usize = 40;
+fn follow_links(path: &Path) -> io::Result<ResolvedPath> {
+    const MAX_LINKS: usize = 40;
     let mut path = std::path::absolute(path)?;
-    for _ in 0..MOST_LINKS {
-        let Ok(next) = path.read_link() else { return Ok(Target::Named(path)) };
+    for _ in 0..MAX_LINKS {
+        let Ok(next) = path.read_link() else { return Ok(ResolvedPath::Named(path)) };
         let folder = folder_of(&path).canonicalize()?;
         if folder.starts_with("/proc") && folder.ends_with("fd") {
             let is_own = folder.starts_with(Path::new("/proc/self").canonicalize()?);
             let number = path.file_name().and_then(|name| name.to_str()?.parse().ok());
             return Ok(match number {
-                Some(number) if is_own => Target::OwnDescriptor(number),
-                _ => Target::OtherDescriptor(path),
+                Some(number) if is_own => ResolvedPath::OwnDescriptor(number),
+                _ => ResolvedPath::OtherDescriptor(path),
             });
         }
         path = folder.join(next);

@@ -1,7 +1,7 @@
 //! What became of a baseline's findings, and of what its audit tested.
 
-use super::platform::{Loss, Platform};
-use super::{Baseline, Key};
+use super::platform::{Missing, PlatformComparison};
+use super::{Baseline, FindingKey};
 use crate::audit::filter::Filter;
 use crate::audit::report::Report;
 use std::collections::BTreeSet;
@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 pub struct Untested {
     pub platform: String,
     /// `None` for platforms, devices or objects.
-    pub finding: Option<Key>,
+    pub finding: Option<FindingKey>,
     pub what: String,
     pub reason: String,
     /// False where the user's settings explain or allow it.
@@ -26,13 +26,13 @@ impl std::fmt::Display for Untested {
 #[derive(Default)]
 pub struct Comparison {
     /// Looked for, and not found.
-    pub gone: Vec<Key>,
+    pub gone: Vec<FindingKey>,
     pub untested: Vec<Untested>,
     /// The findings that were not tested, or that the user left out.
-    pub unsought: Vec<Key>,
+    pub not_looked_for: Vec<FindingKey>,
 }
 
-enum Verdict {
+enum Absence {
     Gone,
     /// By the user's choice, so it is not listed.
     LeftOut,
@@ -43,30 +43,30 @@ enum Verdict {
 }
 
 /// Why a known finding does not occur. The steps are the rows of the table in `docs/ci.md`, in order.
-fn decide(key: &Key, platform: &Platform<'_>, filter: &Filter) -> Verdict {
-    if !filter.seeks(key) || platform.is_unnamed() {
-        return Verdict::LeftOut;
+fn decide(key: &FindingKey, platform: &PlatformComparison<'_>, filter: &Filter) -> Absence {
+    if !filter.looks_for(key) || platform.is_omitted_from_vendors() {
+        return Absence::LeftOut;
     }
     if let Some(missing) = &platform.missing {
-        return Verdict::Fails(missing.reason.clone());
+        return Absence::Fails(missing.reason.clone());
     }
     if let Some(reason) = platform.obstacle(key) {
-        return Verdict::Fails(reason);
+        return Absence::Fails(reason);
     }
-    if let Some(reason) = platform.blind_spot(key) {
-        return Verdict::Listed(reason.into());
+    if let Some(reason) = platform.why_not_observable(key) {
+        return Absence::Listed(reason.into());
     }
     if platform.is_narrowed() {
-        return Verdict::LeftOut;
+        return Absence::LeftOut;
     }
     if !platform.was_tried(key) {
-        return Verdict::Fails("no device or object here has that call".into());
+        return Absence::Fails("no device or object here has that call".into());
     }
-    Verdict::Gone
+    Absence::Gone
 }
 
 impl Comparison {
-    pub const WAY_OUT: &str =
+    pub const ALLOW_UNTESTED_HINT: &str =
         "To share a baseline between machines with other drivers or devices, add --allow-untested";
 
     pub fn new(baseline: &Baseline, report: &Report, filter: &Filter) -> Self {
@@ -75,12 +75,12 @@ impl Comparison {
         let names: BTreeSet<&str> =
             baseline.tested.iter().map(|tested| &*tested.platform).chain(with_findings).collect();
         for name in names {
-            let platform = Platform::new(name, baseline, report, filter);
-            if let Some(Loss { what, reason }) = platform.loss() {
-                let (platform, fails) = (name.into(), !platform.is_unnamed());
+            let platform = PlatformComparison::new(name, baseline, report, filter);
+            if let Some(Missing { what, reason }) = platform.loss() {
+                let (platform, fails) = (name.into(), !platform.is_omitted_from_vendors());
                 comparison.untested.push(Untested { platform, finding: None, what, reason, fails });
             }
-            let occurs = |key: &Key| report.entries().any(|(_, entry)| entry.key.is_like(key));
+            let occurs = |key: &FindingKey| report.entries().any(|(_, entry)| entry.key.is_like(key));
             for key in baseline.findings.iter().filter(|key| key.platform == name && !occurs(key)) {
                 comparison.add(key, decide(key, &platform, filter));
             }
@@ -97,14 +97,14 @@ impl Comparison {
         self.untested.iter_mut().for_each(|untested| untested.fails = false);
     }
 
-    fn add(&mut self, key: &Key, verdict: Verdict) {
-        let (reason, fails) = match verdict {
-            Verdict::Gone => return self.gone.push(key.clone()),
-            Verdict::LeftOut => return self.unsought.push(key.clone()),
-            Verdict::Listed(reason) => (reason, false),
-            Verdict::Fails(reason) => (reason, true),
+    fn add(&mut self, key: &FindingKey, absence: Absence) {
+        let (reason, fails) = match absence {
+            Absence::Gone => return self.gone.push(key.clone()),
+            Absence::LeftOut => return self.not_looked_for.push(key.clone()),
+            Absence::Listed(reason) => (reason, false),
+            Absence::Fails(reason) => (reason, true),
         };
-        self.unsought.push(key.clone());
+        self.not_looked_for.push(key.clone());
         let (platform, what) = (key.platform.clone(), key.to_string());
         self.untested.push(Untested { platform, finding: Some(key.clone()), what, reason, fails });
     }

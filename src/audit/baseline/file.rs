@@ -1,7 +1,7 @@
 //! A baseline as JSON Lines. The audit's own JSONL output is one too.
 
-use super::{Baseline, Key, Scope, Tested};
-use crate::audit::subject::Subject;
+use super::{AuditScope, Baseline, FindingKey, Tested};
+use crate::audit::object_kind::ObjectKind;
 use crate::profile::{paste, read_text};
 use crate::report::render::json_line;
 use crate::rules::catalog::{DEFAULT_DEVICE, MISSING_ENTRY_POINT, REFUSED_BY_LOADER};
@@ -15,12 +15,12 @@ const FORMAT: u32 = 1;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
-enum Line {
+enum Record {
     Baseline {
         format: u32,
     },
     Tested(Tested),
-    Finding(Key),
+    Finding(FindingKey),
     /// A report has one for each platform and device.
     Totals {
         #[serde(default)]
@@ -36,7 +36,7 @@ enum Line {
     Other,
 }
 
-impl Line {
+impl Record {
     fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Baseline { .. }, Self::Baseline { .. }) => true,
@@ -50,7 +50,7 @@ impl Line {
 pub struct Comment {
     text: String,
     /// The record below it.
-    about: Line,
+    about: Record,
 }
 
 impl Baseline {
@@ -66,20 +66,20 @@ impl Baseline {
                 comments.push(line.text.to_owned());
                 continue;
             }
-            let parsed: Line = serde_json::from_str(line.text)
+            let parsed: Record = serde_json::from_str(line.text)
                 .with_context(|| format!("line {} is not a record of `--write-baseline`", line.number))?;
             baseline.comments.extend(comments.drain(..).map(|text| Comment { text, about: parsed.clone() }));
             match parsed.clone() {
-                Line::Baseline { format } if format > FORMAT => {
+                Record::Baseline { format } if format > FORMAT => {
                     bail!("format {format} is from a newer clguard")
                 }
-                Line::Tested(tested) => baseline.add(tested),
-                Line::Finding(key) => _ = baseline.findings.insert(key),
+                Record::Tested(tested) => baseline.add(tested),
+                Record::Finding(key) => _ = baseline.findings.insert(key),
                 _ => {}
             }
             lines.push(parsed);
         }
-        baseline.comments.extend(comments.into_iter().map(|text| Comment { text, about: Line::Other }));
+        baseline.comments.extend(comments.into_iter().map(|text| Comment { text, about: Record::Other }));
         let mut deduced = deduce_tested(&lines);
         deduced.retain(|deduced| baseline.tested.iter().all(|tested| tested.platform != deduced.platform));
         baseline.tested.extend(deduced);
@@ -89,10 +89,10 @@ impl Baseline {
     /// A comment stays above its record. If that is gone, it moves to the end.
     pub fn render(mut self) -> String {
         self.tested.sort_by_key(|tested| (tested.platform.clone(), tested.scope.clone()));
-        let lines = [Line::Baseline { format: FORMAT }]
+        let lines = [Record::Baseline { format: FORMAT }]
             .into_iter()
-            .chain(self.tested.into_iter().map(Line::Tested))
-            .chain(self.findings.into_iter().map(Line::Finding));
+            .chain(self.tested.into_iter().map(Record::Tested))
+            .chain(self.findings.into_iter().map(Record::Finding));
         let mut out = String::new();
         for line in lines {
             let above = self.comments.extract_if(.., |comment| comment.about.is_like(&line));
@@ -105,28 +105,28 @@ impl Baseline {
 }
 
 /// The platforms and devices that a file without `tested` records shows to have been there.
-fn deduce_tested(lines: &[Line]) -> Vec<Tested> {
+fn deduce_tested(lines: &[Record]) -> Vec<Tested> {
     let mut counts: BTreeMap<&str, BTreeMap<String, usize>> = BTreeMap::new();
-    let mut scope = Scope::default();
+    let mut scope = AuditScope::default();
     for line in lines {
         match line {
-            Line::Totals { platform, label } if !label.is_empty() => {
-                let subject = if label.contains(':') { Subject::Device } else { Subject::Platform };
+            Record::Totals { platform, label } if !label.is_empty() => {
+                let subject = if label.contains(':') { ObjectKind::Device } else { ObjectKind::Platform };
                 *counts.entry(platform).or_default().entry(subject.name().into()).or_default() += 1;
             }
-            Line::Summary { subject } => scope.view = Scope::view_of(subject),
+            Record::Summary { subject } => scope.view = AuditScope::view_of(subject),
             _ => {}
         }
     }
     for line in lines {
-        let Line::Finding(key) = line else { continue };
+        let Record::Finding(key) = line else { continue };
         if key.is_about_starting() {
             continue;
         }
         let objects = counts.entry(&key.platform).or_default();
-        objects.entry(Subject::Platform.name().into()).or_insert(1);
+        objects.entry(ObjectKind::Platform.name().into()).or_insert(1);
         if needs_a_device(key) {
-            objects.entry(Subject::Device.name().into()).or_insert(1);
+            objects.entry(ObjectKind::Device.name().into()).or_insert(1);
         }
     }
     let tested = |(platform, objects): (&str, _)| Tested {
@@ -139,7 +139,7 @@ fn deduce_tested(lines: &[Line]) -> Vec<Tested> {
     counts.into_iter().map(tested).collect()
 }
 
-fn needs_a_device(key: &Key) -> bool {
+fn needs_a_device(key: &FindingKey) -> bool {
     match &*key.function {
         _ if [MISSING_ENTRY_POINT.id, REFUSED_BY_LOADER.id].contains(&&*key.rule) => false,
         "clGetPlatformInfo" => key.queries().any(|name| name.starts_with("CL_DEVICE_")),

@@ -7,10 +7,10 @@ mod platform;
 mod scope;
 
 pub use compare::{Comparison, Untested};
-pub use scope::{Choice, Scope};
+pub use scope::{AuditScope, UserSelection};
 
+use super::object_kind::ObjectKind;
 use super::report::Report;
-use super::subject::Subject;
 use crate::event::Severity;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,7 +18,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// What makes two findings the same. Device names, driver versions and values are left out, as
 /// they differ between the machines and the builds that share a baseline.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Key {
+pub struct FindingKey {
     pub platform: String,
     pub rule: String,
     pub severity: Severity,
@@ -30,7 +30,7 @@ pub struct Key {
     pub case: String,
 }
 
-impl Key {
+impl FindingKey {
     /// Whether they differ in severity at most.
     pub fn is_like(&self, other: &Self) -> bool {
         *self == Self { severity: self.severity, ..other.clone() }
@@ -44,14 +44,14 @@ impl Key {
 
     /// A driver that dies while it starts has no platform, so the finding has its library's name.
     fn is_about_starting(&self) -> bool {
-        use super::call::Call;
-        [Call::Load, Call::List]
+        use super::call::DriverCall;
+        [DriverCall::Load, DriverCall::List]
             .iter()
             .any(|call| call.function() == self.function && call.arguments() == self.case)
     }
 }
 
-impl std::fmt::Display for Key {
+impl std::fmt::Display for FindingKey {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let arguments: Vec<&str> =
             [&*self.query, &*self.case].into_iter().filter(|part| !part.is_empty()).collect();
@@ -64,7 +64,7 @@ impl std::fmt::Display for Key {
 pub struct Tested {
     pub platform: String,
     #[serde(flatten)]
-    pub scope: Scope,
+    pub scope: AuditScope,
     /// How many platforms and devices, and on how many devices each other kind of object.
     pub objects: BTreeMap<String, usize>,
     /// How many more devices were found, which the settings left out.
@@ -86,20 +86,22 @@ impl Tested {
         for section in report.sections.iter().filter(|section| !section.is_broken_driver()) {
             let tested = all.entry(&section.platform).or_insert_with(|| Self {
                 platform: section.platform.clone(),
-                scope: report.choice.scope.clone(),
-                devices_left_out: report.choice.count_hidden(&section.platform, Subject::Device),
+                scope: report.selection.scope.clone(),
+                devices_left_out: report.selection.count_hidden(&section.platform, ObjectKind::Device),
                 ..Self::default()
             });
             let made =
                 section.coverage.attempted.iter().copied().filter(|&subject| section.coverage.made(subject));
-            for subject in made.filter(|&subject| subject != Subject::HostMemory).chain([section.subject()]) {
+            for subject in
+                made.filter(|&subject| subject != ObjectKind::HostMemory).chain([section.subject()])
+            {
                 *tested.objects.entry(subject.name().into()).or_default() += 1;
             }
         }
         all.into_values().collect()
     }
 
-    fn count(&self, subject: Subject) -> usize {
+    fn count(&self, subject: ObjectKind) -> usize {
         self.objects.get(subject.name()).copied().unwrap_or(0)
     }
 
@@ -110,14 +112,14 @@ impl Tested {
 
 #[derive(Default)]
 pub struct Baseline {
-    findings: BTreeSet<Key>,
+    findings: BTreeSet<FindingKey>,
     tested: Vec<Tested>,
     comments: Vec<file::Comment>,
 }
 
 impl Baseline {
     /// Whether it has this finding, at this severity or a higher one: a release may lower it.
-    pub fn knows(&self, found: &Key) -> bool {
+    pub fn knows(&self, found: &FindingKey) -> bool {
         self.findings.iter().any(|known| found.severity >= known.severity && known.is_like(found))
     }
 
@@ -128,19 +130,19 @@ impl Baseline {
         for mut earlier in std::mem::take(&mut self.tested) {
             let has_its_devices = |now: &Tested| {
                 now.platform == earlier.platform
-                    && now.count(Subject::Device) >= earlier.count(Subject::Device)
+                    && now.count(ObjectKind::Device) >= earlier.count(ObjectKind::Device)
             };
             if earlier.deduced && audited.iter().any(has_its_devices) {
-                earlier.scope = report.choice.scope.clone();
+                earlier.scope = report.selection.scope.clone();
             }
             self.add(earlier);
         }
     }
 
-    /// Takes the report's findings in place of its own, except those in `unsought`.
-    pub fn update(&mut self, report: &Report, unsought: Vec<Key>) {
+    /// Takes the report's findings in place of its own, except those in `not_looked_for`.
+    pub fn update(&mut self, report: &Report, not_looked_for: Vec<FindingKey>) {
         let found = report.entries().map(|(_, entry)| entry.key.clone());
-        self.findings = unsought.into_iter().chain(found).collect();
+        self.findings = not_looked_for.into_iter().chain(found).collect();
         Tested::by(report).into_iter().for_each(|tested| self.add(tested));
     }
 

@@ -1,12 +1,12 @@
 //! The platforms of one name: what this audit had of them, against what the baseline's had.
 
-use super::{Baseline, Key, Tested};
-use crate::audit::call::Call;
+use super::{Baseline, FindingKey, Tested};
+use crate::audit::call::DriverCall;
 use crate::audit::coverage::Coverage;
 use crate::audit::filter::Filter;
-use crate::audit::loading::Need;
+use crate::audit::loading::LoaderStep;
+use crate::audit::object_kind::ObjectKind;
 use crate::audit::report::{Report, Section};
-use crate::audit::subject::Subject;
 use crate::rules::catalog::{MISSING_ENTRY_POINT, REFUSED_BY_LOADER};
 use crate::spec::Query;
 use crate::spec::text::counted;
@@ -16,24 +16,24 @@ const CUT_SHORT: &str = "the driver's audit was cut short";
 
 /// Platforms, devices or objects that the baseline's audit had and this one lacks.
 #[derive(Clone)]
-pub struct Loss {
+pub struct Missing {
     pub what: String,
     pub reason: String,
 }
 
-pub struct Platform<'a> {
+pub struct PlatformComparison<'a> {
     name: &'a str,
     baseline: &'a Baseline,
     report: &'a Report,
     /// Empty for a driver that died before it named a platform. `name` is then its library's.
     earlier: Vec<&'a Tested>,
     sections: Vec<&'a Section>,
-    pub missing: Option<Loss>,
+    pub missing: Option<Missing>,
     /// The kinds of object that fewer devices could make.
-    lost: BTreeSet<Subject>,
+    lost: BTreeSet<ObjectKind>,
 }
 
-impl<'a> Platform<'a> {
+impl<'a> PlatformComparison<'a> {
     pub fn new(name: &'a str, baseline: &'a Baseline, report: &'a Report, filter: &Filter) -> Self {
         let earlier = baseline.tested.iter().filter(|tested| tested.platform == name).collect();
         let sections = report.sections.iter().filter(|section| section.platform == name).collect();
@@ -45,39 +45,39 @@ impl<'a> Platform<'a> {
     }
 
     /// Whether the user has named some of the baseline's drivers, and not this one.
-    pub fn is_unnamed(&self) -> bool {
+    pub fn is_omitted_from_vendors(&self) -> bool {
         let is_audited = |name: &str| self.report.sections.iter().any(|section| section.platform == name);
-        let choice = &self.report.choice;
-        let is_here = is_audited(self.name) || choice.count_hidden(self.name, Subject::Platform) > 0;
-        choice.names_each_driver
+        let selection = &self.report.selection;
+        let is_here = is_audited(self.name) || selection.count_hidden(self.name, ObjectKind::Platform) > 0;
+        selection.names_each_driver
             && !is_here
             && self.baseline.tested.iter().any(|tested| is_audited(&tested.platform))
     }
 
     /// A missing device stands for its objects too.
-    pub fn loss(&self) -> Option<Loss> {
+    pub fn loss(&self) -> Option<Missing> {
         if self.missing.is_some() || self.lost.is_empty() {
             return self.missing.clone();
         }
         let names: Vec<&str> = self.lost.iter().map(|subject| subject.name()).collect();
-        Some(Loss { what: format!("the {}", names.join(", ")), reason: self.why_lost() })
+        Some(Missing { what: format!("the {}", names.join(", ")), reason: self.why_lost() })
     }
 
     fn coverages(&self) -> impl Iterator<Item = &Coverage> {
         self.sections.iter().map(|section| &section.coverage)
     }
 
-    fn find_missing(&self) -> Option<Loss> {
+    fn find_missing(&self) -> Option<Missing> {
         // A driver that still dies, in any way, is there.
-        if self.earlier.is_empty() && self.sections.is_empty() && !self.report.choice.started(self.name) {
+        if self.earlier.is_empty() && self.sections.is_empty() && !self.report.selection.started(self.name) {
             let reason = "that driver has no platform here".into();
-            return Some(Loss { what: "1 driver".into(), reason });
+            return Some(Missing { what: "1 driver".into(), reason });
         }
         let shortfall = |subject| self.earlier.iter().find_map(|earlier| self.shortfall(subject, earlier));
-        shortfall(Subject::Platform).or_else(|| shortfall(Subject::Device))
+        shortfall(ObjectKind::Platform).or_else(|| shortfall(ObjectKind::Device))
     }
 
-    fn shortfall(&self, subject: Subject, earlier: &Tested) -> Option<Loss> {
+    fn shortfall(&self, subject: ObjectKind, earlier: &Tested) -> Option<Missing> {
         let audited = self.sections.iter().filter(|section| section.subject() == subject).count();
         let (wanted, present) = (earlier.count(subject), audited + self.excused(subject, earlier));
         if present >= wanted {
@@ -85,38 +85,38 @@ impl<'a> Platform<'a> {
         }
         let count = |number: usize| counted(number as u64, subject.name());
         let reason = format!("the baseline has {}, and this audit has {present}", count(wanted));
-        Some(Loss { what: count(wanted - present), reason })
+        Some(Missing { what: count(wanted - present), reason })
     }
 
     /// How many this audit found and then left out, by other settings than the baseline's.
-    fn excused(&self, subject: Subject, earlier: &Tested) -> usize {
+    fn excused(&self, subject: ObjectKind, earlier: &Tested) -> usize {
         // A device that the same settings no longer choose has changed.
-        if earlier.scope == self.report.choice.scope {
+        if earlier.scope == self.report.selection.scope {
             return 0;
         }
         // One that was left out then too must not stand in for one that has vanished.
-        let then = if subject == Subject::Device { earlier.devices_left_out } else { 0 };
-        self.report.choice.count_hidden(self.name, subject).saturating_sub(then)
+        let then = if subject == ObjectKind::Device { earlier.devices_left_out } else { 0 };
+        self.report.selection.count_hidden(self.name, subject).saturating_sub(then)
     }
 
     /// Whether other settings than the baseline's leave out some of its devices.
     pub fn is_narrowed(&self) -> bool {
-        let choice = &self.report.choice;
-        let hides = |subject| choice.count_hidden(self.name, subject) > 0;
-        (hides(Subject::Platform) || hides(Subject::Device))
-            && self.earlier.iter().any(|earlier| earlier.scope != choice.scope)
+        let selection = &self.report.selection;
+        let hides = |subject| selection.count_hidden(self.name, subject) > 0;
+        (hides(ObjectKind::Platform) || hides(ObjectKind::Device))
+            && self.earlier.iter().any(|earlier| earlier.scope != selection.scope)
     }
 
-    fn find_lost(&self, filter: &Filter) -> BTreeSet<Subject> {
-        let is_lost = |&subject: &Subject| {
-            !matches!(subject, Subject::Platform | Subject::Device | Subject::HostMemory)
+    fn find_lost(&self, filter: &Filter) -> BTreeSet<ObjectKind> {
+        let is_lost = |&subject: &ObjectKind| {
+            !matches!(subject, ObjectKind::Platform | ObjectKind::Device | ObjectKind::HostMemory)
                 && filter.needs(subject)
                 && self.earlier.iter().any(|earlier| self.has_lost(subject, earlier, filter))
         };
-        Subject::ALL.iter().copied().filter(is_lost).collect()
+        ObjectKind::ALL.iter().copied().filter(is_lost).collect()
     }
 
-    fn has_lost(&self, subject: Subject, earlier: &Tested, filter: &Filter) -> bool {
+    fn has_lost(&self, subject: ObjectKind, earlier: &Tested, filter: &Filter) -> bool {
         let missed: Vec<&Coverage> = self.coverages().filter(|coverage| coverage.missed(subject)).collect();
         if earlier.deduced {
             // Had that audit failed to make it too, its baseline would have the finding.
@@ -127,7 +127,7 @@ impl<'a> Platform<'a> {
         let possible = self.coverages().filter(|coverage| coverage.possible.contains(&subject)).count();
         let is_fewer = possible.saturating_sub(missed.len()) < earlier.count(subject);
         // Other settings may take objects away, but they do not make a creation fail.
-        let now = &self.report.choice.scope;
+        let now = &self.report.selection.scope;
         let may_be_hidden = earlier.scope.view != now.view || (earlier.scope != *now && self.is_narrowed());
         is_fewer && !(missed.is_empty() && may_be_hidden)
     }
@@ -142,11 +142,11 @@ impl<'a> Platform<'a> {
     }
 
     /// What stood in this audit's way, and not in that of the baseline's.
-    pub fn obstacle(&self, key: &Key) -> Option<String> {
+    pub fn obstacle(&self, key: &FindingKey) -> Option<String> {
         if self.coverages().any(|coverage| coverage.cut_short) {
             return Some(CUT_SHORT.into());
         }
-        let is_needed = |subject: &&Subject| {
+        let is_needed = |subject: &&ObjectKind| {
             subject.creator() == key.function
                 || subject.functions().iter().any(|function| function.name() == key.function)
         };
@@ -156,14 +156,14 @@ impl<'a> Platform<'a> {
         let names = |query: &str| key.queries().any(|own| own == query);
         let is_same_call =
             |function: &str, case: &str| key.query.is_empty() && key.function == function && key.case == case;
-        let is_keys = |call: &Call| match call.query() {
+        let is_keys = |call: &DriverCall| match call.query() {
             Some(query) => names(&Query::name_of(query)),
             None => is_same_call(call.function(), &call.arguments()),
         };
-        if self.coverages().flat_map(|coverage| &coverage.starved).any(is_keys) {
+        if self.coverages().flat_map(|coverage| &coverage.out_of_resources).any(is_keys) {
             return Some("the driver ran out of resources".into());
         }
-        let blocks = |other: &&Key| {
+        let blocks = |other: &&FindingKey| {
             (is_same_call(&other.function, &other.case) || names(&other.query)) && !self.baseline.knows(other)
         };
         let obstacle = self.coverages().flat_map(|coverage| &coverage.obstacles).find(blocks)?;
@@ -171,8 +171,8 @@ impl<'a> Platform<'a> {
     }
 
     /// Why this kind of audit may not show what the baseline's did.
-    pub fn blind_spot(&self, key: &Key) -> Option<&'static str> {
-        let view = &self.report.choice.scope.view;
+    pub fn why_not_observable(&self, key: &FindingKey) -> Option<&'static str> {
+        let view = &self.report.selection.scope.view;
         if self.earlier.iter().any(|earlier| earlier.scope.view != *view) {
             return Some(match view.as_str() {
                 "" => "the baseline is of a view or a dump",
@@ -182,11 +182,11 @@ impl<'a> Platform<'a> {
         }
         let has_no_icd_file =
             !self.sections.is_empty() && self.sections.iter().all(|section| section.icd_file.is_none());
-        (has_no_icd_file && key.function == Need::ExactName.call().0)
+        (has_no_icd_file && key.function == LoaderStep::ExactName.call().0)
             .then_some("the library was named without its .icd file")
     }
 
-    pub fn was_tried(&self, key: &Key) -> bool {
+    pub fn was_tried(&self, key: &FindingKey) -> bool {
         if !key.query.is_empty() {
             return key
                 .queries()
@@ -200,10 +200,10 @@ impl<'a> Platform<'a> {
             return true;
         }
         // No longer claiming an object is a fix for failing to make it.
-        let is_withdrawn = |&subject: &Subject| {
-            Call::Make(subject).arguments() == key.case
+        let is_withdrawn = |&subject: &ObjectKind| {
+            DriverCall::Make(subject).arguments() == key.case
                 && self.coverages().all(|coverage| !coverage.possible.contains(&subject))
         };
-        self.coverages().any(|coverage| coverage.called(key)) || Subject::ALL.iter().any(is_withdrawn)
+        self.coverages().any(|coverage| coverage.called(key)) || ObjectKind::ALL.iter().any(is_withdrawn)
     }
 }

@@ -1,6 +1,6 @@
 //! What the user chose to audit, and what this audit found and left out because of that.
 
-use crate::audit::subject::Subject;
+use crate::audit::object_kind::ObjectKind;
 use crate::audit::survey::Machine;
 use crate::settings::Resolved;
 use crate::spec::Answers;
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 /// The settings that decide what an audit can see. Under the same ones, it must see as much again.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Scope {
+pub struct AuditScope {
     /// The clamp, or `dump`; empty for the raw drivers.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub view: String,
@@ -19,7 +19,7 @@ pub struct Scope {
     pub selection: String,
 }
 
-impl Scope {
+impl AuditScope {
     /// From a report's `subject`.
     pub fn view_of(subject: &str) -> String {
         match subject.strip_prefix("the view under ") {
@@ -41,19 +41,19 @@ impl Scope {
 }
 
 #[derive(Default)]
-pub struct Choice {
-    pub scope: Scope,
+pub struct UserSelection {
+    pub scope: AuditScope,
     /// The platforms and devices that are there but left out, by their platform's name.
-    pub hidden: Vec<(String, Subject)>,
+    pub hidden: Vec<(String, ObjectKind)>,
     /// The file names of the libraries that have a platform, shown or not.
     started: Vec<String>,
     /// Whether `vendors` names each driver. Only from a folder can one vanish with no error.
     pub(super) names_each_driver: bool,
 }
 
-impl Choice {
+impl UserSelection {
     pub fn of_dump(subject: &str, resolved: &Resolved) -> Self {
-        Self { scope: Scope::new(subject, resolved), ..Self::default() }
+        Self { scope: AuditScope::new(subject, resolved), ..Self::default() }
     }
 
     pub fn of_machine(subject: &str, resolved: &Resolved, machine: &Machine, views: &[PlatformView]) -> Self {
@@ -61,19 +61,19 @@ impl Choice {
         for ((driver, platform), view) in machine.platforms().zip(views) {
             let name = platform.answers.label(CL_PLATFORM_NAME);
             if view.hidden.is_some() {
-                hidden.push((name.clone(), Subject::Platform));
+                hidden.push((name.clone(), ObjectKind::Platform));
             }
             let devices = view.devices.iter().filter(|device| device.hidden.is_some());
-            hidden.extend(devices.map(|_| (name.clone(), Subject::Device)));
+            hidden.extend(devices.map(|_| (name.clone(), ObjectKind::Device)));
             let library = driver.library.as_ref().and_then(|path| path.file_name());
             started.extend(library.map(|name| name.display().to_string()));
         }
         let vendors = &resolved.settings.vendors;
         let names_each_driver = !vendors.is_empty() && !vendors.iter().any(|path| path.is_dir());
-        Self { scope: Scope::new(subject, resolved), hidden, started, names_each_driver }
+        Self { scope: AuditScope::new(subject, resolved), hidden, started, names_each_driver }
     }
 
-    pub(super) fn count_hidden(&self, platform: &str, subject: Subject) -> usize {
+    pub(super) fn count_hidden(&self, platform: &str, subject: ObjectKind) -> usize {
         self.hidden.iter().filter(|(name, own)| name == platform && *own == subject).count()
     }
 

@@ -1,8 +1,8 @@
 //! One object a line. A finding has the fields of the live log's, and its device's.
 
-use super::{Entry, Report, Section, Totals};
-use crate::audit::baseline::{Key, Tested};
-use crate::audit::subject::Subject;
+use super::{Report, ReportEntry, Section, Totals};
+use crate::audit::baseline::{FindingKey, Tested};
+use crate::audit::object_kind::ObjectKind;
 use crate::event::{Blame, Severity};
 use crate::report::render::json_line;
 use serde::Serialize;
@@ -19,11 +19,11 @@ struct Origin<'a> {
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
-enum Line<'a> {
+enum ReportLine<'a> {
     Finding {
         pid: u32,
         #[serde(flatten)]
-        key: &'a Key,
+        key: &'a FindingKey,
         blame: Blame,
         object: String,
         message: &'a str,
@@ -45,13 +45,13 @@ enum Line<'a> {
         totals: Totals,
     },
     Tested(Tested),
-    Gone(&'a Key),
+    Gone(&'a FindingKey),
     Untested {
         /// Left out where the finding has it.
         #[serde(skip_serializing_if = "Option::is_none")]
         platform: Option<&'a str>,
         #[serde(flatten)]
-        finding: Option<&'a Key>,
+        finding: Option<&'a FindingKey>,
         message: String,
         fails: bool,
     },
@@ -73,18 +73,18 @@ fn origin(section: &Section) -> Origin<'_> {
     Origin { label: section.label(), device, version, driver_version, library }
 }
 
-fn finding<'a>(report: &Report, section: &'a Section, entry: &'a Entry) -> Line<'a> {
+fn finding<'a>(report: &Report, section: &'a Section, entry: &'a ReportEntry) -> ReportLine<'a> {
     let earlier =
         report.sections.iter().filter(|other| other.order.1.is_some() && other.order < section.order);
-    Line::Finding {
+    ReportLine::Finding {
         pid: std::process::id(),
         key: &entry.key,
         blame: entry.rule.blame,
         object: match entry.fault.step.call.subject() {
-            Subject::Platform => {
+            ObjectKind::Platform => {
                 format!("platform#{}", section.label().split(':').next().unwrap_or_default())
             }
-            Subject::Device => format!("device#{}", earlier.count()),
+            ObjectKind::Device => format!("device#{}", earlier.count()),
             other => other.name().into(),
         },
         message: &entry.fault.message,
@@ -101,26 +101,26 @@ pub fn render(report: &Report) -> String {
     let mut lines = Vec::new();
     for section in &report.sections {
         lines.extend(section.entries.iter().map(|entry| finding(report, section, entry)));
-        lines.push(Line::Totals {
+        lines.push(ReportLine::Totals {
             platform: &section.platform,
             origin: origin(section),
             totals: Totals::of([section]),
         });
     }
-    lines.extend(Tested::by(report).into_iter().map(Line::Tested));
-    lines.extend(report.comparison.gone.iter().map(Line::Gone));
-    lines.extend(report.comparison.untested.iter().map(|untested| Line::Untested {
+    lines.extend(Tested::by(report).into_iter().map(ReportLine::Tested));
+    lines.extend(report.comparison.gone.iter().map(ReportLine::Gone));
+    lines.extend(report.comparison.untested.iter().map(|untested| ReportLine::Untested {
         platform: untested.finding.is_none().then_some(&untested.platform),
         finding: untested.finding.as_ref(),
         message: format!("not tested: {untested}"),
         fails: untested.fails,
     }));
-    let failure = |cause: &String| Line::Message {
+    let failure = |cause: &String| ReportLine::Message {
         severity: Severity::Warning,
         message: format!("not audited: {cause}"),
     };
     lines.extend(report.failures.iter().map(failure));
     let totals = report.totals();
-    lines.push(Line::Summary { subject: &report.subject, untested: totals.untested, totals });
+    lines.push(ReportLine::Summary { subject: &report.subject, untested: totals.untested, totals });
     lines.iter().map(json_line).collect()
 }

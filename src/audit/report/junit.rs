@@ -1,6 +1,6 @@
 //! A suite for each platform and device, and a case for each finding. What fails the audit fails here.
 
-use super::{Entry, Report, Section, Totals};
+use super::{Report, ReportEntry, Section, Totals};
 use crate::audit::baseline::{Comparison, Untested};
 use crate::spec::text::escaped;
 use quick_junit::{NonSuccessKind, SerializeError, TestCase, TestCaseStatus, TestSuite};
@@ -44,12 +44,12 @@ fn untested_case(untested: &Untested) -> TestCase {
     };
     status.set_message(escaped(&untested.reason));
     if untested.fails {
-        status.set_description(Comparison::WAY_OUT);
+        status.set_description(Comparison::ALLOW_UNTESTED_HINT);
     }
     TestCase::new(escaped(&format!("not tested: {} on {}", untested.what, untested.platform)), status)
 }
 
-fn case(entry: &Entry) -> TestCase {
+fn case(entry: &ReportEntry) -> TestCase {
     let mut status = match entry.is_new_error() {
         true => TestCaseStatus::non_success(NonSuccessKind::Failure),
         false => TestCaseStatus::skipped(),

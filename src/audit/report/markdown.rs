@@ -1,6 +1,6 @@
 //! For a bug report.
 
-use super::{Entry, Report, Totals};
+use super::{Report, ReportEntry, Totals};
 use crate::spec::text::escaped;
 
 /// Text from a driver must not become a link, a tag, a mention or another cell.
@@ -58,8 +58,8 @@ pub fn render(report: &Report) -> String {
     out
 }
 
-fn row(entry: &Entry) -> String {
-    let Entry { key, rule, fault, .. } = entry;
+fn row(entry: &ReportEntry) -> String {
+    let ReportEntry { key, rule, fault, .. } = entry;
     let bytes = entry.bytes().map_or_else(String::new, |hex| format!(". Bytes: `{hex:.64}`"));
     let (severity, message) = (key.severity.name(), literal(&fault.message));
     format!("| {severity} | {} | {} | `{}` | {message}{bytes} |\n", rule.id, rule.section, entry.call)

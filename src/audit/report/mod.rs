@@ -5,10 +5,10 @@ mod junit;
 mod markdown;
 mod text;
 
-use super::baseline::{Choice, Comparison, Key};
-use super::call::{Ask, Call, Fault, Offer, Place, or_null};
+use super::baseline::{Comparison, FindingKey, UserSelection};
+use super::call::{DriverCall, Fault, InfoCall, Offer, Place, or_null};
 use super::coverage::Coverage;
-use super::subject::{Subject, build_options};
+use super::object_kind::{ObjectKind, build_options};
 use crate::event::{Rule, Severity};
 use crate::rules::catalog;
 use crate::spec::table::*;
@@ -17,15 +17,15 @@ use crate::spec::{Answers, Query, Snapshot};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum Format {
+pub enum ReportFormat {
     Text,
     Jsonl,
     Junit,
     Markdown,
 }
 
-pub struct Entry {
-    pub key: Key,
+pub struct ReportEntry {
+    pub key: FindingKey,
     pub rule: &'static Rule,
     pub fault: Fault,
     /// The call that showed it. In a dump, where none was made, the query's name.
@@ -55,7 +55,7 @@ pub struct Section {
     /// The platform's or the device's own.
     pub answers: Snapshot,
     pub coverage: Coverage,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ReportEntry>,
 }
 
 pub struct Report {
@@ -64,12 +64,12 @@ pub struct Report {
     pub sections: Vec<Section>,
     /// Vendors that could not be audited.
     pub failures: Vec<String>,
-    pub choice: Choice,
+    pub selection: UserSelection,
     /// With the baseline.
     pub comparison: Comparison,
 }
 
-impl Entry {
+impl ReportEntry {
     /// The start of the driver's answer, in hex.
     fn bytes(&self) -> Option<String> {
         let bytes = self.fault.evidence.first()?.bytes.as_deref().filter(|bytes| !bytes.is_empty())?;
@@ -119,8 +119,8 @@ impl Section {
     }
 
     /// A platform or a device.
-    pub fn subject(&self) -> Subject {
-        if self.order.1.is_some() { Subject::Device } else { Subject::Platform }
+    pub fn subject(&self) -> ObjectKind {
+        if self.order.1.is_some() { ObjectKind::Device } else { ObjectKind::Platform }
     }
 
     /// Whether the rules about values had the query's answer, or it was tried in a way that can break `rule`.
@@ -128,11 +128,11 @@ impl Section {
         self.answers.keys().any(|&own| Query::name_of(own) == query) || self.coverage.asked(query, rule)
     }
 
-    pub(super) fn count(&mut self, call: &Call) {
-        if let Call::Make(subject) = call {
+    pub(super) fn count(&mut self, call: &DriverCall) {
+        if let DriverCall::Make(subject) = call {
             self.coverage.attempted.insert(*subject);
         }
-        if !matches!(call, Call::Loader(_)) {
+        if !matches!(call, DriverCall::Loader(_)) {
             self.calls += 1;
         }
     }
@@ -143,7 +143,7 @@ impl Section {
         let call = &fault.step.call;
         // Refusing an odd size probe is a habit of the function, whatever the query.
         let habit = match call {
-            Call::Query(Ask { offer, .. })
+            DriverCall::Query(InfoCall { offer, .. })
                 if *rule == catalog::BUFFER_REFUSED && !offer.buffer && *offer != Offer::PROBE =>
             {
                 Some(format!("{}, NULL, {}", offer.size, or_null(offer.size_ret, "&size")))
@@ -151,13 +151,15 @@ impl Section {
             _ => None,
         };
         let case = match call {
-            Call::Query(_) => {
+            DriverCall::Query(_) => {
                 fault.related.iter().map(|&query| Query::name_of(query)).collect::<Vec<_>>().join(", ")
             }
-            Call::Binaries { null_entries, .. } => if *null_entries { "NULL entries" } else { "" }.into(),
+            DriverCall::Binaries { null_entries, .. } => {
+                if *null_entries { "NULL entries" } else { "" }.into()
+            }
             _ => call.arguments(),
         };
-        let key = Key {
+        let key = FindingKey {
             platform: self.platform.clone(),
             rule: fault.rule.clone(),
             severity: fault.severity,
@@ -172,7 +174,7 @@ impl Section {
             // A dump has values, not the driver's bytes.
             fault.evidence.clear();
         }
-        let is_same = |other: &Key| other.is_like(&key);
+        let is_same = |other: &FindingKey| other.is_like(&key);
         let rank =
             |fault: &Fault| (fault.severity, fault.evidence.first().is_none_or(|seen| seen.bytes.is_none()));
         if self.entries.iter().all(|entry| !is_same(&entry.key) || rank(&entry.fault) > rank(&fault)) {
@@ -180,7 +182,7 @@ impl Section {
             let position = self
                 .entries
                 .partition_point(|entry| (entry.key.severity, entry.rule.id) <= (key.severity, rule.id));
-            self.entries.insert(position, Entry { key, rule, fault, call, known: false, repro: None });
+            self.entries.insert(position, ReportEntry { key, rule, fault, call, known: false, repro: None });
         }
     }
 
@@ -262,7 +264,7 @@ impl std::fmt::Display for Totals {
 }
 
 impl Report {
-    pub fn entries(&self) -> impl Iterator<Item = (&Section, &Entry)> {
+    pub fn entries(&self) -> impl Iterator<Item = (&Section, &ReportEntry)> {
         self.sections.iter().flat_map(|section| section.entries.iter().map(move |entry| (section, entry)))
     }
 
@@ -270,12 +272,12 @@ impl Report {
         Totals { untested: self.comparison.untested.len(), ..Totals::of(&self.sections) }
     }
 
-    pub fn render(&self, format: Format) -> anyhow::Result<String> {
+    pub fn render(&self, format: ReportFormat) -> anyhow::Result<String> {
         Ok(match format {
-            Format::Text => text::render(self),
-            Format::Jsonl => jsonl::render(self),
-            Format::Junit => junit::render(self)?,
-            Format::Markdown => markdown::render(self),
+            ReportFormat::Text => text::render(self),
+            ReportFormat::Jsonl => jsonl::render(self),
+            ReportFormat::Junit => junit::render(self)?,
+            ReportFormat::Markdown => markdown::render(self),
         })
     }
 }

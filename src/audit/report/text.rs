@@ -1,6 +1,6 @@
 //! For a terminal: by device, then by severity and rule.
 
-use super::{Entry, Report, Totals};
+use super::{Report, ReportEntry, Totals};
 use crate::event::Severity;
 use crate::rules::catalog::UNLISTED_ANSWER;
 use crate::spec::text::escaped;
@@ -14,7 +14,7 @@ pub fn render(report: &Report) -> String {
     let mut out = format!("clguard audit of {}\n", escaped(&report.subject));
     for section in &report.sections {
         out += &format!("\n{BOLD}{}: {}{BOLD:#}\n", section.heading(), escaped(&section.identity()));
-        let new: Vec<&Entry> = section.entries.iter().filter(|entry| !entry.known).collect();
+        let new: Vec<&ReportEntry> = section.entries.iter().filter(|entry| !entry.known).collect();
         out.extend(
             new.chunk_by(|a, b| (a.rule.id, a.key.severity) == (b.rule.id, b.key.severity)).map(group),
         );
@@ -32,8 +32,8 @@ pub fn render(report: &Report) -> String {
     out + &format!("{BOLD}in all: {}{BOLD:#}\n", report.totals())
 }
 
-fn group(entries: &[&Entry]) -> String {
-    let Entry { key, rule, .. } = entries[0];
+fn group(entries: &[&ReportEntry]) -> String {
+    let ReportEntry { key, rule, .. } = entries[0];
     let colour = match key.severity {
         Severity::Error => AnsiColor::Red,
         Severity::Warning => AnsiColor::Yellow,

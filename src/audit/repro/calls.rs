@@ -1,25 +1,25 @@
 //! In C: what the specification requires of each call that is not a plain query.
 
-use crate::audit::call::{Call, Creation, Enumeration, Members, or_null};
+use crate::audit::call::{ContextCreation, ContextDevices, DriverCall, Enumeration, or_null};
+use crate::audit::object_kind::ObjectKind;
 use crate::audit::plan::Test;
 use crate::audit::report::Section;
-use crate::audit::subject::Subject;
 use crate::driver::EntryPoint;
 use crate::rules::device::requirement::literal;
 use crate::spec::Status;
 use crate::spec::text::type_name;
 
-pub fn check(section: &Section, call: &Call) -> String {
+pub fn check(section: &Section, call: &DriverCall) -> String {
     let statements = match call {
         // Setting up has made these calls.
-        Call::Load | Call::Make(_) => return String::new(),
+        DriverCall::Load | DriverCall::Make(_) => return String::new(),
         // These have checks of their own.
-        Call::Query(_) | Call::Loader(_) => return String::new(),
-        Call::List => LISTING.into(),
-        Call::Binaries { subject, null_entries } => binaries(*subject, *null_entries),
-        Call::Devices(case) => enumeration(section, case),
-        Call::Context(case) => creation(section, call.function(), case),
-        Call::EntryPoint(name) => entry_point(name),
+        DriverCall::Query(_) | DriverCall::Loader(_) => return String::new(),
+        DriverCall::List => LISTING.into(),
+        DriverCall::Binaries { subject, null_entries } => binaries(*subject, *null_entries),
+        DriverCall::Devices(case) => enumeration(section, case),
+        DriverCall::Context(case) => creation(section, call.function(), case),
+        DriverCall::EntryPoint(name) => entry_point(name),
     };
     format!("puts({});\n{statements}", literal(call.to_string()))
 }
@@ -29,7 +29,7 @@ const LISTING: &str = "\
     clGetDeviceIDs(platform, CL_DEVICE_TYPE_CUSTOM, 0, NULL, &device_count);
     clGetDeviceIDs(platform, CL_DEVICE_TYPE_DEFAULT, 0, NULL, &device_count);";
 
-fn binaries(subject: Subject, null_entries: bool) -> String {
+fn binaries(subject: ObjectKind, null_entries: bool) -> String {
     let program = subject.name();
     let each = "for (size_t i = 0; i < length / sizeof(size_t); i++)";
     let mut text = format!(
@@ -82,7 +82,7 @@ fn enumeration(section: &Section, case: &Enumeration) -> String {
     }
 }
 
-fn creation(section: &Section, function: &str, case: &Creation) -> String {
+fn creation(section: &Section, function: &str, case: &ContextCreation) -> String {
     let planned = section.coverage.tests.iter().find_map(|test| match test {
         Test::Context(own, (status, _)) if own == case => Some(*status),
         _ => None,
@@ -95,8 +95,8 @@ fn creation(section: &Section, function: &str, case: &Creation) -> String {
     let list =
         format!("(cl_context_properties[]){{{}0}}", case.properties.iter().map(pair).collect::<String>());
     let members = match &case.members {
-        Members::OfType(kind) => type_name(*kind),
-        Members::Listed(devices) => {
+        ContextDevices::OfType(kind) => type_name(*kind),
+        ContextDevices::Listed(devices) => {
             let names: Vec<&str> = devices.iter().map(|&real| or_null(real, "device")).collect();
             format!("{}, (cl_device_id[]){{{}}}", names.len(), names.join(", "))
         }

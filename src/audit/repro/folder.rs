@@ -1,8 +1,8 @@
 //! The `--repro` folder: it holds this audit's programs, each whole, and whatever the user put there.
 
 use super::{HOW_TO_BUILD, program};
+use crate::audit::object_kind::ObjectKind;
 use crate::audit::report::Report;
-use crate::audit::subject::Subject;
 use crate::spec::Snapshot;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
@@ -27,7 +27,7 @@ pub fn write_all(report: &mut Report, folder: &Path, create: fn(&Path, &[u8]) ->
     let mut platform = Snapshot::new();
     for section in &mut report.sections {
         // A platform's section comes before those of its devices.
-        if section.subject() == Subject::Platform {
+        if section.subject() == ObjectKind::Platform {
             platform = section.answers.clone();
         }
         for index in 0..section.entries.len() {

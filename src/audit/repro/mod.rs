@@ -7,10 +7,10 @@ mod query;
 
 pub use folder::{prepare_folder, write_all};
 
-use super::call::{Ask, Call, Offer};
-use super::loading::Need;
-use super::report::{Entry, Section};
-use super::subject::{SOURCE, Subject};
+use super::call::{DriverCall, InfoCall, Offer};
+use super::loading::LoaderStep;
+use super::object_kind::{ObjectKind, SOURCE};
+use super::report::{ReportEntry, Section};
 use crate::rules::device::requirement::{is_offered, literal};
 use crate::rules::device::requirements_of;
 use crate::spec::table::ROWS;
@@ -31,9 +31,9 @@ struct Check {
 }
 
 /// `platform` holds the answers of the section's platform.
-fn program(platform: &Snapshot, section: &Section, entry: &Entry) -> String {
+fn program(platform: &Snapshot, section: &Section, entry: &ReportEntry) -> String {
     let check = match entry.fault.step.call {
-        Call::Loader(need) => check_loading(section, need),
+        DriverCall::Loader(need) => check_loading(section, need),
         _ => check_through_loader(platform, section, entry),
     };
     // Foreign text goes into strings, never into comments.
@@ -88,18 +88,18 @@ fn path_literal(path: Option<&Path>) -> String {
     literal(path.as_os_str().as_encoded_bytes())
 }
 
-fn check_loading(section: &Section, need: Need) -> Check {
+fn check_loading(section: &Section, need: LoaderStep) -> Check {
     let statements = match need {
-        Need::ExactName => format!("expect_exact_name({});", path_literal(section.icd_file.as_deref())),
+        LoaderStep::ExactName => format!("expect_exact_name({});", path_literal(section.icd_file.as_deref())),
         _ => format!("expect_loadable({});", path_literal(section.library.as_deref())),
     };
     Check { functions: include_str!("loader.h").into(), statements }
 }
 
-fn check_through_loader(platform: &Snapshot, section: &Section, entry: &Entry) -> Check {
+fn check_through_loader(platform: &Snapshot, section: &Section, entry: &ReportEntry) -> Check {
     let call = &entry.fault.step.call;
     let check = match call {
-        Call::Query(ask) => check_query(platform, section, entry, *ask),
+        DriverCall::Query(ask) => check_query(platform, section, entry, *ask),
         _ => Check { statements: calls::check(section, call), ..Check::default() },
     };
     Check {
@@ -109,12 +109,12 @@ fn check_through_loader(platform: &Snapshot, section: &Section, entry: &Entry) -
 }
 
 /// Finds the platform and the device, and makes the objects that `call` needs.
-fn set_up(section: &Section, call: &Call) -> String {
+fn set_up(section: &Section, call: &DriverCall) -> String {
     let library = path_literal(section.library.as_deref());
     let mut text = format!("find_platform({library}, {});\n", literal(&section.platform));
     let subjects = call.subject().with_needs();
     let device = section.place.device.unwrap_or(0);
-    if section.place.device.is_some() || subjects.contains(&Subject::Device) {
+    if section.place.device.is_some() || subjects.contains(&ObjectKind::Device) {
         text += &format!("require(device_count > {device}, \"the device\");\n");
     }
     text += &format!("device = devices[{device}];\n");
@@ -128,17 +128,17 @@ fn set_up(section: &Section, call: &Call) -> String {
     text + &statements
 }
 
-fn make(subject: Subject, at_fault: &Call) -> String {
+fn make(subject: ObjectKind, at_fault: &DriverCall) -> String {
     let (statements, name) = (subject.c_statements(), subject.name());
     if statements.is_empty() {
         return String::new();
     }
-    let verb = if *at_fault == Call::Make(subject) { "expect" } else { "require" };
+    let verb = if *at_fault == DriverCall::Make(subject) { "expect" } else { "require" };
     format!("{statements}\n{verb}({name} && status == CL_SUCCESS, \"the {name}\");\n")
 }
 
 /// The call must be right, whichever rule it broke, and so must the value.
-fn check_query(platform: &Snapshot, section: &Section, entry: &Entry, ask: Ask) -> Check {
+fn check_query(platform: &Snapshot, section: &Section, entry: &ReportEntry, ask: InfoCall) -> Check {
     // A finding about a value has no call of its own to repeat.
     let ask = if entry.fault.requirement.is_some() { ask.offering(Offer::PROBE) } else { ask };
     let mut check = query::check(section, entry, ask);
@@ -151,7 +151,7 @@ fn check_query(platform: &Snapshot, section: &Section, entry: &Entry, ask: Ask) 
 }
 
 /// What the rules about values require of the query, then the rule that it broke.
-fn check_values(platform: &Snapshot, section: &Section, entry: &Entry, ask: Ask) -> String {
+fn check_values(platform: &Snapshot, section: &Section, entry: &ReportEntry, ask: InfoCall) -> String {
     let expect = |requirement: &String| format!("expect({requirement},\n{});\n", literal(requirement));
     let mut requirements = match ask.row() {
         // The rules have not seen a query that the driver does not claim, nor an object's.

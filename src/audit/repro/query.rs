@@ -1,11 +1,11 @@
 //! In C: what the specification requires of one info call.
 
 use super::{Check, unless_withdrawn};
-use crate::audit::call::{Ask, Offer};
-use crate::audit::expected::{Expected, Wanted, Word};
+use crate::audit::call::{InfoCall, Offer};
+use crate::audit::expected::{Expected, ExpectedAnswer, ExpectedElement};
 use crate::audit::plan::Test;
 use crate::audit::queries::is_stable;
-use crate::audit::report::{Entry, Section};
+use crate::audit::report::{ReportEntry, Section};
 use crate::driver::ANSWER_LIMIT;
 use crate::rules::answer::Obligation;
 use crate::rules::catalog::*;
@@ -15,7 +15,7 @@ use crate::spec::table::*;
 use crate::spec::types::{Element, Style};
 use crate::spec::{Function, Status, names};
 
-fn planned(section: &Section, ask: Ask) -> Option<&Test> {
+fn planned(section: &Section, ask: InfoCall) -> Option<&Test> {
     section.coverage.tests.iter().find(|test| match test {
         Test::Query(own, ..) | Test::Unlisted(own) => own.offering(ask.offer) == ask,
         _ => false,
@@ -23,11 +23,11 @@ fn planned(section: &Section, ask: Ask) -> Option<&Test> {
 }
 
 /// Whether the driver's version or extensions have the query.
-pub fn is_claimed(section: &Section, ask: Ask) -> bool {
+pub fn is_claimed(section: &Section, ask: InfoCall) -> bool {
     !matches!(planned(section, ask), Some(Test::Unlisted(_)))
 }
 
-pub fn check(section: &Section, entry: &Entry, ask: Ask) -> Check {
+pub fn check(section: &Section, entry: &ReportEntry, ask: InfoCall) -> Check {
     let mut statements = format!("object = {};\n", ask.subject.name());
     if ask.function == Function::MemAllocIntel {
         statements += "owner = context;\n";
@@ -40,14 +40,16 @@ pub fn check(section: &Section, entry: &Entry, ask: Ask) -> Check {
                 must_fail(ask.offer, Status::INVALID_VALUE)
             )
         }
-        (Some(Test::Query(_, _, Some(Expected { wanted: Wanted::Fails(status), .. }))), _) => {
+        (Some(Test::Query(_, _, Some(Expected { wanted: ExpectedAnswer::Fails(status), .. }))), _) => {
             must_fail(ask.offer, *status)
         }
-        (Some(Test::Query(_, _, Some(Expected { wanted: Wanted::FailsOrFalse(status), .. }))), _) => format!(
-            "reply r = {};\nif (r.status == CL_SUCCESS && holds(r, 4, 1, (cl_ulong[]){{CL_FALSE}})) return gone();\n{}",
-            call(ask.offer),
-            expect_status("r", *status)
-        ),
+        (Some(Test::Query(_, _, Some(Expected { wanted: ExpectedAnswer::FailsOrFalse(status), .. }))), _) => {
+            format!(
+                "reply r = {};\nif (r.status == CL_SUCCESS && holds(r, 4, 1, (cl_ulong[]){{CL_FALSE}})) return gone();\n{}",
+                call(ask.offer),
+                expect_status("r", *status)
+            )
+        }
         (Some(Test::Query(_, obligation, expected)), Some(row)) => {
             must_answer(entry, row, ask.offer, *obligation, expected.as_ref())
         }
@@ -63,7 +65,7 @@ pub fn check(section: &Section, entry: &Entry, ask: Ask) -> Check {
     Check { functions: format!("{}\n{}", include_str!("query.h"), get_info(ask)), statements }
 }
 
-fn get_info(ask: Ask) -> String {
+fn get_info(ask: InfoCall) -> String {
     let name = ask.row().map_or_else(|| format!("0x{:04X}", ask.name), |row| row.name.into());
     let (types, leading) = match ask.function {
         Function::ProgramBuild | Function::KernelWorkGroup => ("", format!("object, device, {name}")),
@@ -113,7 +115,7 @@ fn must_fail(offer: Offer, status: Status) -> String {
 
 /// Learns the answer's size afresh, as a fix may change it. Then reads the answer, and repeats the call at fault.
 fn must_answer(
-    entry: &Entry,
+    entry: &ReportEntry,
     row: &Query,
     offer: Offer,
     obligation: Obligation,
@@ -196,7 +198,7 @@ fn check_bytes(row: &Query) -> String {
 }
 
 /// What the type, or the query's grammar, allows.
-fn check_form(entry: &Entry, row: &Query, obligation: Obligation) -> String {
+fn check_form(entry: &ReportEntry, row: &Query, obligation: Obligation) -> String {
     match row.ty.element {
         Element::Char => check_string(entry, row),
         Element::Int { width, .. }
@@ -224,7 +226,7 @@ fn for_each_value(width: usize, condition: &str, what: &str) -> String {
     )
 }
 
-fn check_string(entry: &Entry, row: &Query) -> String {
+fn check_string(entry: &ReportEntry, row: &Query) -> String {
     let mut text = expect("!whole.size || memchr(whole.bytes, 0, whole.size)", "a NUL");
     if *entry.rule == EXTRA_NUL {
         text +=
@@ -251,20 +253,23 @@ fn check_string(entry: &Entry, row: &Query) -> String {
 fn check_expected(row: &Query, expected: Option<&Expected>, reply: &str) -> String {
     let width = row.ty.element_size();
     let condition = match expected.map(|expected| &expected.wanted) {
-        None | Some(Wanted::Fails(_) | Wanted::FailsOrFalse(_) | Wanted::Unspecified) => {
+        None
+        | Some(ExpectedAnswer::Fails(_) | ExpectedAnswer::FailsOrFalse(_) | ExpectedAnswer::Unspecified) => {
             return String::new();
         }
-        Some(Wanted::Nothing) => format!("!{reply}.size || holds({reply}, {width}, 1, (cl_ulong[]){{0}})"),
-        Some(Wanted::Elements(count)) => format!("{reply}.size == {count} * {width}"),
-        Some(Wanted::AtMost(_)) => {
+        Some(ExpectedAnswer::Nothing) => {
+            format!("!{reply}.size || holds({reply}, {width}, 1, (cl_ulong[]){{0}})")
+        }
+        Some(ExpectedAnswer::Elements(count)) => format!("{reply}.size == {count} * {width}"),
+        Some(ExpectedAnswer::AtMost(_)) => {
             format!("element({reply}, {width}, 0) <= number(CL_DEVICE_MAX_WORK_GROUP_SIZE)")
         }
-        Some(Wanted::Text(text)) => format!("holds_text({reply}, {})", literal(text)),
-        Some(Wanted::Words(words)) if words.is_empty() => format!("{reply}.size == 0"),
-        Some(Wanted::Words(words)) => {
-            let spell = |word: &Word| match word {
-                Word::Number(number) => number.to_string(),
-                Word::Object(subject) => format!("(size_t){}", subject.name()),
+        Some(ExpectedAnswer::Text(text)) => format!("holds_text({reply}, {})", literal(text)),
+        Some(ExpectedAnswer::Words(words)) if words.is_empty() => format!("{reply}.size == 0"),
+        Some(ExpectedAnswer::Words(words)) => {
+            let spell = |word: &ExpectedElement| match word {
+                ExpectedElement::Number(number) => number.to_string(),
+                ExpectedElement::Object(subject) => format!("(size_t){}", subject.name()),
             };
             let values: Vec<String> = words.iter().map(spell).collect();
             format!("holds({reply}, {width}, {}, (cl_ulong[]){{{}}})", values.len(), values.join(", "))

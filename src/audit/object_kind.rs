@@ -18,9 +18,9 @@ pub fn build_options(device: Option<&Snapshot>) -> &'static str {
 macro_rules! subjects {
     ($($variant:ident $name:literal [$($needs:ident),*] [$($function:ident),*] $creator:literal $c:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-        pub enum Subject { $($variant,)* }
+        pub enum ObjectKind { $($variant,)* }
 
-        impl Subject {
+        impl ObjectKind {
             /// Each comes after those that it needs.
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
@@ -124,9 +124,9 @@ subjects! {
          void *allocation = create(context, NULL, 64, 0, &status);";
 }
 
-impl Subject {
-    /// Whether a device with these answers can make one, on a platform with `siblings` in all.
-    pub fn exists_on(self, device: &dyn Answers, level: &Level, siblings: usize) -> bool {
+impl ObjectKind {
+    /// Whether a device with these answers can make one, on a platform with `context_devices` in all.
+    pub fn exists_on(self, device: &dyn Answers, level: &Level, context_devices: usize) -> bool {
         const EQUALLY: u64 = cl_sys::CL_DEVICE_PARTITION_EQUALLY as u64;
         let has = |name: &str| Feature::by_name(name).is_some_and(|feature| feature.present(device, level));
         let own = match self {
@@ -135,7 +135,7 @@ impl Subject {
                 device.ints(CL_DEVICE_PARTITION_PROPERTIES).is_some_and(|kinds| kinds.contains(&EQUALLY))
                     && device.int(CL_DEVICE_PARTITION_MAX_SUB_DEVICES) > Some(1)
             }
-            Self::SharedContext => siblings > 1,
+            Self::SharedContext => context_devices > 1,
             Self::QueueWithProperties => level.at_least(V2_0),
             Self::DeviceQueue => has("device-enqueue"),
             Self::SubBuffer | Self::UserEvent => level.at_least(V1_1),
@@ -153,7 +153,7 @@ impl Subject {
         own && self
             .needs()
             .iter()
-            .all(|&need| need == Self::HostMemory || need.exists_on(device, level, siblings))
+            .all(|&need| need == Self::HostMemory || need.exists_on(device, level, context_devices))
     }
 
     /// The plainest object that `function` can be asked about.

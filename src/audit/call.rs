@@ -1,9 +1,9 @@
 //! One call into a driver, as data: the worker announces it, a report names it, and a reproducer
 //! spells it in C.
 
-use super::loading::LoaderStep;
 use super::object_kind::ObjectKind;
 use crate::event::{Finding, Severity};
+use crate::rules::catalog::REFUSED_BY_LOADER;
 use crate::spec::context_properties::Property;
 use crate::spec::table::CL_PROGRAM_BINARIES;
 use crate::spec::text::type_name;
@@ -81,6 +81,42 @@ pub struct ContextCreation {
     pub members: ContextDevices,
     pub user_data: bool,
     pub errcode: bool,
+}
+
+/// A step that ICD loaders take, and that a driver must pass.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum LoaderStep {
+    ExactName,
+    ListByLookup,
+    ListWithoutCount,
+    InfoByName,
+    BothTags,
+    Icd2Functions,
+    Extension,
+    Suffix,
+    Unloadable,
+}
+
+impl LoaderStep {
+    /// The loader's call that shows it: the function, and the arguments.
+    pub fn call(self) -> (&'static str, &'static str) {
+        match self {
+            Self::ExactName => ("dlopen", "the text of the .icd file"),
+            Self::ListByLookup => ("clGetExtensionFunctionAddress", "clIcdGetPlatformIDsKHR"),
+            Self::ListWithoutCount => ("clIcdGetPlatformIDsKHR", "count, list, NULL"),
+            Self::InfoByName => ("clGetExtensionFunctionAddress", "clGetPlatformInfo"),
+            Self::BothTags => ("clIcdGetPlatformIDsKHR", "the platform's dispatch table"),
+            Self::Icd2Functions => ("clGetExtensionFunctionAddress", "the functions of cl_khr_icd 2.0"),
+            Self::Extension => ("clGetPlatformInfo", "platform, CL_PLATFORM_EXTENSIONS"),
+            Self::Suffix => ("clGetPlatformInfo", "platform, CL_PLATFORM_ICD_SUFFIX_KHR"),
+            Self::Unloadable => ("clGetPlatformInfo", "platform, CL_PLATFORM_UNLOADABLE_KHR"),
+        }
+    }
+
+    pub fn fault(self, platform: usize, message: impl Into<String>) -> Fault {
+        let step = Step { place: Place { platform, device: None }, call: DriverCall::Loader(self) };
+        Fault::new(step, REFUSED_BY_LOADER.found(message), Vec::new())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,8 +1,8 @@
 //! What an audit got to test on one platform or device. A finding that does not occur is gone only
 //! if it was looked for.
 
-use super::baseline::FindingKey;
 use super::call::DriverCall;
+use super::key::FindingKey;
 use super::object_kind::ObjectKind;
 use super::plan::Test;
 use crate::rules::catalog::{CRASH, HANG, REFUSED_QUERY, UNLISTED_ANSWER};

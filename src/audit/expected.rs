@@ -3,7 +3,9 @@
 use super::object_kind::{ARG_INFO_OPTION, ObjectKind, SOURCE};
 use crate::spec::context_properties::PLATFORM;
 use crate::spec::features::Feature;
+use crate::spec::query::{GROWS, MAY_BE_UNDEFINED, REVISED, VOLATILE};
 use crate::spec::table::*;
+use crate::spec::types::Element;
 use crate::spec::version::*;
 use crate::spec::{Answers, Function, Level, Query, Status};
 use cl_sys as cl;
@@ -223,5 +225,13 @@ pub fn expected(
         (CL_MEM_ALLOC_BASE_PTR_INTEL, _) => object(Allocation),
         _ => return None,
     };
-    weak_if(row.is(crate::spec::query::REVISED), wanted)
+    weak_if(row.is(REVISED), wanted)
+}
+
+/// Whether two reads must give the same value.
+pub fn is_stable(row: &Query) -> bool {
+    // Structures may have padding, and pointers to strings no stated lifetime.
+    !row.is(VOLATILE | GROWS | MAY_BE_UNDEFINED)
+        && !matches!(row.ty.element, Element::Opaque(2..))
+        && !row.ty.c_name.starts_with("const char*")
 }

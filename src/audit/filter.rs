@@ -1,6 +1,6 @@
 //! What `--only` and `mute` leave.
 
-use super::baseline::FindingKey;
+use super::key::FindingKey;
 use super::object_kind::ObjectKind;
 use crate::report::Mute;
 use crate::spec::{Function, Query};

@@ -1,7 +1,8 @@
 //! Runs a job in child processes: a crash or a hang becomes a finding, and a new child goes on.
 
 use super::call::{DriverCall, Fault, Step};
-use super::worker::{self, Job, Task, WorkerEvent};
+use super::protocol::{Job, Task, WorkerEvent};
+use super::worker;
 use crate::driver::vendors::Entry;
 use crate::os::children;
 use crate::rules::catalog::{CRASH, HANG};
@@ -46,6 +47,20 @@ pub fn serve() -> Result<()> {
 }
 
 impl Isolation {
+    /// Works on all drivers at once, unless they share our process.
+    pub fn each<T: Send, R: Send>(self, items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+        if self.in_process {
+            return items.into_iter().map(work).collect();
+        }
+        std::thread::scope(|scope| {
+            let threads: Vec<_> = items.into_iter().map(|item| scope.spawn(|| work(item))).collect();
+            threads
+                .into_iter()
+                .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect()
+        })
+    }
+
     /// `known` are earlier crashes and hangs of this driver, which are not repeated.
     pub fn run(
         self,

@@ -1,26 +1,13 @@
 //! Every driver's platforms and devices with their answers, fetched where a crash does no harm.
 
-use super::call::{DriverCall, Fault, InfoCall, Offer, Place};
-use super::object_kind::ObjectKind;
-use super::objects::{Objects, OpenPlatform};
+use super::call::{DriverCall, Fault};
+use super::protocol::{SurveyedPlatform, Task, WorkerEvent};
 use super::supervisor::Isolation;
-use super::worker::{Announcer, Task, WorkerEvent};
 use crate::driver::loader::Loader;
-use crate::driver::vendors::{self, Entry, Vendor};
-use crate::spec::table::*;
-use crate::spec::{Answer, Answers, Function, Level, Query, Snapshot};
+use crate::driver::vendors::{self, Entry};
+use crate::spec::Answers;
 use crate::view::{self, Arrangement, PlatformInput, Policy};
-use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct SurveyedPlatform {
-    /// Its position among its driver's platforms.
-    pub index: usize,
-    pub answers: Snapshot,
-    pub devices: Vec<Snapshot>,
-    pub default: Option<usize>,
-}
 
 pub struct Driver {
     pub entry: Entry,
@@ -82,22 +69,6 @@ impl Machine {
     }
 }
 
-impl Isolation {
-    /// Works on all drivers at once, unless they share our process.
-    pub fn each<T: Send, R: Send>(self, items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
-        if self.in_process {
-            return items.into_iter().map(work).collect();
-        }
-        std::thread::scope(|scope| {
-            let threads: Vec<_> = items.into_iter().map(|item| scope.spawn(|| work(item))).collect();
-            threads
-                .into_iter()
-                .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
-        })
-    }
-}
-
 impl Driver {
     fn survey(entry: Entry, isolation: Isolation) -> Self {
         let mut driver = Self {
@@ -121,58 +92,4 @@ impl Driver {
         driver.failure = driver.failure.take().or(fatal).or(result.err().map(|error| format!("{error:#}")));
         driver
     }
-}
-
-/// The worker's side.
-pub fn ask_vendor(announcer: &Announcer<'_>, vendor: &Vendor) {
-    for platform in
-        (0..vendor.platforms().len()).filter_map(|index| OpenPlatform::open(announcer, vendor, index))
-    {
-        let ask_device = |device: usize| {
-            let objects = Objects::new(&platform, Some(device), "");
-            ask_all(&objects, Function::Device, [CL_DEVICE_VERSION, CL_DEVICE_EXTENSIONS], Level::of_device)
-        };
-        let devices: Vec<Snapshot> = (0..platform.devices.len()).map(ask_device).collect();
-        let levels: Vec<Level> = devices.iter().map(|device| Level::of_device(device)).collect();
-        let answers = ask_all(
-            &Objects::new(&platform, None, ""),
-            Function::Platform,
-            [CL_PLATFORM_VERSION, CL_PLATFORM_EXTENSIONS],
-            |answers| Level::of_platform(answers).joined(&levels),
-        );
-        (announcer.send)(WorkerEvent::Platform(SurveyedPlatform {
-            index: platform.index,
-            answers,
-            devices,
-            default: platform.default,
-        }));
-    }
-}
-
-/// `first` are the queries that tell which others exist.
-fn ask_all(
-    objects: &Objects<'_>,
-    function: Function,
-    first: [u32; 2],
-    level: impl Fn(&dyn Answers) -> Level,
-) -> Snapshot {
-    let ask = |query: u32| Some((query, ask_one(objects, function, query)?));
-    let level = level(&first.into_iter().filter_map(ask).collect::<Snapshot>());
-    Query::of(function).filter(|row| level.requires(row)).filter_map(|row| ask(row.value)).collect()
-}
-
-fn ask_one(objects: &Objects<'_>, function: Function, query: u32) -> Option<Answer> {
-    let Place { device, .. } = objects.place;
-    let ask = InfoCall::new(
-        if device.is_some() { ObjectKind::Device } else { ObjectKind::Platform },
-        function,
-        query,
-    );
-    // Probed apart, so that a crash names the right call.
-    let size = match ask.row()?.ty.fixed_size() {
-        Some(size) => size,
-        None => objects.ask(ask, |_, seen| seen.size.unwrap_or(0))?,
-    };
-    let question = objects.question(ask)?;
-    objects.attempt(DriverCall::Query(ask.offering(Offer::of(size))), || question.answer())?
 }

@@ -1,13 +1,17 @@
 //! `clguard audit`.
 
+use super::isolation::IsolationFlags;
 use super::machine::{Devices, no_platform};
 use super::settings::Flags;
 use super::{output, query, write};
-use crate::audit::baseline::{Baseline, Comparison, UserSelection};
+use crate::audit::baseline::{Baseline, Comparison};
 use crate::audit::filter::Filter;
-use crate::audit::report::{Report, ReportFormat};
+use crate::audit::report::{self, ReportFormat};
+use crate::audit::results::AuditResults;
+use crate::audit::selection::UserSelection;
 use crate::audit::supervisor::Isolation;
-use crate::audit::{self, Sweep, repro};
+use crate::audit::sweep::Sweep;
+use crate::audit::{dump, repro};
 use crate::event::{Blame, Severity};
 use crate::report::Mute;
 use crate::rules::catalog;
@@ -17,7 +21,6 @@ use crate::view::Clamp;
 use anyhow::{Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,27 +53,6 @@ pub struct Args {
     flags: Flags,
 }
 
-#[derive(clap::Args)]
-pub struct IsolationFlags {
-    /// How long one call may take (default 10). Loading a driver and building a kernel get ten times as long
-    #[arg(long, value_name = "SECS", value_parser = seconds)]
-    timeout: Option<Duration>,
-    /// Load the driver into this process, so that a debugger stops inside it. A crash then ends the command
-    #[arg(long)]
-    in_process: bool,
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.trim().parse::<f64>().ok().filter(|seconds| (0.001..=86400.0).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("it takes a number of seconds from 0.001 to 86400")
-}
-
-impl From<IsolationFlags> for Isolation {
-    fn from(flags: IsolationFlags) -> Self {
-        Self { timeout: flags.timeout.unwrap_or(Self::default().timeout), in_process: flags.in_process }
-    }
-}
-
 fn parse_filter(only: &[String], mutes: Vec<Mute>) -> Result<Filter> {
     let mut filter = Filter { rules: Vec::new(), queries: Vec::new(), mutes };
     let ids = || catalog::ALL.iter().filter(|rule| rule.blame == Blame::Driver).map(|rule| rule.id);
@@ -98,28 +80,32 @@ pub fn main(args: Args) -> Result<u8> {
     resolved.settings.view.clamp.get_or_insert(Clamp::Off);
     let filter = parse_filter(&args.only, resolved.settings.log.mute.clone())?;
     let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?.unwrap_or_default();
-    let mut report = match &args.dump {
+    let mut results = match &args.dump {
         Some(dump) => audit_dump(dump, &resolved)?,
         None => audit_drivers(&resolved, args.isolation.into(), filter.queries.clone())?,
     };
-    for section in &mut report.sections {
+    for section in &mut results.sections {
         section.entries.retain(|entry| filter.admits(&entry.key));
         for entry in &mut section.entries {
             entry.known = args.write_baseline.is_some() || baseline.knows(&entry.key);
         }
     }
-    report.comparison = Comparison::new(&baseline, &report, &filter);
+    let mut comparison = Comparison::new(&baseline, &results, &filter);
     if args.allow_untested {
-        report.comparison.allow_untested();
+        comparison.allow_untested();
     }
     if let Some(path) = &args.write_baseline {
-        write_baseline(path, &report, &filter)?;
+        write_baseline(path, &results, &filter)?;
     }
     if let Some(folder) = &args.repro {
-        write_reproducers(folder, &mut report)?;
+        write_reproducers(folder, &mut results)?;
     }
-    write_report(args.output.as_deref(), args.write_baseline.as_deref(), &report.render(args.format)?)?;
-    let untested = report.comparison.first_failure();
+    write_report(
+        args.output.as_deref(),
+        args.write_baseline.as_deref(),
+        &report::render(&results, &comparison, args.format)?,
+    )?;
+    let untested = comparison.first_failure();
     if let Some(first) = untested {
         let message = format!(
             "the audit fails on what was not tested, such as {first}. {}",
@@ -127,21 +113,21 @@ pub fn main(args: Args) -> Result<u8> {
         );
         output::tell(Severity::Error, &message);
     }
-    if report.entries().any(|(_, entry)| entry.is_new_error()) {
+    if results.entries().any(|(_, entry)| entry.is_new_error()) {
         return Ok(1);
     }
     // A system has vendor files for hardware that it lacks; a driver that was named must load.
-    if !report.failures.is_empty() && !resolved.settings.vendors.is_empty() {
+    if !results.failures.is_empty() && !resolved.settings.vendors.is_empty() {
         return Ok(2);
     }
     Ok(untested.is_some().into())
 }
 
-fn write_baseline(path: &Path, report: &Report, filter: &Filter) -> Result<()> {
+fn write_baseline(path: &Path, results: &AuditResults, filter: &Filter) -> Result<()> {
     let is_rewritten = !output::is_stdout(path) && write::replaces_content(path);
     let mut baseline = if is_rewritten { Baseline::read(path)? } else { Baseline::default() };
-    baseline.adopt_scope(report);
-    let comparison = Comparison::new(&baseline, report, filter);
+    baseline.adopt_scope(results);
+    let comparison = Comparison::new(&baseline, results, filter);
     if let Some(first) = comparison.first_failure().or(comparison.untested.first()) {
         let message = format!(
             "`{}` keeps what was not tested, such as {first}. To accept that, delete the platform's lines and write it again",
@@ -149,14 +135,14 @@ fn write_baseline(path: &Path, report: &Report, filter: &Filter) -> Result<()> {
         );
         output::tell(Severity::Warning, &message);
     }
-    baseline.update(report, comparison.not_looked_for);
+    baseline.update(results, comparison.not_looked_for);
     if output::is_stdout(path) {
         return output::print(&baseline.render());
     }
     write::write_whole(path, baseline.render().as_bytes())
 }
 
-fn write_reproducers(folder: &Path, report: &mut Report) -> Result<()> {
+fn write_reproducers(folder: &Path, results: &mut AuditResults) -> Result<()> {
     write::remove_abandoned(folder);
     if let Some(subfolder) = repro::prepare_folder(folder)? {
         let message = format!(
@@ -165,7 +151,7 @@ fn write_reproducers(folder: &Path, report: &mut Report) -> Result<()> {
         );
         output::tell(Severity::Note, &message);
     }
-    repro::write_all(report, folder, write::create_new)
+    repro::write_all(results, folder, write::create_new)
 }
 
 fn write_report(path: Option<&Path>, baseline: Option<&Path>, text: &str) -> Result<()> {
@@ -177,7 +163,7 @@ fn write_report(path: Option<&Path>, baseline: Option<&Path>, text: &str) -> Res
     output::print_or_write(path, text)
 }
 
-fn audit_dump(path: &Path, resolved: &Resolved) -> Result<Report> {
+fn audit_dump(path: &Path, resolved: &Resolved) -> Result<AuditResults> {
     ensure!(!resolved.settings.view.clamps(), "a dump is judged as it is; leave out the clamp settings");
     let is_driver = path.extension().is_some_and(|extension| extension == "icd")
         || path.to_string_lossy().contains(".so");
@@ -185,7 +171,7 @@ fn audit_dump(path: &Path, resolved: &Resolved) -> Result<Report> {
         anyhow!("{error}{}", if is_driver { ". To audit a driver, use --vendors" } else { "" })
     })?;
     source.notices.iter().for_each(|notice| output::tell(Severity::Note, notice));
-    let mut sections = audit::audit_dump(&source.devices, &source.positions);
+    let mut sections = dump::audit_dump(&source.devices, &source.positions);
     let subject = format!("the dump {}", path.display());
     let mut selection = UserSelection::of_dump(&subject, resolved);
     if let Some(wanted) = &resolved.settings.profile_device {
@@ -195,10 +181,10 @@ fn audit_dump(path: &Path, resolved: &Resolved) -> Result<Report> {
             .extract_if(.., |section| section.order.0 != p || section.order.1.is_some_and(|own| own != d));
         selection.hidden = others.map(|section| (section.platform.clone(), section.subject())).collect();
     }
-    Ok(Report { subject, sections, failures: Vec::new(), selection, comparison: Comparison::default() })
+    Ok(AuditResults { subject, sections, failures: Vec::new(), selection })
 }
 
-fn audit_drivers(resolved: &Resolved, isolation: Isolation, only: Vec<u32>) -> Result<Report> {
+fn audit_drivers(resolved: &Resolved, isolation: Isolation, only: Vec<u32>) -> Result<AuditResults> {
     const CLAMP: [&str; 7] =
         ["clamp", "max-version", "hide-extensions", "allow-extensions", "profile-mode", "set", "repair"];
     let policy = &resolved.settings.view;
@@ -233,5 +219,5 @@ fn audit_drivers(resolved: &Resolved, isolation: Isolation, only: Vec<u32>) -> R
     };
     let selection =
         UserSelection::of_machine(&subject, resolved, &devices.machine, &devices.arrangement.platforms);
-    Ok(Report { subject, sections, failures, selection, comparison: Comparison::default() })
+    Ok(AuditResults { subject, sections, failures, selection })
 }

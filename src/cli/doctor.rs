@@ -1,6 +1,6 @@
 //! `clguard doctor`.
 
-use super::audit::IsolationFlags;
+use super::isolation::IsolationFlags;
 use super::launch::{Launch, Mode};
 use super::machine::{Devices, ONLY_BROKEN_DRIVERS, WHAT_TO_INSTALL, describe_fault};
 use super::settings::Flags;

@@ -20,12 +20,11 @@ pub enum Page {
 }
 
 pub fn main(page: Page) -> Result<u8> {
+    let mut commands = visible_commands(&Cli::command());
     let mut bytes = Vec::new();
     match page {
-        Page::Man => man(&mut bytes)?,
-        Page::Completions { shell } => {
-            clap_complete::generate(shell, &mut visible_commands(), "clguard", &mut bytes)
-        }
+        Page::Man => man(&commands, &mut bytes)?,
+        Page::Completions { shell } => clap_complete::generate(shell, &mut commands, "clguard", &mut bytes),
         Page::Rules => bytes = rules().into(),
         Page::Settings => bytes = settings().into(),
     }
@@ -33,8 +32,7 @@ pub fn main(page: Page) -> Result<u8> {
 }
 
 /// Completion scripts would offer the hidden ones too.
-fn visible_commands() -> clap::Command {
-    let all = Cli::command();
+fn visible_commands(all: &clap::Command) -> clap::Command {
     let visible = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
     clap::Command::new("clguard")
         .version(env!("CARGO_PKG_VERSION"))
@@ -43,8 +41,7 @@ fn visible_commands() -> clap::Command {
 }
 
 /// One page for all commands, with the settings once.
-fn man(out: &mut Vec<u8>) -> Result<()> {
-    let root = visible_commands();
+fn man(root: &clap::Command, out: &mut Vec<u8>) -> Result<()> {
     let page = clap_mangen::Man::new(root.clone());
     page.render_title(out)?;
     page.render_name_section(out)?;

@@ -1,6 +1,6 @@
 //! `clguard list`.
 
-use super::audit::IsolationFlags;
+use super::isolation::IsolationFlags;
 use super::machine::{Devices, ViewedPlatform};
 use super::output;
 use super::settings::Flags;

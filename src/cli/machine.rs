@@ -2,8 +2,9 @@
 
 use super::output;
 use crate::audit::call::{DriverCall, Fault, Place};
+use crate::audit::protocol::SurveyedPlatform;
 use crate::audit::supervisor::Isolation;
-use crate::audit::survey::{Driver, Machine, SurveyedPlatform};
+use crate::audit::survey::{Driver, Machine};
 use crate::driver::loader::Loader;
 use crate::event::Severity;
 use crate::rules::catalog::HANG;

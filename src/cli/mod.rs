@@ -7,6 +7,7 @@ mod explain;
 mod generate;
 mod info;
 mod install;
+mod isolation;
 mod launch;
 mod library;
 mod list;

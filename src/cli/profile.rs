@@ -1,6 +1,6 @@
 //! `clguard profile`.
 
-use super::audit::IsolationFlags;
+use super::isolation::IsolationFlags;
 use super::machine::Devices;
 use super::output;
 use super::settings::Flags;

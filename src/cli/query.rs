@@ -1,12 +1,12 @@
 //! `clguard query`.
 
-use super::audit::IsolationFlags;
+use super::isolation::IsolationFlags;
 use super::machine::Devices;
 use super::output;
 use super::settings::Flags;
 use crate::audit::call::{InfoCall, Observed, Offer, Place};
 use crate::audit::object_kind::ObjectKind;
-use crate::audit::worker::{Task, WorkerEvent};
+use crate::audit::protocol::{Task, WorkerEvent};
 use crate::driver::ANSWER_LIMIT;
 use crate::spec::table::{CL_PROGRAM_BINARIES, ROWS};
 use crate::spec::text::{self, escaped};

@@ -12,6 +12,16 @@ pub fn temporary_places() -> Vec<PathBuf> {
     vec![std::env::temp_dir(), "/tmp".into(), "/var/tmp".into(), "/dev/shm".into()]
 }
 
+pub fn cache_home() -> Option<PathBuf> {
+    let folder_in = |name: &str| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    // Under sudo, HOME may be another user's.
+    let usual = match access::can_change_user() {
+        true => Some("/var/cache".into()),
+        false => folder_in("HOME").map(|home| home.join(".cache")),
+    };
+    folder_in("XDG_CACHE_HOME").or(usual)
+}
+
 /// What `make` gives in the first of `places` where it works. For root, those that every user can
 /// reach come first, as a descendant may become one of them.
 pub fn in_first_usable<T>(what: &str, places: Vec<PathBuf>, make: impl Fn(&Path) -> Result<T>) -> Result<T> {
@@ -55,7 +65,7 @@ impl RunFolder {
     pub fn create() -> Result<Self> {
         let (folder_mode, file_mode) =
             if access::can_change_user() { (0o711, 0o666) } else { (0o700, 0o600) };
-        let places = temporary_places().into_iter().chain(super::store::cache_home()).collect();
+        let places = temporary_places().into_iter().chain(cache_home()).collect();
         in_first_usable("the summary's counters", places, |place| {
             let outer = new_folder(place, folder_mode)?;
             let path = new_folder(outer.path(), folder_mode)?.keep();

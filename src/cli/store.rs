@@ -12,16 +12,6 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-pub fn cache_home() -> Option<PathBuf> {
-    let folder_in = |name: &str| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    // Under sudo, HOME may be another user's.
-    let usual = match access::can_change_user() {
-        true => Some("/var/cache".into()),
-        false => folder_in("HOME").map(|home| home.join(".cache")),
-    };
-    folder_in("XDG_CACHE_HOME").or(usual)
-}
-
 /// Returns a folder that holds just these files, each given by its name and content.
 pub fn keep_folder(what: &str, files: &[(&str, &[u8])]) -> Result<PathBuf> {
     scratch::in_first_usable(what, places(), |place| write_files(&own_folder(place)?, files))
@@ -47,7 +37,7 @@ pub fn fits_in_a_list(path: &Path) -> bool {
 }
 
 fn places() -> Vec<PathBuf> {
-    cache_home().into_iter().chain(scratch::temporary_places()).collect()
+    scratch::cache_home().into_iter().chain(scratch::temporary_places()).collect()
 }
 
 /// Code is loaded from it, and in a shared place another user may have taken its name first.

@@ -1,9 +1,10 @@
 //! What became of a baseline's findings, and of what its audit tested.
 
+use super::known::Baseline;
 use super::platform::{Missing, PlatformComparison};
-use super::{Baseline, FindingKey};
 use crate::audit::filter::Filter;
-use crate::audit::report::Report;
+use crate::audit::key::FindingKey;
+use crate::audit::results::AuditResults;
 use std::collections::BTreeSet;
 
 /// Something that the baseline's audit tested and this one did not.
@@ -69,18 +70,18 @@ impl Comparison {
     pub const ALLOW_UNTESTED_HINT: &str =
         "To share a baseline between machines with other drivers or devices, add --allow-untested";
 
-    pub fn new(baseline: &Baseline, report: &Report, filter: &Filter) -> Self {
+    pub fn new(baseline: &Baseline, results: &AuditResults, filter: &Filter) -> Self {
         let mut comparison = Self::default();
         let with_findings = baseline.findings.iter().map(|key| &*key.platform);
         let names: BTreeSet<&str> =
             baseline.tested.iter().map(|tested| &*tested.platform).chain(with_findings).collect();
         for name in names {
-            let platform = PlatformComparison::new(name, baseline, report, filter);
+            let platform = PlatformComparison::new(name, baseline, results, filter);
             if let Some(Missing { what, reason }) = platform.loss() {
                 let (platform, fails) = (name.into(), !platform.is_omitted_from_vendors());
                 comparison.untested.push(Untested { platform, finding: None, what, reason, fails });
             }
-            let occurs = |key: &FindingKey| report.entries().any(|(_, entry)| entry.key.is_like(key));
+            let occurs = |key: &FindingKey| results.entries().any(|(_, entry)| entry.key.is_like(key));
             for key in baseline.findings.iter().filter(|key| key.platform == name && !occurs(key)) {
                 comparison.add(key, decide(key, &platform, filter));
             }

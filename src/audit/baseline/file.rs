@@ -1,57 +1,20 @@
 //! A baseline as JSON Lines. The audit's own JSONL output is one too.
 
-use super::{AuditScope, Baseline, FindingKey, Tested};
+use super::known::Baseline;
+use super::record::{Comment, Record};
+use super::tested::Tested;
+use crate::audit::key::FindingKey;
 use crate::audit::object_kind::ObjectKind;
+use crate::audit::selection::AuditScope;
 use crate::profile::{paste, read_text};
 use crate::report::render::json_line;
 use crate::rules::catalog::{DEFAULT_DEVICE, MISSING_ENTRY_POINT, REFUSED_BY_LOADER};
 use anyhow::{Context, Result, bail};
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
 
 /// Readers skip the kinds that they do not know, so a new kind needs no new format.
 const FORMAT: u32 = 1;
-
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-enum Record {
-    Baseline {
-        format: u32,
-    },
-    Tested(Tested),
-    Finding(FindingKey),
-    /// A report has one for each platform and device.
-    Totals {
-        #[serde(default)]
-        platform: String,
-        #[serde(default)]
-        label: String,
-    },
-    Summary {
-        #[serde(default)]
-        subject: String,
-    },
-    #[serde(other)]
-    Other,
-}
-
-impl Record {
-    fn is_like(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Baseline { .. }, Self::Baseline { .. }) => true,
-            (Self::Tested(own), Self::Tested(other)) => own.is_like(other),
-            (Self::Finding(own), Self::Finding(other)) => own.is_like(other),
-            _ => false,
-        }
-    }
-}
-
-pub struct Comment {
-    text: String,
-    /// The record below it.
-    about: Record,
-}
 
 impl Baseline {
     pub fn read(path: &Path) -> Result<Self> {

@@ -1,12 +1,14 @@
 //! The platforms of one name: what this audit had of them, against what the baseline's had.
 
-use super::{Baseline, FindingKey, Tested};
-use crate::audit::call::DriverCall;
+use super::known::Baseline;
+use super::tested::Tested;
+use crate::audit::call::{DriverCall, LoaderStep};
 use crate::audit::coverage::Coverage;
 use crate::audit::filter::Filter;
-use crate::audit::loading::LoaderStep;
+use crate::audit::key::FindingKey;
 use crate::audit::object_kind::ObjectKind;
-use crate::audit::report::{Report, Section};
+use crate::audit::results::AuditResults;
+use crate::audit::section::Section;
 use crate::rules::catalog::{MISSING_ENTRY_POINT, REFUSED_BY_LOADER};
 use crate::spec::Query;
 use crate::spec::text::counted;
@@ -24,7 +26,7 @@ pub struct Missing {
 pub struct PlatformComparison<'a> {
     name: &'a str,
     baseline: &'a Baseline,
-    report: &'a Report,
+    results: &'a AuditResults,
     /// Empty for a driver that died before it named a platform. `name` is then its library's.
     earlier: Vec<&'a Tested>,
     sections: Vec<&'a Section>,
@@ -34,11 +36,11 @@ pub struct PlatformComparison<'a> {
 }
 
 impl<'a> PlatformComparison<'a> {
-    pub fn new(name: &'a str, baseline: &'a Baseline, report: &'a Report, filter: &Filter) -> Self {
+    pub fn new(name: &'a str, baseline: &'a Baseline, results: &'a AuditResults, filter: &Filter) -> Self {
         let earlier = baseline.tested.iter().filter(|tested| tested.platform == name).collect();
-        let sections = report.sections.iter().filter(|section| section.platform == name).collect();
+        let sections = results.sections.iter().filter(|section| section.platform == name).collect();
         let mut platform =
-            Self { name, baseline, report, earlier, sections, missing: None, lost: BTreeSet::new() };
+            Self { name, baseline, results, earlier, sections, missing: None, lost: BTreeSet::new() };
         platform.missing = platform.find_missing();
         platform.lost = platform.find_lost(filter);
         platform
@@ -46,8 +48,8 @@ impl<'a> PlatformComparison<'a> {
 
     /// Whether the user has named some of the baseline's drivers, and not this one.
     pub fn is_omitted_from_vendors(&self) -> bool {
-        let is_audited = |name: &str| self.report.sections.iter().any(|section| section.platform == name);
-        let selection = &self.report.selection;
+        let is_audited = |name: &str| self.results.sections.iter().any(|section| section.platform == name);
+        let selection = &self.results.selection;
         let is_here = is_audited(self.name) || selection.count_hidden(self.name, ObjectKind::Platform) > 0;
         selection.names_each_driver
             && !is_here
@@ -69,7 +71,7 @@ impl<'a> PlatformComparison<'a> {
 
     fn find_missing(&self) -> Option<Missing> {
         // A driver that still dies, in any way, is there.
-        if self.earlier.is_empty() && self.sections.is_empty() && !self.report.selection.started(self.name) {
+        if self.earlier.is_empty() && self.sections.is_empty() && !self.results.selection.started(self.name) {
             let reason = "that driver has no platform here".into();
             return Some(Missing { what: "1 driver".into(), reason });
         }
@@ -91,17 +93,17 @@ impl<'a> PlatformComparison<'a> {
     /// How many this audit found and then left out, by other settings than the baseline's.
     fn excused(&self, subject: ObjectKind, earlier: &Tested) -> usize {
         // A device that the same settings no longer choose has changed.
-        if earlier.scope == self.report.selection.scope {
+        if earlier.scope == self.results.selection.scope {
             return 0;
         }
         // One that was left out then too must not stand in for one that has vanished.
         let then = if subject == ObjectKind::Device { earlier.devices_left_out } else { 0 };
-        self.report.selection.count_hidden(self.name, subject).saturating_sub(then)
+        self.results.selection.count_hidden(self.name, subject).saturating_sub(then)
     }
 
     /// Whether other settings than the baseline's leave out some of its devices.
     pub fn is_narrowed(&self) -> bool {
-        let selection = &self.report.selection;
+        let selection = &self.results.selection;
         let hides = |subject| selection.count_hidden(self.name, subject) > 0;
         (hides(ObjectKind::Platform) || hides(ObjectKind::Device))
             && self.earlier.iter().any(|earlier| earlier.scope != selection.scope)
@@ -127,7 +129,7 @@ impl<'a> PlatformComparison<'a> {
         let possible = self.coverages().filter(|coverage| coverage.possible.contains(&subject)).count();
         let is_fewer = possible.saturating_sub(missed.len()) < earlier.count(subject);
         // Other settings may take objects away, but they do not make a creation fail.
-        let now = &self.report.selection.scope;
+        let now = &self.results.selection.scope;
         let may_be_hidden = earlier.scope.view != now.view || (earlier.scope != *now && self.is_narrowed());
         is_fewer && !(missed.is_empty() && may_be_hidden)
     }
@@ -172,7 +174,7 @@ impl<'a> PlatformComparison<'a> {
 
     /// Why this kind of audit may not show what the baseline's did.
     pub fn why_not_observable(&self, key: &FindingKey) -> Option<&'static str> {
-        let view = &self.report.selection.scope.view;
+        let view = &self.results.selection.scope.view;
         if self.earlier.iter().any(|earlier| earlier.scope.view != *view) {
             return Some(match view.as_str() {
                 "" => "the baseline is of a view or a dump",

@@ -1,8 +1,11 @@
 //! One object a line. A finding has the fields of the live log's, and its device's.
 
-use super::{Report, ReportEntry, Section, Totals};
-use crate::audit::baseline::{FindingKey, Tested};
+use super::totals::Totals;
+use crate::audit::baseline::{Comparison, Tested};
+use crate::audit::key::FindingKey;
 use crate::audit::object_kind::ObjectKind;
+use crate::audit::results::AuditResults;
+use crate::audit::section::{ReportEntry, Section};
 use crate::event::{Blame, Severity};
 use crate::report::render::json_line;
 use serde::Serialize;
@@ -73,9 +76,9 @@ fn origin(section: &Section) -> Origin<'_> {
     Origin { label: section.label(), device, version, driver_version, library }
 }
 
-fn finding<'a>(report: &Report, section: &'a Section, entry: &'a ReportEntry) -> ReportLine<'a> {
+fn finding<'a>(results: &AuditResults, section: &'a Section, entry: &'a ReportEntry) -> ReportLine<'a> {
     let earlier =
-        report.sections.iter().filter(|other| other.order.1.is_some() && other.order < section.order);
+        results.sections.iter().filter(|other| other.order.1.is_some() && other.order < section.order);
     ReportLine::Finding {
         pid: std::process::id(),
         key: &entry.key,
@@ -97,19 +100,19 @@ fn finding<'a>(report: &Report, section: &'a Section, entry: &'a ReportEntry) ->
     }
 }
 
-pub fn render(report: &Report) -> String {
+pub fn render(results: &AuditResults, comparison: &Comparison) -> String {
     let mut lines = Vec::new();
-    for section in &report.sections {
-        lines.extend(section.entries.iter().map(|entry| finding(report, section, entry)));
+    for section in &results.sections {
+        lines.extend(section.entries.iter().map(|entry| finding(results, section, entry)));
         lines.push(ReportLine::Totals {
             platform: &section.platform,
             origin: origin(section),
             totals: Totals::of([section]),
         });
     }
-    lines.extend(Tested::by(report).into_iter().map(ReportLine::Tested));
-    lines.extend(report.comparison.gone.iter().map(ReportLine::Gone));
-    lines.extend(report.comparison.untested.iter().map(|untested| ReportLine::Untested {
+    lines.extend(Tested::by(results).into_iter().map(ReportLine::Tested));
+    lines.extend(comparison.gone.iter().map(ReportLine::Gone));
+    lines.extend(comparison.untested.iter().map(|untested| ReportLine::Untested {
         platform: untested.finding.is_none().then_some(&untested.platform),
         finding: untested.finding.as_ref(),
         message: format!("not tested: {untested}"),
@@ -119,8 +122,8 @@ pub fn render(report: &Report) -> String {
         severity: Severity::Warning,
         message: format!("not audited: {cause}"),
     };
-    lines.extend(report.failures.iter().map(failure));
-    let totals = report.totals();
-    lines.push(ReportLine::Summary { subject: &report.subject, untested: totals.untested, totals });
+    lines.extend(results.failures.iter().map(failure));
+    let totals = Totals::of_report(results, comparison);
+    lines.push(ReportLine::Summary { subject: &results.subject, untested: totals.untested, totals });
     lines.iter().map(json_line).collect()
 }

@@ -1,21 +1,23 @@
 //! A suite for each platform and device, and a case for each finding. What fails the audit fails here.
 
-use super::{Report, ReportEntry, Section, Totals};
+use super::totals::Totals;
 use crate::audit::baseline::{Comparison, Untested};
+use crate::audit::results::AuditResults;
+use crate::audit::section::{ReportEntry, Section};
 use crate::spec::text::escaped;
 use quick_junit::{NonSuccessKind, SerializeError, TestCase, TestCaseStatus, TestSuite};
 
-pub fn render(report: &Report) -> Result<String, SerializeError> {
+pub fn render(results: &AuditResults, comparison: &Comparison) -> Result<String, SerializeError> {
     let mut junit = quick_junit::Report::new("clguard audit");
-    junit.add_test_suites(report.sections.iter().map(suite));
-    if !report.comparison.untested.is_empty() {
+    junit.add_test_suites(results.sections.iter().map(suite));
+    if !comparison.untested.is_empty() {
         let mut suite = TestSuite::new("baseline");
-        suite.add_test_cases(report.comparison.untested.iter().map(untested_case));
+        suite.add_test_cases(comparison.untested.iter().map(untested_case));
         junit.add_test_suite(suite);
     }
-    let failures = report.failures.iter().map(|cause| format!("not audited: {cause}"));
+    let failures = results.failures.iter().map(|cause| format!("not audited: {cause}"));
     let remarks: Vec<String> =
-        failures.chain(report.comparison.gone.iter().map(|key| format!("no longer occurs: {key}"))).collect();
+        failures.chain(comparison.gone.iter().map(|key| format!("no longer occurs: {key}"))).collect();
     if !remarks.is_empty() {
         let mut suite = TestSuite::new("remarks");
         suite.add_test_cases(

@@ -1,6 +1,9 @@
 //! For a bug report.
 
-use super::{Report, ReportEntry, Totals};
+use super::totals::Totals;
+use crate::audit::baseline::Comparison;
+use crate::audit::results::AuditResults;
+use crate::audit::section::ReportEntry;
 use crate::spec::text::escaped;
 
 /// Text from a driver must not become a link, a tag, a mention or another cell.
@@ -24,14 +27,14 @@ fn literal(text: &str) -> String {
     escaped(text).split(' ').map(word).collect::<Vec<_>>().join(" ")
 }
 
-pub fn render(report: &Report) -> String {
+pub fn render(results: &AuditResults, comparison: &Comparison) -> String {
     let mut out = format!(
         "## OpenCL query audit\n\nclguard {} audited {}: {}.\n",
         env!("CARGO_PKG_VERSION"),
-        literal(&report.subject),
-        report.totals()
+        literal(&results.subject),
+        Totals::of_report(results, comparison)
     );
-    for section in &report.sections {
+    for section in &results.sections {
         out += &format!(
             "\n### {}: {}\n\n{}.\n",
             section.heading(),
@@ -45,16 +48,12 @@ pub fn render(report: &Report) -> String {
         }
     }
     out.extend(
-        report
-            .comparison
-            .gone
-            .iter()
-            .map(|key| format!("\nNo longer occurs: {}\n", literal(&key.to_string()))),
+        comparison.gone.iter().map(|key| format!("\nNo longer occurs: {}\n", literal(&key.to_string()))),
     );
-    for untested in &report.comparison.untested {
+    for untested in &comparison.untested {
         out += &format!("\nNot tested: {}\n", literal(&untested.to_string()));
     }
-    out.extend(report.failures.iter().map(|failure| format!("\nNot audited: {}\n", literal(failure))));
+    out.extend(results.failures.iter().map(|failure| format!("\nNot audited: {}\n", literal(failure))));
     out
 }
 

@@ -1,6 +1,9 @@
 //! For a terminal: by device, then by severity and rule.
 
-use super::{Report, ReportEntry, Totals};
+use super::totals::Totals;
+use crate::audit::baseline::Comparison;
+use crate::audit::results::AuditResults;
+use crate::audit::section::ReportEntry;
 use crate::event::Severity;
 use crate::rules::catalog::UNLISTED_ANSWER;
 use crate::spec::text::escaped;
@@ -10,9 +13,9 @@ const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 const BYTES_SHOWN: usize = 64;
 
-pub fn render(report: &Report) -> String {
-    let mut out = format!("clguard audit of {}\n", escaped(&report.subject));
-    for section in &report.sections {
+pub fn render(results: &AuditResults, comparison: &Comparison) -> String {
+    let mut out = format!("clguard audit of {}\n", escaped(&results.subject));
+    for section in &results.sections {
         out += &format!("\n{BOLD}{}: {}{BOLD:#}\n", section.heading(), escaped(&section.identity()));
         let new: Vec<&ReportEntry> = section.entries.iter().filter(|entry| !entry.known).collect();
         out.extend(
@@ -21,15 +24,15 @@ pub fn render(report: &Report) -> String {
         out += &format!("  {}: {}\n", section.heading(), Totals::of([section]));
     }
     out.push('\n');
-    for key in &report.comparison.gone {
+    for key in &comparison.gone {
         out += &(escaped(&format!("no longer occurs: {key} on {}", key.platform)) + "\n");
     }
-    for untested in &report.comparison.untested {
+    for untested in &comparison.untested {
         let style = if untested.fails { AnsiColor::Red.on_default().bold() } else { Style::new() };
         out += &format!("{style}not tested:{style:#} {}\n", escaped(&untested.to_string()));
     }
-    out.extend(report.failures.iter().map(|failure| format!("not audited: {}\n", escaped(failure))));
-    out + &format!("{BOLD}in all: {}{BOLD:#}\n", report.totals())
+    out.extend(results.failures.iter().map(|failure| format!("not audited: {}\n", escaped(failure))));
+    out + &format!("{BOLD}in all: {}{BOLD:#}\n", Totals::of_report(results, comparison))
 }
 
 fn group(entries: &[&ReportEntry]) -> String {

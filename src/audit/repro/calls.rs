@@ -3,7 +3,7 @@
 use crate::audit::call::{ContextCreation, ContextDevices, DriverCall, Enumeration, or_null};
 use crate::audit::object_kind::ObjectKind;
 use crate::audit::plan::Test;
-use crate::audit::report::Section;
+use crate::audit::section::Section;
 use crate::driver::EntryPoint;
 use crate::rules::device::requirement::literal;
 use crate::spec::Status;

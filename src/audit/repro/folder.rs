@@ -1,8 +1,8 @@
 //! The `--repro` folder: it holds this audit's programs, each whole, and whatever the user put there.
 
-use super::{HOW_TO_BUILD, program};
+use super::program::{HOW_TO_BUILD, program};
 use crate::audit::object_kind::ObjectKind;
-use crate::audit::report::Report;
+use crate::audit::results::AuditResults;
 use crate::spec::Snapshot;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
@@ -22,10 +22,14 @@ pub fn prepare_folder(folder: &Path) -> Result<Option<PathBuf>> {
 }
 
 /// `create` writes a whole new file or none.
-pub fn write_all(report: &mut Report, folder: &Path, create: fn(&Path, &[u8]) -> Result<()>) -> Result<()> {
+pub fn write_all(
+    results: &mut AuditResults,
+    folder: &Path,
+    create: fn(&Path, &[u8]) -> Result<()>,
+) -> Result<()> {
     let mut number = 0;
     let mut platform = Snapshot::new();
-    for section in &mut report.sections {
+    for section in &mut results.sections {
         // A platform's section comes before those of its devices.
         if section.subject() == ObjectKind::Platform {
             platform = section.answers.clone();

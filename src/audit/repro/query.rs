@@ -1,11 +1,9 @@
 //! In C: what the specification requires of one info call.
 
-use super::{Check, unless_withdrawn};
 use crate::audit::call::{InfoCall, Offer};
-use crate::audit::expected::{Expected, ExpectedAnswer, ExpectedElement};
+use crate::audit::expected::{Expected, ExpectedAnswer, ExpectedElement, is_stable};
 use crate::audit::plan::Test;
-use crate::audit::queries::is_stable;
-use crate::audit::report::{ReportEntry, Section};
+use crate::audit::section::{ReportEntry, Section};
 use crate::driver::ANSWER_LIMIT;
 use crate::rules::answer::Obligation;
 use crate::rules::catalog::*;
@@ -27,7 +25,12 @@ pub fn is_claimed(section: &Section, ask: InfoCall) -> bool {
     !matches!(planned(section, ask), Some(Test::Unlisted(_)))
 }
 
-pub fn check(section: &Section, entry: &ReportEntry, ask: InfoCall) -> Check {
+/// The C functions that [`statements`] uses.
+pub fn functions(ask: InfoCall) -> String {
+    format!("{}\n{}", include_str!("query.h"), get_info(ask))
+}
+
+pub fn statements(section: &Section, entry: &ReportEntry, ask: InfoCall) -> String {
     let mut statements = format!("object = {};\n", ask.subject.name());
     if ask.function == Function::MemAllocIntel {
         statements += "owner = context;\n";
@@ -62,7 +65,7 @@ pub fn check(section: &Section, entry: &ReportEntry, ask: InfoCall) -> Check {
         ),
         (_, None) => must_fail(ask.offer, Status::INVALID_VALUE),
     };
-    Check { functions: format!("{}\n{}", include_str!("query.h"), get_info(ask)), statements }
+    statements
 }
 
 fn get_info(ask: InfoCall) -> String {
@@ -276,4 +279,13 @@ fn check_expected(row: &Query, expected: Option<&Expected>, reply: &str) -> Stri
         }
     };
     expect(&condition, "the answer that the specification prescribes for this object")
+}
+
+/// No longer listing an extension is a legal fix for the faults of its queries.
+pub fn unless_withdrawn(row: &Query) -> String {
+    // A platform also answers for its devices' extensions.
+    if row.extensions.is_empty() || row.function == Function::Platform {
+        return String::new();
+    }
+    format!("if (!({})) return gone();\n", is_offered(row))
 }

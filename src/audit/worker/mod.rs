@@ -1,109 +1,24 @@
-//! The side that holds a driver. It announces each call before making it, so that its supervisor
-//! can name the one that never returned.
+//! The side that loads a driver and calls it. It normally runs in a child process.
 
-use super::call::{DriverCall, Fault, InfoCall, Observed, Offer, Place, Step};
+mod announcer;
+mod cases;
+mod loading;
+mod objects;
+mod platform;
+mod queries;
+mod survey;
+
+use super::call::{DriverCall, InfoCall, Offer, Place};
 use super::object_kind::{ARG_INFO_OPTION, build_options};
-use super::objects::{Objects, OpenPlatform};
 use super::plan::{self, AuditTarget, Test};
-use super::survey::{self, SurveyedPlatform};
-use super::{cases, loading, queries};
-use crate::driver::vendors::{Entry, Vendor};
-use crate::event::Finding;
+use super::protocol::{Job, Task, ViewSettings, WorkerEvent};
+use crate::driver::vendors::Vendor;
 use crate::profile::Profile;
 use crate::settings::{self, Sources};
-use crate::spec::{Function, Snapshot};
-use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
-
-/// What gives a worker the view to judge.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ViewSettings {
-    /// `CLGUARD_*` variables.
-    pub variables: Vec<(String, String)>,
-    /// The profile's answers.
-    pub profile: Option<Snapshot>,
-}
-
-impl ViewSettings {
-    fn configure(&self) {
-        let variables = self.variables.iter().map(|(name, value)| (name.into(), value.into())).collect();
-        let mut settings = settings::resolve(Sources { variables, ..Sources::default() }).settings;
-        settings.view.profile = self.profile.clone().map(|answers| Profile { answers });
-        crate::state::configure(settings);
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Task {
-    Survey,
-    Sweep {
-        targets: Vec<AuditTarget>,
-        only: Vec<u32>,
-        /// `None` for the raw driver.
-        view: Option<ViewSettings>,
-    },
-    /// Without a size, the driver's own is probed first.
-    Query {
-        place: Place,
-        ask: InfoCall,
-        size: Option<usize>,
-    },
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Job {
-    pub entry: Entry,
-    pub task: Task,
-    /// How many units earlier workers finished.
-    pub resume_at: usize,
-    pub crashed: Vec<Step>,
-    pub hung: Vec<Step>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub enum WorkerEvent {
-    Begin(Step),
-    Loaded(PathBuf),
-    /// Why the library is no driver.
-    Unusable(String),
-    Platform(SurveyedPlatform),
-    Fault(Fault),
-    /// The driver had no resources for a call, which is no fault and no answer.
-    Starved(Step),
-    Reply(Observed),
-    UnitDone,
-    Finished,
-}
-
-pub struct Announcer<'a> {
-    job: &'a Job,
-    pub send: &'a dyn Fn(WorkerEvent),
-}
-
-impl Announcer<'_> {
-    /// `None` for a call that has crashed before, or any variant of a query that has hung.
-    pub fn attempt<R>(&self, place: Place, call: DriverCall, work: impl FnOnce() -> R) -> Option<R> {
-        let step = Step { place, call };
-        let is_like = |hung: &Step| {
-            *hung == step || (hung.call.query().is_some() && hung.call.query() == step.call.query())
-        };
-        if self.job.crashed.contains(&step) || self.job.hung.iter().any(is_like) {
-            return None;
-        }
-        (self.send)(WorkerEvent::Begin(step));
-        Some(work())
-    }
-
-    /// The first of `evidence` is the call at fault.
-    pub fn report(&self, place: Place, finding: Finding, evidence: Vec<Observed>) {
-        let step = Step { place, call: evidence[0].call.clone() };
-        self.send_fault(Fault::new(step, finding, evidence));
-    }
-
-    pub fn send_fault(&self, fault: Fault) {
-        (self.send)(WorkerEvent::Fault(fault));
-    }
-}
+use crate::spec::Function;
+use announcer::Announcer;
+use objects::Objects;
+use platform::OpenPlatform;
 
 pub fn work(job: &Job, send: &dyn Fn(WorkerEvent)) {
     let announcer = Announcer { job, send };
@@ -132,7 +47,7 @@ fn sweep(
     view: Option<&ViewSettings>,
 ) {
     if let Some(view) = view {
-        view.configure();
+        configure_view(view);
     }
     let mut position = 0;
     for target in targets {
@@ -153,6 +68,13 @@ fn sweep(
             }
         }
     }
+}
+
+fn configure_view(view: &ViewSettings) {
+    let variables = view.variables.iter().map(|(name, value)| (name.into(), value.into())).collect();
+    let mut settings = settings::resolve(Sources { variables, ..Sources::default() }).settings;
+    settings.view.profile = view.profile.clone().map(|answers| Profile { answers });
+    crate::state::configure(settings);
 }
 
 fn run(vendor: &Vendor, objects: &Objects<'_>, test: &Test) -> Option<()> {

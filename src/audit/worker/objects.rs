@@ -1,11 +1,11 @@
-//! One platform of a loaded driver, and the objects that are made on it when first needed.
-//! They are never released: the worker ends instead.
+//! The objects that are made on a platform when first needed. They are never released: the worker
+//! ends instead.
 
-use super::call::{DriverCall, InfoCall, Observed, Place, Step};
-use super::object_kind::{ObjectKind, SOURCE};
-use super::worker::{Announcer, WorkerEvent};
-use crate::driver::vendors::Vendor;
-use crate::driver::{Arguments, Dispatch, Handle, LivePlatform, Pointer, Question, SLOTS};
+use super::platform::OpenPlatform;
+use crate::audit::call::{DriverCall, InfoCall, Observed, Place, Step};
+use crate::audit::object_kind::{ObjectKind, SOURCE};
+use crate::audit::protocol::WorkerEvent;
+use crate::driver::{Arguments, Handle, Pointer, Question};
 use crate::event::Reply;
 use crate::rules::catalog::OBJECT_UNAVAILABLE;
 use crate::spec::context_properties::PLATFORM;
@@ -16,59 +16,6 @@ use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::mem::transmute;
 use std::ptr::{null, null_mut};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-pub struct OpenPlatform<'a> {
-    pub announcer: &'a Announcer<'a>,
-    pub index: usize,
-    pub handle: Handle,
-    pub dispatch: Dispatch,
-    pub devices: Vec<Handle>,
-    pub default: Option<usize>,
-}
-
-impl<'a> OpenPlatform<'a> {
-    /// `None` if the driver has no such platform, or has crashed on listing it.
-    pub fn open(announcer: &'a Announcer<'a>, vendor: &Vendor, index: usize) -> Option<Self> {
-        let handle = *vendor.platforms().get(index)?;
-        announcer.attempt(Place { platform: index, device: None }, DriverCall::List, || {
-            let dispatch = Dispatch::empty();
-            vendor.copy_functions(handle, &dispatch);
-            // SAFETY: the platform is this vendor's, and those are its functions.
-            let LivePlatform { devices, default, .. } = unsafe { LivePlatform::new(&dispatch, handle) };
-            let devices = devices.iter().map(|device| device.handle).collect();
-            Self { announcer, index, handle, dispatch, devices, default }
-        })
-    }
-
-    /// From now on, calls go through the library's own layer, as an application's would.
-    pub fn attach_view(&self) {
-        static LISTED: AtomicUsize = AtomicUsize::new(0);
-        unsafe extern "system" fn list_platform(capacity: u32, list: *mut Handle, count: *mut u32) -> Status {
-            let only = [Handle::from_address(LISTED.load(Relaxed))];
-            // SAFETY: the layer passes outputs as for `clGetPlatformIDs`.
-            unsafe { crate::intercept::serve_platforms(None, &only, capacity, list, count) }.0
-        }
-        LISTED.store(self.handle.address(), Relaxed);
-        let mut below: Vec<Pointer> = (0..SLOTS).map(|slot| self.dispatch.get(slot)).collect();
-        below[0] = list_platform as Pointer;
-        // SAFETY: the driver stays loaded, and each hook has its slot's signature.
-        unsafe {
-            let hooks = crate::attach::layer::attach(&below);
-            for slot in (0..SLOTS).filter(|&slot| !hooks.get(slot).is_null()) {
-                self.dispatch.set(slot, hooks.get(slot));
-            }
-        }
-    }
-
-    /// An extension function; NULL if the driver has none.
-    pub fn address(&self, name: &str) -> Pointer {
-        // SAFETY: the platform is this driver's, and the name ends in NUL.
-        CString::new(name).map_or(null_mut(), |name| unsafe {
-            self.dispatch.clGetExtensionFunctionAddressForPlatform(self.handle, name.as_ptr())
-        })
-    }
-}
 
 /// The objects of one device, or of a platform alone.
 pub struct Objects<'a> {

@@ -1,9 +1,9 @@
 //! Tries one query in every way that an application may.
 
-use super::call::{DriverCall, InfoCall, Observed, Offer};
 use super::cases::check_status;
-use super::expected::{Expected, ExpectedAnswer, ExpectedElement};
 use super::objects::Objects;
+use crate::audit::call::{DriverCall, InfoCall, Observed, Offer};
+use crate::audit::expected::{Expected, ExpectedAnswer, ExpectedElement, is_stable};
 use crate::driver::{ANSWER_LIMIT, POISON, SPARE};
 use crate::event::{Finding, Reply};
 use crate::rules::answer::{self, Obligation};
@@ -88,14 +88,6 @@ pub fn test_unlisted(objects: &Objects<'_>, ask: InfoCall) -> Option<()> {
         UNLISTED_ANSWER.found("answers, though neither its version nor its extensions have the query");
     objects.platform.announcer.report(objects.place, finding, vec![seen]);
     Some(())
-}
-
-/// Whether two reads must give the same value.
-pub fn is_stable(row: &Query) -> bool {
-    // Structures may have padding, and pointers to strings no stated lifetime.
-    !row.is(VOLATILE | GROWS | MAY_BE_UNDEFINED)
-        && !matches!(row.ty.element, Element::Opaque(2..))
-        && !row.ty.c_name.starts_with("const char*")
 }
 
 impl QueryTest<'_> {

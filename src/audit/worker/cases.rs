@@ -1,9 +1,9 @@
 //! Tries what is not an info query: enumeration, context creation and the table of entry points.
 
-use super::call::{ContextCreation, ContextDevices, DriverCall, Enumeration, Observed};
-use super::object_kind::ObjectKind;
 use super::objects::Objects;
-use super::plan::ExpectedStatus;
+use crate::audit::call::{ContextCreation, ContextDevices, DriverCall, Enumeration, Observed};
+use crate::audit::object_kind::ObjectKind;
+use crate::audit::plan::ExpectedStatus;
 use crate::driver::{ENTRY_POINTS, EntryPoint, Handle, UNWRITTEN_COUNT};
 use crate::event::Finding;
 use crate::rules::arguments;

@@ -1,7 +1,7 @@
 //! What the user chose to audit, and what this audit found and left out because of that.
 
-use crate::audit::object_kind::ObjectKind;
-use crate::audit::survey::Machine;
+use super::object_kind::ObjectKind;
+use super::survey::Machine;
 use crate::settings::Resolved;
 use crate::spec::Answers;
 use crate::spec::table::CL_PLATFORM_NAME;

@@ -1,0 +1,19 @@
+//! All that one audit found.
+
+use super::section::{ReportEntry, Section};
+use super::selection::UserSelection;
+
+pub struct AuditResults {
+    /// What was judged: the drivers, a view or a dump.
+    pub subject: String,
+    pub sections: Vec<Section>,
+    /// Vendors that could not be audited.
+    pub failures: Vec<String>,
+    pub selection: UserSelection,
+}
+
+impl AuditResults {
+    pub fn entries(&self) -> impl Iterator<Item = (&Section, &ReportEntry)> {
+        self.sections.iter().flat_map(|section| section.entries.iter().map(move |entry| (section, entry)))
+    }
+}

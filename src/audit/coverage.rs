@@ -67,7 +67,7 @@ impl Coverage {
         self.attempted.iter().any(|&subject| is_keys(DriverCall::Make(subject)))
             || self.tests.iter().any(|test| match test {
                 Test::Query(ask, ..) => self.made(ask.subject) && ask.function.name() == key.function,
-                Test::Devices(case, ..) => is_keys(DriverCall::Devices(*case)),
+                Test::Devices(test) => is_keys(DriverCall::Devices(test.call)),
                 Test::Context(case, _) => is_keys(DriverCall::Context(case.clone())),
                 _ => false,
             })

@@ -1,6 +1,8 @@
-//! What the specification prescribes for each object, given how `object_kind.rs` makes it.
+//! What the specification prescribes for each object, given how `worker/create.rs` makes it.
 
 use super::object_kind::{ARG_INFO_OPTION, ObjectKind, SOURCE};
+use crate::event::Finding;
+use crate::rules::catalog::{BAD_CALL_ACCEPTED, GOOD_CALL_REFUSED, WRONG_ERROR};
 use crate::spec::context_properties::PLATFORM;
 use crate::spec::features::Feature;
 use crate::spec::query::{GROWS, MAY_BE_UNDEFINED, REVISED, VOLATILE};
@@ -18,10 +20,12 @@ pub enum ExpectedElement {
 
 #[derive(Clone, Debug)]
 pub enum ExpectedAnswer {
-    Words(Vec<ExpectedElement>),
+    /// Exactly these elements.
+    Exactly(Vec<ExpectedElement>),
     /// No element, or a single 0.
-    Nothing,
-    Elements(usize),
+    EmptyOrZero,
+    /// So many elements, of any value.
+    Length(usize),
     AtMost(u64),
     Text(&'static str),
     Fails(Status),
@@ -34,55 +38,56 @@ pub enum ExpectedAnswer {
 #[derive(Clone, Debug)]
 pub struct Expected {
     pub wanted: ExpectedAnswer,
-    /// The text has changed, or the CTS accepts more.
+    /// Another answer is only a warning: the specification's text has changed, or the CTS accepts more.
     pub weak: bool,
 }
 
 fn numbers<const N: usize>(values: [u64; N]) -> ExpectedAnswer {
-    ExpectedAnswer::Words(values.map(ExpectedElement::Number).into())
+    ExpectedAnswer::Exactly(values.map(ExpectedElement::Number).into())
 }
 
 fn number(value: impl Into<u64>) -> ExpectedAnswer {
     numbers([value.into()])
 }
 
-fn object(subject: ObjectKind) -> ExpectedAnswer {
-    ExpectedAnswer::Words(vec![ExpectedElement::Object(subject)])
+fn object(kind: ObjectKind) -> ExpectedAnswer {
+    ExpectedAnswer::Exactly(vec![ExpectedElement::Object(kind)])
 }
 
 /// `context_devices` counts the devices of the shared context.
 pub fn expected(
-    subject: ObjectKind,
+    kind: ObjectKind,
     row: &Query,
     device: &dyn Answers,
     level: &Level,
     context_devices: usize,
 ) -> Option<Expected> {
     use ObjectKind::*;
-    let (zero, empty) = (number(0_u32), numbers([]));
+    let zero = number(0_u32);
+    let empty = numbers([]);
     let weak_if = |weak: bool, wanted: ExpectedAnswer| Some(Expected { wanted, weak });
     let has = |name: &str| Feature::by_name(name).is_some_and(|feature| feature.present(device, level));
-    let members = if matches!(subject, SharedContext | SharedProgram) { context_devices } else { 1 };
+    let members = if matches!(kind, SharedContext | SharedProgram) { context_devices } else { 1 };
     let equally = cl::CL_DEVICE_PARTITION_EQUALLY as u64;
-    let wanted = match (row.value, subject) {
+    let wanted = match (row.value, kind) {
         (CL_DEVICE_PLATFORM, _) => object(Platform),
         (CL_DEVICE_PARENT_DEVICE, Device) => zero,
         (CL_DEVICE_PARENT_DEVICE, _) => object(Device),
         (CL_DEVICE_REFERENCE_COUNT, Device) | (CL_DEVICE_MAX_COMPUTE_UNITS, SubDevice) => number(1_u32),
-        (CL_DEVICE_PARTITION_TYPE, Device) => ExpectedAnswer::Nothing,
+        (CL_DEVICE_PARTITION_TYPE, Device) => ExpectedAnswer::EmptyOrZero,
         (CL_DEVICE_PARTITION_TYPE, _) => numbers([equally, 1, 0]),
 
         (CL_CONTEXT_NUM_DEVICES | CL_PROGRAM_NUM_DEVICES, _) => number(members as u64),
         (CL_CONTEXT_DEVICES | CL_PROGRAM_DEVICES, _) if members == 1 => object(Device),
         (CL_CONTEXT_DEVICES | CL_PROGRAM_DEVICES | CL_PROGRAM_BINARY_SIZES | CL_PROGRAM_BINARIES, _) => {
-            ExpectedAnswer::Elements(members)
+            ExpectedAnswer::Length(members)
         }
-        (CL_CONTEXT_PROPERTIES, ContextWithProperties) => ExpectedAnswer::Words(vec![
+        (CL_CONTEXT_PROPERTIES, ContextWithProperties) => ExpectedAnswer::Exactly(vec![
             ExpectedElement::Number(PLATFORM as u64),
             ExpectedElement::Object(Platform),
             ExpectedElement::Number(0),
         ]),
-        (CL_CONTEXT_PROPERTIES, _) if level.below(V2_2) => ExpectedAnswer::Nothing,
+        (CL_CONTEXT_PROPERTIES, _) if level.below(V2_2) => ExpectedAnswer::EmptyOrZero,
         (CL_CONTEXT_PROPERTIES, _) => return weak_if(true, empty),
         (CL_PROGRAM_CONTEXT, SharedProgram) => object(SharedContext),
         (
@@ -109,7 +114,7 @@ pub fn expected(
         (CL_QUEUE_DEVICE_DEFAULT, _) if has("device-enqueue") => ExpectedAnswer::Unspecified,
         (CL_QUEUE_DEVICE_DEFAULT, _) => zero,
 
-        (CL_MEM_TYPE, _) => number(match subject {
+        (CL_MEM_TYPE, _) => number(match kind {
             Image1d => cl::CL_MEM_OBJECT_IMAGE1D,
             Image2d => cl::CL_MEM_OBJECT_IMAGE2D,
             Image3d => cl::CL_MEM_OBJECT_IMAGE3D,
@@ -154,7 +159,7 @@ pub fn expected(
         )
         | (CL_IMAGE_SLICE_PITCH, Image1d | Image2d) => zero,
 
-        (CL_SAMPLER_NORMALIZED_COORDS, _) => number(subject == Sampler),
+        (CL_SAMPLER_NORMALIZED_COORDS, _) => number(kind == Sampler),
         (CL_SAMPLER_ADDRESSING_MODE, _) => number(cl::CL_ADDRESS_CLAMP),
         (CL_SAMPLER_FILTER_MODE, Sampler) => number(cl::CL_FILTER_LINEAR),
         (CL_SAMPLER_FILTER_MODE, _) => number(cl::CL_FILTER_NEAREST),
@@ -234,4 +239,39 @@ pub fn is_stable(row: &Query) -> bool {
     !row.is(VOLATILE | GROWS | MAY_BE_UNDEFINED)
         && !matches!(row.ty.element, Element::Opaque(2..))
         && !row.ty.c_name.starts_with("const char*")
+}
+
+/// The status that a call must give.
+#[derive(Clone, Copy, Debug)]
+pub struct ExpectedStatus {
+    pub status: Status,
+    /// Another status is only a warning.
+    pub weak: bool,
+}
+
+impl ExpectedStatus {
+    pub const SUCCESS: Self = Self::strict(Status::SUCCESS);
+
+    pub const fn strict(status: Status) -> Self {
+        Self { status, weak: false }
+    }
+
+    pub const fn weak(status: Status) -> Self {
+        Self { status, weak: true }
+    }
+
+    pub fn check(self, status: Status) -> Option<Finding> {
+        let wanted = self.status;
+        if status == wanted || status.is_exhaustion() {
+            return None;
+        }
+        let finding = if status.is_ok() {
+            BAD_CALL_ACCEPTED.found(format!("reported success; it must fail with {wanted}"))
+        } else if wanted.is_ok() {
+            GOOD_CALL_REFUSED.found(format!("returned {status} for a valid call"))
+        } else {
+            WRONG_ERROR.found(format!("returned {status}; the specification says {wanted}"))
+        };
+        Some(finding.weakened_if(self.weak))
+    }
 }

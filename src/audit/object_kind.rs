@@ -1,4 +1,5 @@
-//! The objects that the audit makes and asks about. `objects.rs` makes each as its C here does.
+//! The objects that the audit makes and asks about. `worker/create.rs` makes them, and
+//! `repro/create.rs` does the same in C.
 
 use crate::rules::device::compiles_source;
 use crate::spec::features::Feature;
@@ -15,121 +16,143 @@ pub fn build_options(device: Option<&Snapshot>) -> &'static str {
     if device.is_some_and(|device| Level::of_device(device).at_least(V1_2)) { ARG_INFO_OPTION } else { "" }
 }
 
-macro_rules! subjects {
-    ($($variant:ident $name:literal [$($needs:ident),*] [$($function:ident),*] $creator:literal $c:literal;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-        pub enum ObjectKind { $($variant,)* }
-
-        impl ObjectKind {
-            /// Each comes after those that it needs.
-            pub const ALL: &[Self] = &[$(Self::$variant,)*];
-
-            /// Also its variable in a reproducer.
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$variant => $name,)* }
-            }
-
-            pub fn needs(self) -> &'static [Self] {
-                match self { $(Self::$variant => &[$(Self::$needs),*],)* }
-            }
-
-            pub fn functions(self) -> &'static [Function] {
-                match self { $(Self::$variant => &[$(Function::$function),*],)* }
-            }
-
-            pub fn creator(self) -> &'static str {
-                match self { $(Self::$variant => $creator,)* }
-            }
-
-            pub fn c_statements(self) -> &'static str {
-                match self { $(Self::$variant => $c,)* }
-            }
-        }
-    };
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum ObjectKind {
+    Platform,
+    Device,
+    SubDevice,
+    Context,
+    ContextWithProperties,
+    SharedContext,
+    Queue,
+    QueueWithProperties,
+    DeviceQueue,
+    Buffer,
+    SubBuffer,
+    HostMemory,
+    HostBuffer,
+    Image1d,
+    Image2d,
+    Image3d,
+    ImageArray,
+    Pipe,
+    Sampler,
+    SamplerWithProperties,
+    UnbuiltProgram,
+    BuiltProgram,
+    SharedProgram,
+    Kernel,
+    Event,
+    UserEvent,
+    CommandBuffer,
+    Semaphore,
+    Allocation,
 }
 
-subjects! {
-    Platform "platform" [] [Platform] "clGetPlatformIDs" "";
-    Device "device" [] [Device] "clGetDeviceIDs" "";
-    SubDevice "sub_device" [Device] [Device] "clCreateSubDevices"
-        "cl_device_id parts[4096] = {0};
-         status = clCreateSubDevices(device, (cl_device_partition_property[]){CL_DEVICE_PARTITION_EQUALLY, 1, 0}, 4096, parts, NULL);
-         cl_device_id sub_device = parts[0];";
-    Context "context" [Device] [Context] "clCreateContext"
-        "cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);";
-    ContextWithProperties "context_with_properties" [Device] [Context] "clCreateContext"
-        "cl_context_properties given[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
-         cl_context context_with_properties = clCreateContext(given, 1, &device, NULL, NULL, &status);";
-    SharedContext "shared_context" [Device] [Context] "clCreateContext"
-        "cl_context shared_context = clCreateContext(NULL, device_count, devices, NULL, NULL, &status);";
-    Queue "queue" [Context] [CommandQueue] "clCreateCommandQueue"
-        "cl_command_queue queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &status);";
-    QueueWithProperties "queue_with_properties" [Context] [CommandQueue] "clCreateCommandQueueWithProperties"
-        "cl_queue_properties given[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
-         cl_command_queue queue_with_properties = clCreateCommandQueueWithProperties(context, device, given, &status);";
-    DeviceQueue "device_queue" [Context] [CommandQueue] "clCreateCommandQueueWithProperties"
-        "cl_queue_properties given[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE, 0};
-         cl_command_queue device_queue = clCreateCommandQueueWithProperties(context, device, given, &status);";
-    Buffer "buffer_object" [Context] [MemObject] "clCreateBuffer"
-        "cl_mem buffer_object = clCreateBuffer(context, CL_MEM_READ_WRITE, 65536, NULL, &status);";
-    SubBuffer "sub_buffer" [Buffer] [MemObject] "clCreateSubBuffer"
-        "cl_mem sub_buffer = clCreateSubBuffer(buffer_object, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){32768, 1024}, &status);";
-    HostMemory "host_memory" [] [] "malloc" "void *host_memory = calloc(1, 4096);";
-    HostBuffer "host_buffer" [Context, HostMemory] [MemObject] "clCreateBuffer"
-        "cl_mem host_buffer = clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, 4096, host_memory, &status);";
-    Image1d "image_1d" [Context] [MemObject, Image] "clCreateImage"
-        "cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 16};
-         cl_mem image_1d = clCreateImage(context, CL_MEM_READ_ONLY, &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, &shape, NULL, &status);";
-    Image2d "image_2d" [Context] [MemObject, Image] "clCreateImage2D"
-        "cl_mem image_2d = clCreateImage2D(context, CL_MEM_READ_ONLY, &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, 16, 8, 0, NULL, &status);";
-    Image3d "image_3d" [Context] [MemObject, Image] "clCreateImage3D"
-        "cl_mem image_3d = clCreateImage3D(context, CL_MEM_READ_ONLY, &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, 16, 8, 4, 0, 0, NULL, &status);";
-    ImageArray "image_array" [Context] [MemObject, Image] "clCreateImage"
-        "cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D_ARRAY, .image_width = 16, .image_height = 8, .image_array_size = 2};
-         cl_mem image_array = clCreateImage(context, CL_MEM_READ_ONLY, &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, &shape, NULL, &status);";
-    Pipe "pipe_object" [Context] [MemObject, Pipe] "clCreatePipe"
-        "cl_mem pipe_object = clCreatePipe(context, 0, 4, 16, NULL, &status);";
-    Sampler "sampler" [Context] [Sampler] "clCreateSampler"
-        "cl_sampler sampler = clCreateSampler(context, CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_LINEAR, &status);";
-    SamplerWithProperties "sampler_with_properties" [Context] [Sampler] "clCreateSamplerWithProperties"
-        "cl_sampler_properties given[] = {CL_SAMPLER_NORMALIZED_COORDS, CL_FALSE, 0};
-         cl_sampler sampler_with_properties = clCreateSamplerWithProperties(context, given, &status);";
-    UnbuiltProgram "unbuilt_program" [Context] [Program, ProgramBuild] "clCreateProgramWithSource"
-        "cl_program unbuilt_program = clCreateProgramWithSource(context, 1, &source, NULL, &status);";
-    BuiltProgram "program" [Context] [Program, ProgramBuild] "clBuildProgram"
-        "cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, &status);
-         status = clBuildProgram(program, 0, NULL, options, NULL, NULL);";
-    SharedProgram "shared_program" [SharedContext] [Program] "clBuildProgram"
-        "cl_program shared_program = clCreateProgramWithSource(shared_context, 1, &source, NULL, &status);
-         status = clBuildProgram(shared_program, 0, NULL, options, NULL, NULL);";
-    Kernel "kernel" [BuiltProgram] [Kernel, KernelArg, KernelWorkGroup, KernelSubGroup] "clCreateKernel"
-        "cl_kernel kernel = clCreateKernel(program, \"probe\", &status);";
-    Event "event" [Queue, Buffer] [Event, EventProfiling] "clEnqueueWriteBuffer"
-        "cl_event event = NULL;
-         status = clEnqueueWriteBuffer(queue, buffer_object, CL_TRUE, 0, 4, &(cl_int){0}, 0, NULL, &event);
-         clFinish(queue);";
-    UserEvent "user_event" [Context] [Event, EventProfiling] "clCreateUserEvent"
-        "cl_event user_event = clCreateUserEvent(context, &status);";
-    CommandBuffer "command_buffer" [Queue] [CommandBufferKhr] "clCreateCommandBufferKHR"
-        "void *(CL_API_CALL *create)(cl_uint, void *, void *, cl_int *);
-         *(void **)&create = clGetExtensionFunctionAddressForPlatform(platform, \"clCreateCommandBufferKHR\");
-         void *command_buffer = create(1, &queue, NULL, &status);";
-    Semaphore "semaphore" [Context] [SemaphoreKhr] "clCreateSemaphoreWithPropertiesKHR"
-        "void *(CL_API_CALL *create)(cl_context, cl_ulong *, cl_int *);
-         *(void **)&create = clGetExtensionFunctionAddressForPlatform(platform, \"clCreateSemaphoreWithPropertiesKHR\");
-         void *semaphore = create(context, (cl_ulong[]){0x203D /* type */, 1 /* binary */, 0}, &status);";
-    Allocation "allocation" [Context] [MemAllocIntel] "clHostMemAllocINTEL"
-        "void *(CL_API_CALL *create)(cl_context, void *, size_t, cl_uint, cl_int *);
-         *(void **)&create = clGetExtensionFunctionAddressForPlatform(platform, \"clHostMemAllocINTEL\");
-         void *allocation = create(context, NULL, 64, 0, &status);";
+struct Description {
+    name: &'static str,
+    creator: &'static str,
+    needs: &'static [ObjectKind],
+    functions: &'static [Function],
 }
 
 impl ObjectKind {
-    /// Whether a device with these answers can make one, on a platform with `context_devices` in all.
+    /// In the enum's order, where each comes after those that it needs.
+    pub const ALL: &[Self] = &[
+        Self::Platform,
+        Self::Device,
+        Self::SubDevice,
+        Self::Context,
+        Self::ContextWithProperties,
+        Self::SharedContext,
+        Self::Queue,
+        Self::QueueWithProperties,
+        Self::DeviceQueue,
+        Self::Buffer,
+        Self::SubBuffer,
+        Self::HostMemory,
+        Self::HostBuffer,
+        Self::Image1d,
+        Self::Image2d,
+        Self::Image3d,
+        Self::ImageArray,
+        Self::Pipe,
+        Self::Sampler,
+        Self::SamplerWithProperties,
+        Self::UnbuiltProgram,
+        Self::BuiltProgram,
+        Self::SharedProgram,
+        Self::Kernel,
+        Self::Event,
+        Self::UserEvent,
+        Self::CommandBuffer,
+        Self::Semaphore,
+        Self::Allocation,
+    ];
+
+    #[rustfmt::skip]
+    fn description(self) -> Description {
+        use {Function as F, ObjectKind::*};
+        let row = |name, creator, needs, functions| Description { name, creator, needs, functions };
+        match self {
+            Platform => row("platform", "clGetPlatformIDs", &[], &[F::Platform]),
+            Device => row("device", "clGetDeviceIDs", &[], &[F::Device]),
+            SubDevice => row("sub_device", "clCreateSubDevices", &[Device], &[F::Device]),
+            Context => row("context", "clCreateContext", &[Device], &[F::Context]),
+            ContextWithProperties => row("context_with_properties", "clCreateContext", &[Device], &[F::Context]),
+            SharedContext => row("shared_context", "clCreateContext", &[Device], &[F::Context]),
+            Queue => row("queue", "clCreateCommandQueue", &[Context], &[F::CommandQueue]),
+            QueueWithProperties => row("queue_with_properties", "clCreateCommandQueueWithProperties", &[Context], &[F::CommandQueue]),
+            DeviceQueue => row("device_queue", "clCreateCommandQueueWithProperties", &[Context], &[F::CommandQueue]),
+            Buffer => row("buffer_object", "clCreateBuffer", &[Context], &[F::MemObject]),
+            SubBuffer => row("sub_buffer", "clCreateSubBuffer", &[Buffer], &[F::MemObject]),
+            HostMemory => row("host_memory", "malloc", &[], &[]),
+            HostBuffer => row("host_buffer", "clCreateBuffer", &[Context, HostMemory], &[F::MemObject]),
+            Image1d => row("image_1d", "clCreateImage", &[Context], &[F::MemObject, F::Image]),
+            Image2d => row("image_2d", "clCreateImage2D", &[Context], &[F::MemObject, F::Image]),
+            Image3d => row("image_3d", "clCreateImage3D", &[Context], &[F::MemObject, F::Image]),
+            ImageArray => row("image_array", "clCreateImage", &[Context], &[F::MemObject, F::Image]),
+            Pipe => row("pipe_object", "clCreatePipe", &[Context], &[F::MemObject, F::Pipe]),
+            Sampler => row("sampler", "clCreateSampler", &[Context], &[F::Sampler]),
+            SamplerWithProperties => row("sampler_with_properties", "clCreateSamplerWithProperties", &[Context], &[F::Sampler]),
+            UnbuiltProgram => row("unbuilt_program", "clCreateProgramWithSource", &[Context], &[F::Program, F::ProgramBuild]),
+            BuiltProgram => row("program", "clBuildProgram", &[Context], &[F::Program, F::ProgramBuild]),
+            SharedProgram => row("shared_program", "clBuildProgram", &[SharedContext], &[F::Program]),
+            Kernel => row("kernel", "clCreateKernel", &[BuiltProgram], &[F::Kernel, F::KernelArg, F::KernelWorkGroup, F::KernelSubGroup]),
+            Event => row("event", "clEnqueueWriteBuffer", &[Queue, Buffer], &[F::Event, F::EventProfiling]),
+            UserEvent => row("user_event", "clCreateUserEvent", &[Context], &[F::Event, F::EventProfiling]),
+            CommandBuffer => row("command_buffer", "clCreateCommandBufferKHR", &[Queue], &[F::CommandBufferKhr]),
+            Semaphore => row("semaphore", "clCreateSemaphoreWithPropertiesKHR", &[Context], &[F::SemaphoreKhr]),
+            Allocation => row("allocation", "clHostMemAllocINTEL", &[Context], &[F::MemAllocIntel]),
+        }
+    }
+
+    /// Also its variable in a reproducer.
+    pub fn name(self) -> &'static str {
+        self.description().name
+    }
+
+    /// The OpenCL function that makes it.
+    pub fn creator(self) -> &'static str {
+        self.description().creator
+    }
+
+    /// What it is made from.
+    pub fn needs(self) -> &'static [Self] {
+        self.description().needs
+    }
+
+    /// The info functions that the audit calls on it.
+    pub fn functions(self) -> &'static [Function] {
+        self.description().functions
+    }
+
+    /// Whether a device with these answers can make one. `context_devices` counts the devices of the
+    /// shared context.
     pub fn exists_on(self, device: &dyn Answers, level: &Level, context_devices: usize) -> bool {
         const EQUALLY: u64 = cl_sys::CL_DEVICE_PARTITION_EQUALLY as u64;
         let has = |name: &str| Feature::by_name(name).is_some_and(|feature| feature.present(device, level));
-        let own = match self {
+        let is_supported = match self {
             Self::Platform | Self::HostMemory => false,
             Self::SubDevice => {
                 device.ints(CL_DEVICE_PARTITION_PROPERTIES).is_some_and(|kinds| kinds.contains(&EQUALLY))
@@ -150,10 +173,9 @@ impl ObjectKind {
             Self::Allocation => level.lists("cl_intel_unified_shared_memory"),
             _ => true,
         };
-        own && self
-            .needs()
-            .iter()
-            .all(|&need| need == Self::HostMemory || need.exists_on(device, level, context_devices))
+        let exists =
+            |&need: &Self| need == Self::HostMemory || need.exists_on(device, level, context_devices);
+        is_supported && self.needs().iter().all(exists)
     }
 
     /// The plainest object that `function` can be asked about.
@@ -161,7 +183,7 @@ impl ObjectKind {
         match function {
             Function::Program | Function::ProgramBuild => Some(Self::BuiltProgram),
             Function::Image => Some(Self::Image2d),
-            _ => Self::ALL.iter().copied().find(|subject| subject.functions().contains(&function)),
+            _ => Self::ALL.iter().copied().find(|kind| kind.functions().contains(&function)),
         }
     }
 

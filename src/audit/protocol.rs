@@ -37,7 +37,7 @@ pub enum Task {
 pub struct Job {
     pub entry: Entry,
     pub task: Task,
-    /// How many units earlier workers finished.
+    /// How many planned tests earlier workers finished.
     pub resume_at: usize,
     pub crashed: Vec<Step>,
     pub hung: Vec<Step>,
@@ -54,6 +54,7 @@ pub enum WorkerEvent {
     /// The driver had no resources for a call, which is no fault and no answer.
     Starved(Step),
     Reply(Observed),
+    /// One planned test is over.
     UnitDone,
     Finished,
 }

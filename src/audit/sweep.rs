@@ -77,12 +77,12 @@ impl Sweep<'_> {
             section.icd_file = driver.entry.icd_file().map(Into::into);
             section.coverage.possible = target.possible_objects(section.place.device);
         }
-        for unit in plan::units(target, &self.only) {
+        for planned in plan::tests(target, &self.only) {
             self.progress.inc_length(1);
             if let Some(section) =
-                section_at(&mut sections, Place { platform: target.index, device: unit.device })
+                section_at(&mut sections, Place { platform: target.index, device: planned.device })
             {
-                section.coverage.tests.push(unit.test);
+                section.coverage.tests.push(planned.test);
             }
         }
         sections

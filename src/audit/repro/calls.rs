@@ -56,10 +56,11 @@ fn binaries(subject: ObjectKind, null_entries: bool) -> String {
 
 fn enumeration(section: &Section, case: &Enumeration) -> String {
     let planned = section.coverage.tests.iter().find_map(|test| match test {
-        Test::Devices(own, (status, _), count, _) if own == case => Some((*status, *count)),
+        Test::Devices(test) if test.call == *case => Some(test),
         _ => None,
     });
-    let (wanted, wanted_count) = planned.unwrap_or((Status::SUCCESS, None));
+    let wanted = planned.map_or(Status::SUCCESS, |test| test.expected.status);
+    let wanted_count = planned.and_then(|test| test.count);
     let Enumeration { kind, capacity, list, count } = *case;
     let mut text =
         format!("unsigned char *list = poisoned_buffer({capacity} * sizeof(cl_device_id), POISON);\n");
@@ -84,7 +85,7 @@ fn enumeration(section: &Section, case: &Enumeration) -> String {
 
 fn creation(section: &Section, function: &str, case: &ContextCreation) -> String {
     let planned = section.coverage.tests.iter().find_map(|test| match test {
-        Test::Context(own, (status, _)) if own == case => Some(*status),
+        Test::Context(own, expected) if own == case => Some(expected.status),
         _ => None,
     });
     let wanted = planned.unwrap_or(Status::SUCCESS);

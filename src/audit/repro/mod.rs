@@ -2,6 +2,7 @@
 //! at fault, so that another wrong answer fails it too.
 
 mod calls;
+mod create;
 mod folder;
 mod program;
 mod query;

@@ -1,7 +1,7 @@
 //! Assembles one program: the helpers in C, the set-up, and the check.
 
-use super::calls;
 use super::query::{self, unless_withdrawn};
+use super::{calls, create};
 use crate::audit::call::{DriverCall, InfoCall, LoaderStep, Offer};
 use crate::audit::object_kind::{ObjectKind, SOURCE};
 use crate::audit::section::{ReportEntry, Section};
@@ -106,28 +106,31 @@ fn check_through_loader(platform: &Snapshot, section: &Section, entry: &ReportEn
 fn set_up(section: &Section, call: &DriverCall) -> String {
     let library = path_literal(section.library.as_deref());
     let mut text = format!("find_platform({library}, {});\n", literal(&section.platform));
-    let subjects = call.subject().with_needs();
+    let kinds = call.subject().with_needs();
     let device = section.place.device.unwrap_or(0);
-    if section.place.device.is_some() || subjects.contains(&ObjectKind::Device) {
+    if section.place.device.is_some() || kinds.contains(&ObjectKind::Device) {
         text += &format!("require(device_count > {device}, \"the device\");\n");
     }
     text += &format!("device = devices[{device}];\n");
-    let statements: String = subjects.iter().map(|subject| make(*subject, call)).collect();
-    if statements.contains("&source") {
+    if kinds.iter().copied().any(create::uses_source) {
         text += &format!("const char *source = {};\n", literal(SOURCE));
     }
-    if statements.contains("options") {
+    if kinds.iter().copied().any(create::uses_options) {
         text += &format!("const char *options = {};\n", literal(section.build_options));
     }
-    text + &statements
+    for kind in kinds {
+        text += &make(kind, call);
+    }
+    text
 }
 
-fn make(subject: ObjectKind, at_fault: &DriverCall) -> String {
-    let (statements, name) = (subject.c_statements(), subject.name());
+fn make(kind: ObjectKind, at_fault: &DriverCall) -> String {
+    let statements = create::statements(kind);
+    let name = kind.name();
     if statements.is_empty() {
         return String::new();
     }
-    let verb = if *at_fault == DriverCall::Make(subject) { "expect" } else { "require" };
+    let verb = if *at_fault == DriverCall::Make(kind) { "expect" } else { "require" };
     format!("{statements}\n{verb}({name} && status == CL_SUCCESS, \"the {name}\");\n")
 }
 

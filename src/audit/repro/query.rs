@@ -260,16 +260,16 @@ fn check_expected(row: &Query, expected: Option<&Expected>, reply: &str) -> Stri
         | Some(ExpectedAnswer::Fails(_) | ExpectedAnswer::FailsOrFalse(_) | ExpectedAnswer::Unspecified) => {
             return String::new();
         }
-        Some(ExpectedAnswer::Nothing) => {
+        Some(ExpectedAnswer::EmptyOrZero) => {
             format!("!{reply}.size || holds({reply}, {width}, 1, (cl_ulong[]){{0}})")
         }
-        Some(ExpectedAnswer::Elements(count)) => format!("{reply}.size == {count} * {width}"),
+        Some(ExpectedAnswer::Length(count)) => format!("{reply}.size == {count} * {width}"),
         Some(ExpectedAnswer::AtMost(_)) => {
             format!("element({reply}, {width}, 0) <= number(CL_DEVICE_MAX_WORK_GROUP_SIZE)")
         }
         Some(ExpectedAnswer::Text(text)) => format!("holds_text({reply}, {})", literal(text)),
-        Some(ExpectedAnswer::Words(words)) if words.is_empty() => format!("{reply}.size == 0"),
-        Some(ExpectedAnswer::Words(words)) => {
+        Some(ExpectedAnswer::Exactly(words)) if words.is_empty() => format!("{reply}.size == 0"),
+        Some(ExpectedAnswer::Exactly(words)) => {
             let spell = |word: &ExpectedElement| match word {
                 ExpectedElement::Number(number) => number.to_string(),
                 ExpectedElement::Object(subject) => format!("(size_t){}", subject.name()),

@@ -13,10 +13,9 @@ impl Announcer<'_> {
     /// `None` for a call that has crashed before, or any variant of a query that has hung.
     pub fn attempt<R>(&self, place: Place, call: DriverCall, work: impl FnOnce() -> R) -> Option<R> {
         let step = Step { place, call };
-        let is_like = |hung: &Step| {
-            *hung == step || (hung.call.query().is_some() && hung.call.query() == step.call.query())
-        };
-        if self.job.crashed.contains(&step) || self.job.hung.iter().any(is_like) {
+        let query = step.call.query();
+        let would_hang = |hung: &Step| *hung == step || (query.is_some() && hung.call.query() == query);
+        if self.job.crashed.contains(&step) || self.job.hung.iter().any(would_hang) {
             return None;
         }
         (self.send)(WorkerEvent::Begin(step));

@@ -1,7 +1,12 @@
 //! The side that loads a driver and calls it. It normally runs in a child process.
 
 mod announcer;
-mod cases;
+mod binaries;
+mod context_creation;
+mod create;
+mod entry_points;
+mod enumeration;
+mod expectation;
 mod loading;
 mod objects;
 mod platform;
@@ -10,7 +15,7 @@ mod survey;
 
 use super::call::{DriverCall, InfoCall, Offer, Place};
 use super::object_kind::{ARG_INFO_OPTION, build_options};
-use super::plan::{self, AuditTarget, Test};
+use super::plan::{self, AuditTarget, PlannedTest, Test};
 use super::protocol::{Job, Task, ViewSettings, WorkerEvent};
 use crate::driver::vendors::Vendor;
 use crate::profile::Profile;
@@ -20,6 +25,9 @@ use announcer::Announcer;
 use objects::Objects;
 use platform::OpenPlatform;
 
+/// For `clguard query`, where neither the driver nor the query's type gives a size.
+const FALLBACK_SIZE: usize = 1024;
+
 pub fn work(job: &Job, send: &dyn Fn(WorkerEvent)) {
     let announcer = Announcer { job, send };
     match announcer.attempt(Place::default(), DriverCall::Load, || Vendor::load(&job.entry)) {
@@ -27,16 +35,18 @@ pub fn work(job: &Job, send: &dyn Fn(WorkerEvent)) {
         Some(Err(cause)) => send(WorkerEvent::Unusable(cause)),
         Some(Ok(Some(vendor))) => {
             send(WorkerEvent::Loaded(vendor.path.clone()));
-            match &job.task {
-                Task::Survey => survey::ask_vendor(&announcer, &vendor),
-                Task::Sweep { targets, only, view } => {
-                    sweep(&announcer, &vendor, targets, only, view.as_ref())
-                }
-                Task::Query { place, ask, size } => _ = query(&announcer, &vendor, *place, *ask, *size),
-            }
+            run_task(&announcer, &vendor);
         }
     }
     send(WorkerEvent::Finished);
+}
+
+fn run_task(announcer: &Announcer<'_>, vendor: &Vendor) {
+    match &announcer.job.task {
+        Task::Survey => survey::ask_vendor(announcer, vendor),
+        Task::Sweep { targets, only, view } => sweep(announcer, vendor, targets, only, view.as_ref()),
+        Task::Query { place, ask, size } => query(announcer, vendor, *place, *ask, *size),
+    }
 }
 
 fn sweep(
@@ -49,24 +59,26 @@ fn sweep(
     if let Some(view) = view {
         configure_view(view);
     }
-    let mut position = 0;
+    let mut to_skip = announcer.job.resume_at;
     for target in targets {
-        let units = plan::units(target, only);
-        let left = &units[announcer.job.resume_at.saturating_sub(position).min(units.len())..];
-        position += units.len();
-        let platform =
-            (!left.is_empty()).then(|| OpenPlatform::open(announcer, vendor, target.index)).flatten();
-        platform.iter().filter(|_| view.is_some()).for_each(OpenPlatform::attach_view);
-        for group in left.chunk_by(|a, b| a.device == b.device) {
-            let answers = group[0].device.and_then(|device| target.devices[device].as_ref());
-            let objects = platform
-                .as_ref()
-                .map(|platform| Objects::new(platform, group[0].device, build_options(answers)));
-            for unit in group {
-                objects.as_ref().map(|objects| run(vendor, objects, &unit.test));
+        let tests = plan::tests(target, only);
+        let skipped = to_skip.min(tests.len());
+        to_skip -= skipped;
+        let remaining = &tests[skipped..];
+        if remaining.is_empty() {
+            continue;
+        }
+        let Some(platform) = OpenPlatform::open(announcer, vendor, target.index) else {
+            // The supervisor counts these to know where a new worker resumes.
+            for _ in remaining {
                 (announcer.send)(WorkerEvent::UnitDone);
             }
+            continue;
+        };
+        if view.is_some() {
+            platform.attach_view();
         }
+        run_tests(vendor, &platform, target, remaining);
     }
 }
 
@@ -77,42 +89,47 @@ fn configure_view(view: &ViewSettings) {
     crate::state::configure(settings);
 }
 
-fn run(vendor: &Vendor, objects: &Objects<'_>, test: &Test) -> Option<()> {
+fn run_tests(vendor: &Vendor, platform: &OpenPlatform<'_>, target: &AuditTarget, tests: &[PlannedTest]) {
+    for of_one_device in tests.chunk_by(|a, b| a.device == b.device) {
+        let device = of_one_device[0].device;
+        let answers = device.and_then(|device| target.devices[device].as_ref());
+        let objects = Objects::new(platform, device, build_options(answers));
+        for planned in of_one_device {
+            run_test(vendor, &objects, &planned.test);
+            (platform.announcer.send)(WorkerEvent::UnitDone);
+        }
+    }
+}
+
+fn run_test(vendor: &Vendor, objects: &Objects<'_>, test: &Test) {
     match test {
-        Test::Loadable => {
-            loading::test_library(objects.platform, vendor);
-            Some(())
-        }
-        Test::EntryPoints(level) => {
-            cases::test_entry_points(objects, level);
-            Some(())
-        }
+        Test::Loadable => loading::test(objects.platform, vendor),
+        Test::EntryPoints(level) => entry_points::test(objects, level),
         Test::Query(ask, obligation, expected) => {
             queries::test(objects, *ask, *obligation, expected.as_ref())
         }
         Test::Unlisted(ask) => queries::test_unlisted(objects, *ask),
-        Test::Devices(case, expected, count, usable) => {
-            cases::test_enumeration(objects, *case, *expected, *count, *usable)
-        }
-        Test::Context(case, expected) => cases::test_creation(objects, case, *expected),
+        Test::Devices(test) => enumeration::test(objects, test),
+        Test::Context(case, expected) => context_creation::test(objects, case, *expected),
     }
 }
 
-fn query(
-    announcer: &Announcer<'_>,
-    vendor: &Vendor,
-    place: Place,
-    ask: InfoCall,
-    size: Option<usize>,
-) -> Option<()> {
-    let platform = OpenPlatform::open(announcer, vendor, place.platform)?;
+fn query(announcer: &Announcer<'_>, vendor: &Vendor, place: Place, ask: InfoCall, size: Option<usize>) {
+    let Some(platform) = OpenPlatform::open(announcer, vendor, place.platform) else { return };
     let options = if ask.function == Function::KernelArg { ARG_INFO_OPTION } else { "" };
     let objects = Objects::new(&platform, place.device, options);
-    let probed =
-        || objects.ask(ask.offering(Offer::PROBE), |_, seen| seen.size.filter(|_| seen.status.is_ok()))?;
-    let size = size.or_else(probed).or_else(|| ask.row()?.ty.fixed_size()).unwrap_or(1024);
-    (announcer.send)(WorkerEvent::Reply(
-        objects.ask(ask.offering(Offer { size, ..ask.offer }), |_, seen| seen)?,
-    ));
-    Some(())
+    let size = size.unwrap_or_else(|| probe_size(&objects, ask));
+    if let Some(seen) = objects.ask(ask.offering(Offer { size, ..ask.offer })) {
+        (announcer.send)(WorkerEvent::Reply(seen));
+    }
+}
+
+fn probe_size(objects: &Objects<'_>, ask: InfoCall) -> usize {
+    if let Some(probe) = objects.ask(ask.offering(Offer::PROBE))
+        && probe.status.is_ok()
+        && let Some(size) = probe.size
+    {
+        return size;
+    }
+    ask.row().and_then(|row| row.ty.fixed_size()).unwrap_or(FALLBACK_SIZE)
 }

@@ -1,21 +1,18 @@
 //! The objects that are made on a platform when first needed. They are never released: the worker
 //! ends instead.
 
+use super::create::Inputs;
 use super::platform::OpenPlatform;
 use crate::audit::call::{DriverCall, InfoCall, Observed, Place, Step};
-use crate::audit::object_kind::{ObjectKind, SOURCE};
+use crate::audit::object_kind::ObjectKind;
 use crate::audit::protocol::WorkerEvent;
-use crate::driver::{Arguments, Handle, Pointer, Question};
-use crate::event::Reply;
+use crate::driver::{Arguments, Handle, Question};
+use crate::event::{Finding, Reply};
 use crate::rules::catalog::OBJECT_UNAVAILABLE;
-use crate::spec::context_properties::PLATFORM;
 use crate::spec::{Function, Status};
-use cl_sys::*;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::ffi::CString;
-use std::mem::transmute;
-use std::ptr::{null, null_mut};
+use std::ptr::null_mut;
 
 /// The objects of one device, or of a platform alone.
 pub struct Objects<'a> {
@@ -34,25 +31,41 @@ impl<'a> Objects<'a> {
         Self { platform, place: Place { platform: platform.index, device }, build_options, made }
     }
 
-    pub fn get(&self, subject: ObjectKind) -> Option<Handle> {
-        if let Some(&known) = self.made.borrow().get(&subject) {
+    /// `None` if it cannot be made. That is tried, and reported, only once.
+    pub fn get(&self, kind: ObjectKind) -> Option<Handle> {
+        if let Some(&known) = self.made.borrow().get(&kind) {
             return known;
         }
-        let needs: Option<Vec<Handle>> = subject.needs().iter().map(|&need| self.get(need)).collect();
-        let result =
-            needs.and_then(|needs| self.attempt(DriverCall::Make(subject), || self.make(subject, &needs)));
-        if let Some(Err(status)) = result {
-            let finding = OBJECT_UNAVAILABLE
-                .found(format!("returned {status}, so the {} is not audited", subject.name()));
-            self.platform.announcer.report(
-                self.place,
-                finding,
-                vec![Observed::new(DriverCall::Make(subject), status, None)],
-            );
-        }
-        let handle = result.and_then(Result::ok);
-        self.made.borrow_mut().insert(subject, handle);
+        let handle = self.make(kind);
+        self.made.borrow_mut().insert(kind, handle);
         handle
+    }
+
+    fn make(&self, kind: ObjectKind) -> Option<Handle> {
+        let mut needs = Vec::new();
+        for &need in kind.needs() {
+            needs.push(self.get(need)?);
+        }
+        let inputs = Inputs {
+            platform: self.platform,
+            device: self.get(ObjectKind::Device).unwrap_or(Handle::NULL),
+            needs: &needs,
+            build_options: self.build_options,
+        };
+        match self.attempt(DriverCall::Make(kind), || inputs.create(kind))? {
+            Ok(handle) => Some(handle),
+            Err(status) => {
+                let message = format!("returned {status}, so the {} is not audited", kind.name());
+                let seen = Observed::new(DriverCall::Make(kind), status, None);
+                self.report(OBJECT_UNAVAILABLE.found(message), vec![seen]);
+                None
+            }
+        }
+    }
+
+    /// The first of `evidence` is the call at fault.
+    pub fn report(&self, finding: Finding, evidence: Vec<Observed>) {
+        self.platform.announcer.report(self.place, finding, evidence);
     }
 
     pub fn attempt<R>(&self, call: DriverCall, work: impl FnOnce() -> R) -> Option<R> {
@@ -66,10 +79,10 @@ impl<'a> Objects<'a> {
         }
     }
 
-    /// `None` if the object or the function is not to be had.
+    /// `None` if the object or the function is unavailable.
     pub fn question(&self, ask: InfoCall) -> Option<Question> {
         static ONE: usize = 1;
-        let (mut object, dispatch) = (self.get(ask.subject)?, &self.platform.dispatch);
+        let mut object = self.get(ask.subject)?;
         let arguments = match ask.function {
             Function::ProgramBuild | Function::KernelWorkGroup => {
                 Arguments::Device(self.get(ObjectKind::Device)?)
@@ -81,7 +94,9 @@ impl<'a> Objects<'a> {
                 input: (&raw const ONE).cast_mut().cast(),
             },
             Function::MemAllocIntel => {
-                let allocation = std::mem::replace(&mut object, self.get(ObjectKind::Context)?);
+                // The function takes the context as its object, and the allocation as an argument.
+                let allocation = object;
+                object = self.get(ObjectKind::Context)?;
                 Arguments::Pointer(std::ptr::with_exposed_provenance_mut(allocation.address()))
             }
             _ => Arguments::None,
@@ -89,14 +104,26 @@ impl<'a> Objects<'a> {
         let entry = if ask.function.is_extension() {
             self.platform.address(ask.function.name())
         } else {
-            dispatch.info_entry(ask.function)
+            self.platform.dispatch.info_entry(ask.function)
         };
+        if entry.is_null() {
+            return None;
+        }
         // SAFETY: the entry is that of the function, and the objects live until the worker ends.
-        (!entry.is_null()).then(|| unsafe { Question::new(entry, ask.function, object, arguments, ask.name) })
+        Some(unsafe { Question::new(entry, ask.function, object, arguments, ask.name) })
     }
 
     /// Makes the call as `ask` describes it. `None` if it cannot or must not be made.
-    pub fn ask<R>(&self, ask: InfoCall, then: impl FnOnce(&Reply<'_>, Observed) -> R) -> Option<R> {
+    pub fn ask(&self, ask: InfoCall) -> Option<Observed> {
+        self.ask_with_reply(ask, |_, seen| seen)
+    }
+
+    /// [`Objects::ask`], where `then` also gets the reply, which borrows the guarded buffer.
+    pub fn ask_with_reply<R>(
+        &self,
+        ask: InfoCall,
+        then: impl FnOnce(&Reply<'_>, Observed) -> R,
+    ) -> Option<R> {
         let question = self.question(ask)?;
         let finish = |reply: &Reply<'_>| {
             self.note_if_out_of_resources(DriverCall::Query(ask), reply.status);
@@ -112,149 +139,5 @@ impl<'a> Objects<'a> {
                 Some(finish(&Reply { size_asked: false, ..Reply::new(status, None, None) }))
             }
         })?
-    }
-
-    /// `needs` are the handles of the subject's needs, in their order.
-    fn make(&self, subject: ObjectKind, needs: &[Handle]) -> Result<Handle, Status> {
-        const FORMAT: &[u32; 2] = &[CL_RGBA, CL_UNORM_INT8];
-        let OpenPlatform { dispatch: cl, devices, .. } = self.platform;
-        let (from, device) = (
-            needs.first().copied().unwrap_or(Handle::NULL),
-            self.get(ObjectKind::Device).unwrap_or(Handle::NULL),
-        );
-        let mut status = Status::SUCCESS;
-        let error = &raw mut status;
-        // SAFETY: each call has the arguments that the specification asks for, and what they point
-        // to outlives it. The host memory is leaked, as the buffer keeps it.
-        let made = unsafe {
-            let queue = |flags: u64| {
-                cl.clCreateCommandQueueWithProperties(
-                    from,
-                    device,
-                    [CL_QUEUE_PROPERTIES.into(), flags, 0].as_ptr(),
-                    error,
-                )
-            };
-            let image = |image_type, image_height, image_array_size| {
-                let shape = cl_image_desc {
-                    image_type,
-                    image_width: 16,
-                    image_height,
-                    image_array_size,
-                    ..std::mem::zeroed()
-                };
-                cl.clCreateImage(from, CL_MEM_READ_ONLY, FORMAT, &shape, null_mut(), error)
-            };
-            let program =
-                || cl.clCreateProgramWithSource(from, 1, &SOURCE.as_ptr().cast(), &SOURCE.len(), error);
-            macro_rules! by_address {
-                ($($argument:expr => $ty:ty),*) => {{
-                    type Create = unsafe extern "system" fn($($ty,)* *mut Status) -> Handle;
-                    let create = transmute::<Pointer, Option<Create>>(self.platform.address(subject.creator()));
-                    create.ok_or(Status::INVALID_OPERATION)?($($argument,)* error)
-                }};
-            }
-            match subject {
-                ObjectKind::Platform | ObjectKind::Device => Handle::NULL,
-                ObjectKind::SubDevice => {
-                    let (equally, mut parts) =
-                        ([CL_DEVICE_PARTITION_EQUALLY as usize, 1, 0], vec![Handle::NULL; 4096]);
-                    *error =
-                        cl.clCreateSubDevices(device, equally.as_ptr(), 4096, parts.as_mut_ptr(), null_mut());
-                    parts[0]
-                }
-                ObjectKind::Context => cl.clCreateContext(null(), 1, &device, None, null_mut(), error),
-                ObjectKind::ContextWithProperties => cl.clCreateContext(
-                    [PLATFORM, self.platform.handle.address(), 0].as_ptr(),
-                    1,
-                    &device,
-                    None,
-                    null_mut(),
-                    error,
-                ),
-                ObjectKind::SharedContext => cl.clCreateContext(
-                    null(),
-                    devices.len() as u32,
-                    devices.as_ptr(),
-                    None,
-                    null_mut(),
-                    error,
-                ),
-                ObjectKind::Queue => cl.clCreateCommandQueue(from, device, CL_QUEUE_PROFILING_ENABLE, error),
-                ObjectKind::QueueWithProperties => queue(CL_QUEUE_PROFILING_ENABLE),
-                ObjectKind::DeviceQueue => queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE),
-                ObjectKind::Buffer => cl.clCreateBuffer(from, CL_MEM_READ_WRITE, 65536, null_mut(), error),
-                ObjectKind::SubBuffer => cl.clCreateSubBuffer(
-                    from,
-                    0,
-                    CL_BUFFER_CREATE_TYPE_REGION,
-                    [32768_usize, 1024].as_mut_ptr().cast(),
-                    error,
-                ),
-                ObjectKind::HostMemory => {
-                    Handle::from_address(vec![0_u128; 256].leak().as_mut_ptr().expose_provenance())
-                }
-                ObjectKind::HostBuffer => {
-                    let host = std::ptr::with_exposed_provenance_mut(needs[1].address());
-                    cl.clCreateBuffer(from, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, 4096, host, error)
-                }
-                ObjectKind::Image1d => image(CL_MEM_OBJECT_IMAGE1D, 0, 0),
-                ObjectKind::Image2d => {
-                    cl.clCreateImage2D(from, CL_MEM_READ_ONLY, FORMAT, 16, 8, 0, null_mut(), error)
-                }
-                ObjectKind::Image3d => {
-                    cl.clCreateImage3D(from, CL_MEM_READ_ONLY, FORMAT, 16, 8, 4, 0, 0, null_mut(), error)
-                }
-                ObjectKind::ImageArray => image(CL_MEM_OBJECT_IMAGE2D_ARRAY, 8, 2),
-                ObjectKind::Pipe => cl.clCreatePipe(from, 0, 4, 16, null_mut(), error),
-                ObjectKind::Sampler => {
-                    cl.clCreateSampler(from, CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_LINEAR, error)
-                }
-                ObjectKind::SamplerWithProperties => cl.clCreateSamplerWithProperties(
-                    from,
-                    [CL_SAMPLER_NORMALIZED_COORDS.into(), 0, 0].as_ptr(),
-                    error,
-                ),
-                ObjectKind::UnbuiltProgram => program(),
-                ObjectKind::BuiltProgram | ObjectKind::SharedProgram => {
-                    let options = CString::new(self.build_options).unwrap_or_default();
-                    let program = program();
-                    if !program.is_null() {
-                        *error =
-                            cl.clBuildProgram(program, 0, null(), options.as_ptr(), null_mut(), null_mut());
-                    }
-                    program
-                }
-                ObjectKind::Kernel => cl.clCreateKernel(from, c"probe".as_ptr(), error),
-                ObjectKind::Event => {
-                    let (mut event, mut data) = (Handle::NULL, 0_i32);
-                    *error = cl.clEnqueueWriteBuffer(
-                        from,
-                        needs[1],
-                        CL_TRUE,
-                        0,
-                        4,
-                        (&raw mut data).cast(),
-                        0,
-                        null_mut(),
-                        &mut event,
-                    );
-                    cl.clFinish(from);
-                    event
-                }
-                ObjectKind::UserEvent => cl.clCreateUserEvent(from, error),
-                ObjectKind::CommandBuffer => {
-                    by_address!(1 => u32, &from => *const Handle, null_mut() => Pointer)
-                }
-                ObjectKind::Semaphore => {
-                    let binary = [crate::spec::table::CL_SEMAPHORE_TYPE_KHR.into(), 1, 0];
-                    by_address!(from => Handle, binary.as_ptr() => *const u64)
-                }
-                ObjectKind::Allocation => {
-                    by_address!(from => Handle, null_mut() => Pointer, 64 => usize, 0 => u32)
-                }
-            }
-        };
-        if status.is_ok() && !made.is_null() { Ok(made) } else { Err(status) }
     }
 }

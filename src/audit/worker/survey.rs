@@ -3,7 +3,7 @@
 use super::announcer::Announcer;
 use super::objects::Objects;
 use super::platform::OpenPlatform;
-use crate::audit::call::{DriverCall, InfoCall, Offer, Place};
+use crate::audit::call::{DriverCall, InfoCall, Offer};
 use crate::audit::object_kind::ObjectKind;
 use crate::audit::protocol::{SurveyedPlatform, WorkerEvent};
 use crate::driver::vendors::Vendor;
@@ -11,28 +11,26 @@ use crate::spec::table::*;
 use crate::spec::{Answer, Answers, Function, Level, Query, Snapshot};
 
 pub fn ask_vendor(announcer: &Announcer<'_>, vendor: &Vendor) {
-    for platform in
-        (0..vendor.platforms().len()).filter_map(|index| OpenPlatform::open(announcer, vendor, index))
-    {
-        let ask_device = |device: usize| {
-            let objects = Objects::new(&platform, Some(device), "");
-            ask_all(&objects, Function::Device, [CL_DEVICE_VERSION, CL_DEVICE_EXTENSIONS], Level::of_device)
-        };
-        let devices: Vec<Snapshot> = (0..platform.devices.len()).map(ask_device).collect();
-        let levels: Vec<Level> = devices.iter().map(|device| Level::of_device(device)).collect();
-        let answers = ask_all(
-            &Objects::new(&platform, None, ""),
-            Function::Platform,
-            [CL_PLATFORM_VERSION, CL_PLATFORM_EXTENSIONS],
-            |answers| Level::of_platform(answers).joined(&levels),
-        );
-        (announcer.send)(WorkerEvent::Platform(SurveyedPlatform {
-            index: platform.index,
-            answers,
-            devices,
-            default: platform.default,
-        }));
+    for index in 0..vendor.platforms().len() {
+        if let Some(platform) = OpenPlatform::open(announcer, vendor, index) {
+            (announcer.send)(WorkerEvent::Platform(ask_platform(&platform)));
+        }
     }
+}
+
+fn ask_platform(platform: &OpenPlatform<'_>) -> SurveyedPlatform {
+    let mut devices = Vec::new();
+    for device in 0..platform.devices.len() {
+        let objects = Objects::new(platform, Some(device), "");
+        let first = [CL_DEVICE_VERSION, CL_DEVICE_EXTENSIONS];
+        devices.push(ask_all(&objects, Function::Device, first, Level::of_device));
+    }
+    let levels: Vec<Level> = devices.iter().map(|device| Level::of_device(device)).collect();
+    let objects = Objects::new(platform, None, "");
+    let first = [CL_PLATFORM_VERSION, CL_PLATFORM_EXTENSIONS];
+    let answers =
+        ask_all(&objects, Function::Platform, first, |answers| Level::of_platform(answers).joined(&levels));
+    SurveyedPlatform { index: platform.index, answers, devices, default: platform.default }
 }
 
 /// `first` are the queries that tell which others exist.
@@ -48,16 +46,12 @@ fn ask_all(
 }
 
 fn ask_one(objects: &Objects<'_>, function: Function, query: u32) -> Option<Answer> {
-    let Place { device, .. } = objects.place;
-    let ask = InfoCall::new(
-        if device.is_some() { ObjectKind::Device } else { ObjectKind::Platform },
-        function,
-        query,
-    );
-    // Probed apart, so that a crash names the right call.
+    let kind = if objects.place.device.is_some() { ObjectKind::Device } else { ObjectKind::Platform };
+    let ask = InfoCall::new(kind, function, query);
+    // Probed separately, so that a crash names the right call.
     let size = match ask.row()?.ty.fixed_size() {
         Some(size) => size,
-        None => objects.ask(ask, |_, seen| seen.size.unwrap_or(0))?,
+        None => objects.ask(ask)?.size.unwrap_or(0),
     };
     let question = objects.question(ask)?;
     objects.attempt(DriverCall::Query(ask.offering(Offer::of(size))), || question.answer())?

@@ -5,7 +5,7 @@ use super::object_kind::ObjectKind;
 use crate::event::{Finding, Severity};
 use crate::rules::catalog::REFUSED_BY_LOADER;
 use crate::spec::context_properties::Property;
-use crate::spec::table::CL_PROGRAM_BINARIES;
+use crate::spec::table::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES};
 use crate::spec::text::type_name;
 use crate::spec::{Function, Query, Status};
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,7 @@ impl Offer {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct InfoCall {
+    /// The object that is asked.
     pub subject: ObjectKind,
     pub function: Function,
     pub name: u32,
@@ -55,15 +56,36 @@ impl InfoCall {
     pub fn offering(self, offer: Offer) -> Self {
         Self { offer, ..self }
     }
+
+    fn arguments(self) -> String {
+        let object = self.subject.name();
+        let index =
+            if self.function == Function::KernelArg { format!("{}, ", self.index) } else { String::new() };
+        let query = Query::name_of(self.name);
+        let buffer = or_null(self.offer.buffer, "buffer");
+        let size_ret = or_null(self.offer.size_ret, "&size");
+        format!("{object}, {index}{query}, {}, {buffer}, {size_ret}", self.offer.size)
+    }
 }
 
 /// `clGetDeviceIDs`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Enumeration {
+    /// The device type.
     pub kind: u64,
     pub capacity: u32,
+    /// Whether `devices` is given, and not NULL.
     pub list: bool,
+    /// Likewise `num_devices`.
     pub count: bool,
+}
+
+impl Enumeration {
+    fn arguments(self) -> String {
+        let list = or_null(self.list, "list");
+        let count = or_null(self.count, "&count");
+        format!("platform, {}, {}, {list}, {count}", type_name(self.kind), self.capacity)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,8 +101,32 @@ pub struct ContextCreation {
     /// A value of `None` is the platform. No entry at all is a NULL list.
     pub properties: Vec<(usize, Option<usize>)>,
     pub members: ContextDevices,
+    /// Whether `user_data` is given, and not NULL.
     pub user_data: bool,
+    /// Likewise `errcode_ret`.
     pub errcode: bool,
+}
+
+impl ContextCreation {
+    fn arguments(&self) -> String {
+        let mut pairs = String::new();
+        for &(name, value) in &self.properties {
+            let value = value.map_or_else(|| "platform".into(), |value| (value as isize).to_string());
+            pairs += &format!("{}, {value}, ", Property::name_of(name));
+        }
+        let properties = if pairs.is_empty() { "NULL".into() } else { format!("{{{pairs}0}}") };
+        let devices = match &self.members {
+            ContextDevices::OfType(bits) => type_name(*bits),
+            ContextDevices::Listed(entries) => {
+                let names: Vec<&str> =
+                    entries.iter().map(|&is_device| or_null(is_device, "device")).collect();
+                format!("{}, {{{}}}", names.len(), names.join(", "))
+            }
+        };
+        let user_data = or_null(self.user_data, "user_data");
+        let errcode = or_null(self.errcode, "&status");
+        format!("{properties}, {devices}, NULL, {user_data}, {errcode}")
+    }
 }
 
 /// A step that ICD loaders take, and that a driver must pass.
@@ -98,18 +144,26 @@ pub enum LoaderStep {
 }
 
 impl LoaderStep {
-    /// The loader's call that shows it: the function, and the arguments.
-    pub fn call(self) -> (&'static str, &'static str) {
+    pub fn function(self) -> &'static str {
         match self {
-            Self::ExactName => ("dlopen", "the text of the .icd file"),
-            Self::ListByLookup => ("clGetExtensionFunctionAddress", "clIcdGetPlatformIDsKHR"),
-            Self::ListWithoutCount => ("clIcdGetPlatformIDsKHR", "count, list, NULL"),
-            Self::InfoByName => ("clGetExtensionFunctionAddress", "clGetPlatformInfo"),
-            Self::BothTags => ("clIcdGetPlatformIDsKHR", "the platform's dispatch table"),
-            Self::Icd2Functions => ("clGetExtensionFunctionAddress", "the functions of cl_khr_icd 2.0"),
-            Self::Extension => ("clGetPlatformInfo", "platform, CL_PLATFORM_EXTENSIONS"),
-            Self::Suffix => ("clGetPlatformInfo", "platform, CL_PLATFORM_ICD_SUFFIX_KHR"),
-            Self::Unloadable => ("clGetPlatformInfo", "platform, CL_PLATFORM_UNLOADABLE_KHR"),
+            Self::ExactName => "dlopen",
+            Self::ListByLookup | Self::InfoByName | Self::Icd2Functions => "clGetExtensionFunctionAddress",
+            Self::ListWithoutCount | Self::BothTags => "clIcdGetPlatformIDsKHR",
+            Self::Extension | Self::Suffix | Self::Unloadable => "clGetPlatformInfo",
+        }
+    }
+
+    fn arguments(self) -> &'static str {
+        match self {
+            Self::ExactName => "the text of the .icd file",
+            Self::ListByLookup => "clIcdGetPlatformIDsKHR",
+            Self::ListWithoutCount => "count, list, NULL",
+            Self::InfoByName => "clGetPlatformInfo",
+            Self::BothTags => "the platform's dispatch table",
+            Self::Icd2Functions => "the functions of cl_khr_icd 2.0",
+            Self::Extension => "platform, CL_PLATFORM_EXTENSIONS",
+            Self::Suffix => "platform, CL_PLATFORM_ICD_SUFFIX_KHR",
+            Self::Unloadable => "platform, CL_PLATFORM_UNLOADABLE_KHR",
         }
     }
 
@@ -153,7 +207,7 @@ impl DriverCall {
             Self::Context(ContextCreation { members: ContextDevices::Listed(_), .. }) => "clCreateContext",
             Self::Context(_) => "clCreateContextFromType",
             Self::EntryPoint(name) => name,
-            Self::Loader(need) => need.call().0,
+            Self::Loader(step) => step.function(),
         }
     }
 
@@ -175,11 +229,15 @@ impl DriverCall {
         }
     }
 
+    /// Whether it comes before the driver has named a platform.
+    pub fn is_start_up(&self) -> bool {
+        matches!(self, Self::Load | Self::List)
+    }
+
     /// Whether it may start a driver or run a compiler, which takes far longer than a query.
     pub fn is_slow(&self) -> bool {
         use ObjectKind::*;
-        let fetches_binaries =
-            matches!(self.query(), Some(CL_PROGRAM_BINARIES | crate::spec::table::CL_PROGRAM_BINARY_SIZES));
+        let fetches_binaries = matches!(self.query(), Some(CL_PROGRAM_BINARIES | CL_PROGRAM_BINARY_SIZES));
         fetches_binaries || matches!(self, Self::Load | Self::Make(BuiltProgram | SharedProgram | Kernel))
     }
 
@@ -187,47 +245,15 @@ impl DriverCall {
     pub fn arguments(&self) -> String {
         match self {
             Self::Load | Self::EntryPoint(_) => String::new(),
-            Self::Loader(need) => need.call().1.into(),
+            Self::Loader(step) => step.arguments().into(),
             Self::List => "platform".into(),
             Self::Make(subject) => format!("to make the {}", subject.name()),
-            Self::Query(InfoCall { subject, function, name, index, offer }) => {
-                let index =
-                    if *function == Function::KernelArg { format!("{index}, ") } else { String::new() };
-                let (buffer, size_ret) = (or_null(offer.buffer, "buffer"), or_null(offer.size_ret, "&size"));
-                format!(
-                    "{}, {index}{}, {}, {buffer}, {size_ret}",
-                    subject.name(),
-                    Query::name_of(*name),
-                    offer.size
-                )
-            }
+            Self::Query(ask) => ask.arguments(),
             Self::Binaries { subject, null_entries } => {
                 format!("{}, CL_PROGRAM_BINARIES, {{{}}}", subject.name(), or_null(!null_entries, "binary"))
             }
-            Self::Devices(Enumeration { kind, capacity, list, count }) => {
-                format!(
-                    "platform, {}, {capacity}, {}, {}",
-                    type_name(*kind),
-                    or_null(*list, "list"),
-                    or_null(*count, "&count")
-                )
-            }
-            Self::Context(ContextCreation { properties, members, user_data, errcode }) => {
-                let pair = |&(name, value): &(usize, Option<usize>)| {
-                    let value = value.map_or_else(|| "platform".into(), |value| (value as isize).to_string());
-                    format!("{}, {value}, ", Property::name_of(name))
-                };
-                let list = format!("{{{}0}}", properties.iter().map(pair).collect::<String>());
-                let members = match members {
-                    ContextDevices::OfType(kind) => type_name(*kind),
-                    ContextDevices::Listed(devices) => {
-                        let names: Vec<&str> = devices.iter().map(|&real| or_null(real, "device")).collect();
-                        format!("{}, {{{}}}", names.len(), names.join(", "))
-                    }
-                };
-                let (user_data, errcode) = (or_null(*user_data, "user_data"), or_null(*errcode, "&status"));
-                format!("{}, {members}, NULL, {user_data}, {errcode}", or_null(!properties.is_empty(), &list))
-            }
+            Self::Devices(enumeration) => enumeration.arguments(),
+            Self::Context(creation) => creation.arguments(),
         }
     }
 }
@@ -238,6 +264,7 @@ impl std::fmt::Display for DriverCall {
     }
 }
 
+/// A call, and where it is made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     pub place: Place,

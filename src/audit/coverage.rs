@@ -29,7 +29,7 @@ pub struct Coverage {
 impl Coverage {
     pub fn note_finding(&mut self, call: &DriverCall, key: &FindingKey) {
         match call {
-            DriverCall::Make(subject) => self.failed.push((*subject, key.clone())),
+            DriverCall::Make(kind) => self.failed.push((*kind, key.clone())),
             DriverCall::Load | DriverCall::List => self.cut_short = true,
             _ if [CRASH.id, HANG.id, REFUSED_QUERY.id].contains(&&*key.rule) => {
                 self.obstacles.push(key.clone())
@@ -38,15 +38,15 @@ impl Coverage {
         }
     }
 
-    pub fn made(&self, subject: ObjectKind) -> bool {
-        matches!(subject, ObjectKind::Platform | ObjectKind::Device)
-            || (self.attempted.contains(&subject) && self.failed.iter().all(|(failed, _)| *failed != subject))
+    pub fn made(&self, kind: ObjectKind) -> bool {
+        matches!(kind, ObjectKind::Platform | ObjectKind::Device)
+            || (self.attempted.contains(&kind) && self.failed.iter().all(|(failed, _)| *failed != kind))
     }
 
     /// Whether a test needed it, and did not get it.
-    pub fn missed(&self, subject: ObjectKind) -> bool {
-        let needs_it = |test: &Test| matches!(test, Test::Query(ask, ..) if ask.subject == subject);
-        !self.made(subject) && self.tests.iter().any(needs_it)
+    pub fn missed(&self, kind: ObjectKind) -> bool {
+        let needs_it = |test: &Test| matches!(test, Test::Query(ask, ..) if ask.subject == kind);
+        !self.made(kind) && self.tests.iter().any(needs_it)
     }
 
     /// Whether the query was tried in a way that can break `rule`.
@@ -63,13 +63,13 @@ impl Coverage {
 
     /// For a finding that names no query: whether its call was made.
     pub fn called(&self, key: &FindingKey) -> bool {
-        let is_keys = |call: DriverCall| call.function() == key.function && call.arguments() == key.case;
-        self.attempted.iter().any(|&subject| is_keys(DriverCall::Make(subject)))
-            || self.tests.iter().any(|test| match test {
-                Test::Query(ask, ..) => self.made(ask.subject) && ask.function.name() == key.function,
-                Test::Devices(test) => is_keys(DriverCall::Devices(test.call)),
-                Test::Context(case, _) => is_keys(DriverCall::Context(case.clone())),
-                _ => false,
-            })
+        let was_attempted = |&kind: &ObjectKind| key.names_call(&DriverCall::Make(kind));
+        let makes_the_call = |test: &Test| match test {
+            Test::Query(ask, ..) => self.made(ask.subject) && ask.function.name() == key.function,
+            Test::Devices(test) => key.names_call(&DriverCall::Devices(test.call)),
+            Test::Context(case, _) => key.names_call(&DriverCall::Context(case.clone())),
+            _ => false,
+        };
+        self.attempted.iter().any(was_attempted) || self.tests.iter().any(makes_the_call)
     }
 }

@@ -14,27 +14,31 @@ pub struct Filter {
 impl Filter {
     /// Whether the finding is reported.
     pub fn admits(&self, key: &FindingKey) -> bool {
-        let matches =
-            |patterns: &[Mute]| patterns.iter().any(|pattern| pattern.matches(&key.rule, &key.query));
-        let names = |query: &u32| key.queries().any(|name| name == Query::name_of(*query));
-        (self.rules.is_empty() || matches(&self.rules))
-            && (self.queries.is_empty()
-                || self.queries.iter().any(names)
-                || (key.query.is_empty() && key.function.contains("Info")))
-            && !matches(&self.mutes)
+        let matches = |pattern: &Mute| pattern.matches(&key.rule, &key.query);
+        if self.mutes.iter().any(matches) {
+            return false;
+        }
+        if !self.rules.is_empty() && !self.rules.iter().any(matches) {
+            return false;
+        }
+        if self.queries.is_empty() || key.is_about_an_info_function() {
+            return true;
+        }
+        self.queries.iter().any(|&query| key.queries().any(|name| name == Query::name_of(query)))
     }
 
-    /// Whether the finding would show if it were there. A habit of a whole function may lie in other queries.
+    /// Whether the finding would show if it were there. One about a whole function may show only
+    /// in queries that were left out.
     pub fn looks_for(&self, key: &FindingKey) -> bool {
         self.admits(key) && (self.queries.is_empty() || !key.query.is_empty())
     }
 
     /// Whether any of the queries needs such an object.
-    pub fn needs(&self, subject: ObjectKind) -> bool {
-        let needs_it = |row: &Query| match subject {
+    pub fn needs(&self, kind: ObjectKind) -> bool {
+        let needs_it = |row: &Query| match kind {
             ObjectKind::Platform => true,
             ObjectKind::Device => row.function != Function::Platform,
-            _ => subject.functions().contains(&row.function),
+            _ => kind.functions().contains(&row.function),
         };
         self.queries.is_empty()
             || self.queries.iter().filter_map(|&query| Query::by_value(query)).any(needs_it)

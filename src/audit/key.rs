@@ -1,7 +1,9 @@
 //! The identity of a finding, across audits.
 
-use super::call::DriverCall;
+use super::call::{DriverCall, Fault, Offer, or_null};
 use crate::event::Severity;
+use crate::rules::catalog::BUFFER_REFUSED;
+use crate::spec::Query;
 use serde::{Deserialize, Serialize};
 
 /// What makes two findings the same. Device names, driver versions and values are left out, as
@@ -20,6 +22,35 @@ pub struct FindingKey {
 }
 
 impl FindingKey {
+    pub fn of(platform: &str, fault: &Fault) -> Self {
+        let call = &fault.step.call;
+        let mut query = call.query().map(Query::name_of).unwrap_or_default();
+        let case = match call {
+            // A function that refuses an unusual size probe does so for any query, so none is named.
+            DriverCall::Query(ask)
+                if fault.rule == BUFFER_REFUSED.id && !ask.offer.buffer && ask.offer != Offer::PROBE =>
+            {
+                query.clear();
+                format!("{}, NULL, {}", ask.offer.size, or_null(ask.offer.size_ret, "&size"))
+            }
+            DriverCall::Query(_) => {
+                let related: Vec<String> = fault.related.iter().map(|&query| Query::name_of(query)).collect();
+                related.join(", ")
+            }
+            DriverCall::Binaries { null_entries: true, .. } => "NULL entries".into(),
+            DriverCall::Binaries { null_entries: false, .. } => String::new(),
+            _ => call.arguments(),
+        };
+        Self {
+            platform: platform.into(),
+            rule: fault.rule.clone(),
+            severity: fault.severity,
+            function: call.function().into(),
+            query,
+            case,
+        }
+    }
+
     /// Whether they differ in severity at most.
     pub fn is_like(&self, other: &Self) -> bool {
         *self == Self { severity: self.severity, ..other.clone() }
@@ -31,11 +62,19 @@ impl FindingKey {
         names.filter(|_| !self.query.is_empty())
     }
 
+    /// Whether it has the function and the arguments of `call`.
+    pub fn names_call(&self, call: &DriverCall) -> bool {
+        call.function() == self.function && call.arguments() == self.case
+    }
+
     /// A driver that dies while it starts has no platform, so the finding has its library's name.
     pub fn is_about_starting(&self) -> bool {
-        [DriverCall::Load, DriverCall::List]
-            .iter()
-            .any(|call| call.function() == self.function && call.arguments() == self.case)
+        self.names_call(&DriverCall::Load) || self.names_call(&DriverCall::List)
+    }
+
+    /// Whether it is about an info function as a whole. A key may come from a file, so only the name tells.
+    pub fn is_about_an_info_function(&self) -> bool {
+        self.query.is_empty() && self.function.contains("Info")
     }
 }
 

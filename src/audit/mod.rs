@@ -17,7 +17,7 @@ mod registration;
 pub mod report;
 pub mod repro;
 pub mod results;
-mod section;
+pub mod section;
 pub mod selection;
 pub mod supervisor;
 pub mod survey;

@@ -32,7 +32,7 @@ pub struct AuditTarget {
 }
 
 impl AuditTarget {
-    fn has_all_devices(&self) -> bool {
+    pub fn has_all_devices(&self) -> bool {
         self.devices.iter().all(Option::is_some)
     }
 

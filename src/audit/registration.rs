@@ -9,25 +9,23 @@ use crate::spec::{Answers, Level, text};
 
 /// What the vendor file and the raw answers show.
 pub fn check_registration(entry: &Entry, platform: &SurveyedPlatform) -> Vec<Fault> {
-    let mut unmet = Vec::new();
+    let mut faults = Vec::new();
+    let mut fail = |step: LoaderStep, message: String| faults.push(step.fault(platform.index, message));
     if let Some(message) = check_icd_file(entry) {
-        unmet.push((LoaderStep::ExactName, message));
+        fail(LoaderStep::ExactName, message);
     }
     let answers = &platform.answers;
     // An answer is unknown after a crash, which is a finding of its own.
     if answers.answer(CL_PLATFORM_EXTENSIONS).is_some() && !Level::of_platform(answers).lists(ICD) {
-        unmet.push((LoaderStep::Extension, format!("{ICD} is not listed, so ocl-icd skips the platform")));
+        fail(LoaderStep::Extension, format!("{ICD} is not listed, so ocl-icd skips the platform"));
     }
     if let Some(Err(status)) = answers.answer(CL_PLATFORM_ICD_SUFFIX_KHR) {
-        unmet.push((LoaderStep::Suffix, format!("returned {status}, so loaders skip the platform")));
+        fail(LoaderStep::Suffix, format!("returned {status}, so loaders skip the platform"));
     }
     if let Some(Err(status)) = answers.answer(CL_PLATFORM_UNLOADABLE_KHR) {
-        unmet.push((
-            LoaderStep::Unloadable,
-            format!("returned {status}, so Khronos's loader skips the platform"),
-        ));
+        fail(LoaderStep::Unloadable, format!("returned {status}, so Khronos's loader skips the platform"));
     }
-    unmet.into_iter().map(|(need, message)| need.fault(platform.index, message)).collect()
+    faults
 }
 
 /// Khronos's loader opens the whole text, and ocl-icd its first line. Each drops one line feed.

@@ -1,11 +1,10 @@
 //! All that one audit found.
 
 use super::section::{ReportEntry, Section};
-use super::selection::UserSelection;
+use super::selection::{Audited, UserSelection};
 
 pub struct AuditResults {
-    /// What was judged: the drivers, a view or a dump.
-    pub subject: String,
+    pub audited: Audited,
     pub sections: Vec<Section>,
     /// Vendors that could not be audited.
     pub failures: Vec<String>,

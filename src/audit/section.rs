@@ -1,6 +1,6 @@
 //! The findings of one platform or device.
 
-use super::call::{DriverCall, Fault, InfoCall, Offer, Place, or_null};
+use super::call::{DriverCall, Fault, Place};
 use super::coverage::Coverage;
 use super::key::FindingKey;
 use super::object_kind::{ObjectKind, build_options};
@@ -23,12 +23,21 @@ pub struct ReportEntry {
     pub repro: Option<PathBuf>,
 }
 
+/// Where a section stands in `clguard list`. Reports are in this order.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Number {
+    /// The P and the D of `P:D`.
+    Listed { platform: usize, device: Option<usize> },
+    /// A driver that died before it named a platform.
+    #[default]
+    Unlisted,
+}
+
 /// One platform or one device.
 #[derive(Default)]
 pub struct Section {
     pub place: Place,
-    /// The P and the D of `P:D`.
-    pub order: (usize, Option<usize>),
+    pub number: Number,
     pub platform: String,
     /// The device's name; empty for a platform.
     pub device: String,
@@ -59,7 +68,7 @@ impl ReportEntry {
 }
 
 impl Section {
-    pub fn new(
+    fn new(
         number: usize,
         index: usize,
         platform: &Snapshot,
@@ -70,7 +79,7 @@ impl Section {
         let of_device = |query: u32| answers.map(|answers| answers.label(query));
         Self {
             place: Place { platform: index, device: position },
-            order: (number, position),
+            number: Number::Listed { platform: number, device: position },
             platform: platform.label(CL_PLATFORM_NAME),
             device: of_device(CL_DEVICE_NAME).unwrap_or_default(),
             version: of_device(CL_DEVICE_VERSION).unwrap_or_else(|| platform.label(CL_PLATFORM_VERSION)),
@@ -86,18 +95,22 @@ impl Section {
     pub fn of_broken_driver(library: &Path, fault: Fault) -> Self {
         let platform = library.file_name().unwrap_or_default().display().to_string();
         let mut section =
-            Self { order: (usize::MAX, None), platform, library: Some(library.into()), ..Self::default() };
+            Self { number: Number::Unlisted, platform, library: Some(library.into()), ..Self::default() };
         section.add(fault);
         section
     }
 
     pub fn is_broken_driver(&self) -> bool {
-        self.order.0 == usize::MAX
+        self.number == Number::Unlisted
+    }
+
+    pub fn is_device(&self) -> bool {
+        matches!(self.number, Number::Listed { device: Some(_), .. })
     }
 
     /// A platform or a device.
-    pub fn subject(&self) -> ObjectKind {
-        if self.order.1.is_some() { ObjectKind::Device } else { ObjectKind::Platform }
+    pub fn kind(&self) -> ObjectKind {
+        if self.is_device() { ObjectKind::Device } else { ObjectKind::Platform }
     }
 
     /// Whether the rules about values had the query's answer, or it was tried in a way that can break `rule`.
@@ -117,84 +130,69 @@ impl Section {
     /// One fault shows in many variants and objects. The most severe stands for all, with bytes if any has them.
     pub fn add(&mut self, mut fault: Fault) {
         let Some(rule) = catalog::by_id(&fault.rule) else { return };
-        let call = &fault.step.call;
-        // Refusing an odd size probe is a habit of the function, whatever the query.
-        let habit = match call {
-            DriverCall::Query(InfoCall { offer, .. })
-                if *rule == catalog::BUFFER_REFUSED && !offer.buffer && *offer != Offer::PROBE =>
-            {
-                Some(format!("{}, NULL, {}", offer.size, or_null(offer.size_ret, "&size")))
-            }
-            _ => None,
-        };
-        let case = match call {
-            DriverCall::Query(_) => {
-                fault.related.iter().map(|&query| Query::name_of(query)).collect::<Vec<_>>().join(", ")
-            }
-            DriverCall::Binaries { null_entries, .. } => {
-                if *null_entries { "NULL entries" } else { "" }.into()
-            }
-            _ => call.arguments(),
-        };
-        let key = FindingKey {
-            platform: self.platform.clone(),
-            rule: fault.rule.clone(),
-            severity: fault.severity,
-            function: call.function().into(),
-            query: call.query().filter(|_| habit.is_none()).map(Query::name_of).unwrap_or_default(),
-            case: habit.unwrap_or(case),
-        };
-        self.coverage.note_finding(call, &key);
+        let key = FindingKey::of(&self.platform, &fault);
+        self.coverage.note_finding(&fault.step.call, &key);
         let is_dump = self.library.is_none();
-        let call = if is_dump { key.query.clone() } else { call.to_string() };
+        let call = if is_dump { key.query.clone() } else { fault.step.call.to_string() };
         if is_dump {
             // A dump has values, not the driver's bytes.
             fault.evidence.clear();
         }
-        let is_same = |other: &FindingKey| other.is_like(&key);
-        let rank =
-            |fault: &Fault| (fault.severity, fault.evidence.first().is_none_or(|seen| seen.bytes.is_none()));
-        if self.entries.iter().all(|entry| !is_same(&entry.key) || rank(&entry.fault) > rank(&fault)) {
-            self.entries.retain(|entry| !is_same(&entry.key));
-            let position = self
-                .entries
-                .partition_point(|entry| (entry.key.severity, entry.rule.id) <= (key.severity, rule.id));
-            self.entries.insert(position, ReportEntry { key, rule, fault, call, known: false, repro: None });
+        if let Some(index) = self.entries.iter().position(|entry| entry.key.is_like(&key)) {
+            if rank(&self.entries[index].fault) <= rank(&fault) {
+                return;
+            }
+            self.entries.remove(index);
         }
+        let position = self
+            .entries
+            .partition_point(|entry| (entry.key.severity, entry.rule.id) <= (key.severity, rule.id));
+        self.entries.insert(position, ReportEntry { key, rule, fault, call, known: false, repro: None });
     }
 
     /// Its `P` or `P:D`.
     pub fn label(&self) -> String {
-        match self.order {
-            (usize::MAX, _) => String::new(),
-            (platform, None) => platform.to_string(),
-            (platform, Some(device)) => format!("{platform}:{device}"),
+        match self.number {
+            Number::Unlisted => String::new(),
+            Number::Listed { platform, device: None } => platform.to_string(),
+            Number::Listed { platform, device: Some(device) } => format!("{platform}:{device}"),
         }
     }
 
     pub fn heading(&self) -> String {
-        match self.order {
-            (usize::MAX, _) => "driver".into(),
-            (_, None) => format!("platform {}", self.label()),
-            _ => format!("device {}", self.label()),
+        if self.is_broken_driver() {
+            return "driver".into();
         }
+        format!("{} {}", self.kind().name(), self.label())
     }
 
     /// Its names, versions and library.
     pub fn identity(&self) -> String {
-        let name = if self.order.1.is_some() { &self.device } else { &self.platform };
-        let driver = (!self.driver_version.is_empty()).then(|| format!("driver {}", self.driver_version));
-        let library =
-            self.library.as_ref().filter(|_| self.order.1.is_none()).map(|path| path.display().to_string());
-        let parts = [Some(name.clone()), Some(self.version.clone()), driver, library].into_iter().flatten();
-        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ")
+        let name = if self.is_device() { &self.device } else { &self.platform };
+        let mut parts = vec![name.clone(), self.version.clone()];
+        if !self.driver_version.is_empty() {
+            parts.push(format!("driver {}", self.driver_version));
+        }
+        if !self.is_device()
+            && let Some(library) = &self.library
+        {
+            parts.push(library.display().to_string());
+        }
+        parts.retain(|part| !part.is_empty());
+        parts.join("; ")
     }
+}
+
+/// The lowest is the most severe, and has bytes.
+fn rank(fault: &Fault) -> (Severity, bool) {
+    let lacks_bytes = fault.evidence.first().is_none_or(|seen| seen.bytes.is_none());
+    (fault.severity, lacks_bytes)
 }
 
 /// One for the platform, then one for each device.
 pub fn sections_of(target: &AuditTarget, number: usize, library: Option<&Path>) -> Vec<Section> {
-    let devices =
-        target.devices.iter().enumerate().filter_map(|(index, answers)| Some((index, answers.as_ref()?)));
     let section = |device| Section::new(number, target.index, &target.answers, device, library);
-    [None].into_iter().chain(devices.map(Some)).map(section).collect()
+    let mut sections = vec![section(None)];
+    sections.extend(target.included_devices().map(|device| section(Some(device))));
+    sections
 }

@@ -7,6 +7,50 @@ use crate::spec::Answers;
 use crate::spec::table::CL_PLATFORM_NAME;
 use crate::view::PlatformView;
 use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+/// What an audit judges.
+pub enum Audited {
+    RawDrivers,
+    /// With the clamp's description.
+    View(String),
+    Dump(PathBuf),
+}
+
+impl Audited {
+    const VIEW_PREFIX: &str = "the view under ";
+    const DUMP_PREFIX: &str = "the dump ";
+
+    /// The inverse of `Display`, for the `subject` of a stored report.
+    pub fn parse(subject: &str) -> Self {
+        if let Some(clamp) = subject.strip_prefix(Self::VIEW_PREFIX) {
+            Self::View(clamp.into())
+        } else if let Some(path) = subject.strip_prefix(Self::DUMP_PREFIX) {
+            Self::Dump(path.into())
+        } else {
+            Self::RawDrivers
+        }
+    }
+
+    /// As [`AuditScope::view`] stores it.
+    pub fn view(&self) -> String {
+        match self {
+            Self::RawDrivers => AuditScope::RAW_VIEW.into(),
+            Self::View(clamp) => clamp.clone(),
+            Self::Dump(_) => AuditScope::DUMP_VIEW.into(),
+        }
+    }
+}
+
+impl std::fmt::Display for Audited {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::RawDrivers => f.write_str("the raw drivers"),
+            Self::View(clamp) => write!(f, "{}{clamp}", Self::VIEW_PREFIX),
+            Self::Dump(path) => write!(f, "{}{}", Self::DUMP_PREFIX, path.display()),
+        }
+    }
+}
 
 /// The settings that decide what an audit can see. Under the same ones, it must see as much again.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -20,23 +64,17 @@ pub struct AuditScope {
 }
 
 impl AuditScope {
-    /// From a report's `subject`.
-    pub fn view_of(subject: &str) -> String {
-        match subject.strip_prefix("the view under ") {
-            Some(clamp) => clamp.into(),
-            None if subject.starts_with("the dump ") => "dump".into(),
-            None => String::new(),
-        }
-    }
+    pub const RAW_VIEW: &str = "";
+    pub const DUMP_VIEW: &str = "dump";
 
-    fn new(subject: &str, resolved: &Resolved) -> Self {
+    fn new(audited: &Audited, resolved: &Resolved) -> Self {
         const CHOOSING: [&str; 6] =
             ["devices", "hide-devices", "min-version", "require", "hide-empty-platforms", "profile-device"];
         let given = resolved.given.iter().filter(|given| CHOOSING.contains(&given.setting.key));
         let mut parts: Vec<String> =
             given.map(|given| format!("{} {}", given.setting.key, given.value.trim())).collect();
         parts.sort();
-        Self { view: Self::view_of(subject), selection: parts.join("; ") }
+        Self { view: audited.view(), selection: parts.join("; ") }
     }
 }
 
@@ -48,16 +86,22 @@ pub struct UserSelection {
     /// The file names of the libraries that have a platform, shown or not.
     started: Vec<String>,
     /// Whether `vendors` names each driver. Only from a folder can one vanish with no error.
-    pub(super) names_each_driver: bool,
+    pub names_each_driver: bool,
 }
 
 impl UserSelection {
-    pub fn of_dump(subject: &str, resolved: &Resolved) -> Self {
-        Self { scope: AuditScope::new(subject, resolved), ..Self::default() }
+    pub fn of_dump(audited: &Audited, resolved: &Resolved) -> Self {
+        Self { scope: AuditScope::new(audited, resolved), ..Self::default() }
     }
 
-    pub fn of_machine(subject: &str, resolved: &Resolved, machine: &Machine, views: &[PlatformView]) -> Self {
-        let (mut hidden, mut started) = (Vec::new(), Vec::new());
+    pub fn of_machine(
+        audited: &Audited,
+        resolved: &Resolved,
+        machine: &Machine,
+        views: &[PlatformView],
+    ) -> Self {
+        let mut hidden = Vec::new();
+        let mut started = Vec::new();
         for ((driver, platform), view) in machine.platforms().zip(views) {
             let name = platform.answers.label(CL_PLATFORM_NAME);
             if view.hidden.is_some() {
@@ -70,14 +114,14 @@ impl UserSelection {
         }
         let vendors = &resolved.settings.vendors;
         let names_each_driver = !vendors.is_empty() && !vendors.iter().any(|path| path.is_dir());
-        Self { scope: AuditScope::new(subject, resolved), hidden, started, names_each_driver }
+        Self { scope: AuditScope::new(audited, resolved), hidden, started, names_each_driver }
     }
 
-    pub(super) fn count_hidden(&self, platform: &str, subject: ObjectKind) -> usize {
-        self.hidden.iter().filter(|(name, own)| name == platform && *own == subject).count()
+    pub fn count_hidden(&self, platform: &str, kind: ObjectKind) -> usize {
+        self.hidden.iter().filter(|(name, own)| name == platform && *own == kind).count()
     }
 
-    pub(super) fn started(&self, library: &str) -> bool {
+    pub fn started(&self, library: &str) -> bool {
         self.started.iter().any(|name| name == library)
     }
 }

@@ -1,4 +1,4 @@
-//! Runs a job in child processes: a crash or a hang becomes a finding, and a new child goes on.
+//! Runs a job in child processes: a crash or a hang becomes a finding, and a new child resumes the job.
 
 use super::call::{DriverCall, Fault, Step};
 use super::protocol::{Job, Task, WorkerEvent};
@@ -10,7 +10,7 @@ use crate::spec::text;
 use anyhow::{Context, Result, bail};
 use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -47,8 +47,8 @@ pub fn serve() -> Result<()> {
 }
 
 impl Isolation {
-    /// Works on all drivers at once, unless they share our process.
-    pub fn each<T: Send, R: Send>(self, items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    /// Maps `items` in parallel, unless their drivers would share our process.
+    pub fn map<T: Send, R: Send>(self, items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
         if self.in_process {
             return items.into_iter().map(work).collect();
         }
@@ -90,49 +90,66 @@ impl Isolation {
     /// Whether the worker finished the job.
     fn run_worker(self, job: &mut Job, receive: &mut dyn FnMut(WorkerEvent)) -> Result<bool> {
         let mut child = start_worker(job)?;
-        let (events, printed) = (events_of(&mut child), StderrTail::by(&mut child));
+        let events = events_of(&mut child);
+        let stderr = StderrTail::of(&mut child);
         let mut current: Option<Step> = None;
-        let (timed_out, time_limit) = loop {
-            let is_slow = current.as_ref().is_none_or(|step| step.call.is_slow());
-            let time_limit = self.timeout * if is_slow { SLOW_CALL_FACTOR } else { 1 };
-            match events.recv_timeout(time_limit) {
-                Ok(WorkerEvent::Finished) => return Ok(child.wait().map(|_| true)?),
-                Ok(event) => {
-                    match &event {
-                        WorkerEvent::Begin(step) => current = Some(step.clone()),
-                        WorkerEvent::UnitDone => job.resume_at += 1,
-                        _ => {}
-                    }
-                    receive(event);
-                }
+        let has_hung = loop {
+            let event = match events.recv_timeout(self.time_limit(current.as_ref())) {
+                Ok(event) => event,
                 // A process that the driver forked may hold the pipe of a dead worker open.
-                Err(error) => {
-                    break (error == RecvTimeoutError::Timeout && child.try_wait()?.is_none(), time_limit);
+                Err(RecvTimeoutError::Timeout) => break child.try_wait()?.is_none(),
+                Err(RecvTimeoutError::Disconnected) => break false,
+            };
+            match &event {
+                WorkerEvent::Finished => {
+                    child.wait()?;
+                    return Ok(true);
                 }
+                WorkerEvent::Begin(step) => current = Some(step.clone()),
+                WorkerEvent::UnitDone => job.resume_at += 1,
+                _ => {}
             }
+            receive(event);
         };
-        // A worker that has closed its pipe is on its way out, and must keep its own status.
-        let closed = Instant::now();
-        while !timed_out && child.try_wait()?.is_none() && closed.elapsed() < time_limit {
-            std::thread::sleep(Duration::from_millis(1));
-        }
-        child.kill()?;
-        let end = children::describe_end(child.wait()?);
-        let said =
-            printed.last_line().map_or_else(String::new, |line| format!("; its last words were \"{line}\""));
-        let Some(step) = current else { bail!("a worker process {end} before it loaded the driver{said}") };
-        let (finding, skipped) = match timed_out {
-            true => {
-                (HANG.found(format!("did not return within {} s", time_limit.as_secs_f32())), &mut job.hung)
-            }
-            false => (CRASH.found(format!("the process {end}{said}")), &mut job.crashed),
+        let time_limit = self.time_limit(current.as_ref());
+        // A worker that has closed its pipe is exiting, and must keep its own status.
+        let status = stop(child, if has_hung { Duration::ZERO } else { time_limit })?;
+        let end = children::describe_end(status);
+        let last_line = match stderr.last_line() {
+            Some(line) => format!("; its last words were \"{line}\""),
+            None => String::new(),
+        };
+        let Some(step) = current else {
+            bail!("a worker process {end} before it loaded the driver{last_line}")
+        };
+        let finding = if has_hung {
+            job.hung.push(step.clone());
+            HANG.found(format!("did not return within {} s", time_limit.as_secs_f32()))
+        } else {
+            job.crashed.push(step.clone());
+            CRASH.found(format!("the process {end}{last_line}"))
         };
         // Only the texts of 1.1 to 2.1 say that a NULL entry skips its device.
         let weak = matches!(step.call, DriverCall::Binaries { null_entries: true, .. });
-        skipped.push(step.clone());
         receive(WorkerEvent::Fault(Fault::new(step, finding.weakened_if(weak), Vec::new())));
         Ok(false)
     }
+
+    /// `None` is the worker's own start.
+    fn time_limit(self, step: Option<&Step>) -> Duration {
+        let is_slow = step.is_none_or(|step| step.call.is_slow());
+        if is_slow { self.timeout * SLOW_CALL_FACTOR } else { self.timeout }
+    }
+}
+
+/// Kills the worker, unless it ends within `grace`.
+fn stop(mut child: Child, grace: Duration) -> Result<ExitStatus> {
+    let deadline = Instant::now() + grace;
+    while Instant::now() < deadline && child.try_wait()?.is_none() {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    child.kill()?;
+    Ok(child.wait()?)
 }
 
 /// Only pipes connect us to it, so that no temporary folder is needed.
@@ -154,11 +171,16 @@ fn start_worker(job: &Job) -> Result<Child> {
 
 fn events_of(child: &mut Child) -> mpsc::Receiver<WorkerEvent> {
     let (sender, receiver) = mpsc::channel();
-    let lines = child.stdout.take().map(|pipe| BufReader::new(pipe).lines());
-    std::thread::spawn(move || {
-        let mut events = lines.into_iter().flatten().map_while(|line| serde_json::from_str(&line.ok()?).ok());
-        events.try_for_each(|event| sender.send(event).map_err(drop))
-    });
+    if let Some(pipe) = child.stdout.take() {
+        std::thread::spawn(move || {
+            for line in BufReader::new(pipe).lines().map_while(Result::ok) {
+                let Ok(event) = serde_json::from_str(&line) else { break };
+                if sender.send(event).is_err() {
+                    break;
+                }
+            }
+        });
+    }
     receiver
 }
 
@@ -172,7 +194,7 @@ struct StderrTail {
 impl StderrTail {
     const BYTES_KEPT: usize = 400;
 
-    fn by(child: &mut Child) -> Self {
+    fn of(child: &mut Child) -> Self {
         let (open, closed) = mpsc::channel();
         let tail = Arc::new(Mutex::new(Vec::new()));
         if let Some(mut pipe) = child.stderr.take() {
@@ -191,7 +213,7 @@ impl StderrTail {
         Self { tail, closed }
     }
 
-    /// A failed assertion, as a rule.
+    /// Usually a failed assertion.
     fn last_line(self) -> Option<String> {
         // A process that the driver forked may hold the pipe open.
         let _ = self.closed.recv_timeout(Duration::from_secs(1));

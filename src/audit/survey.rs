@@ -1,13 +1,13 @@
 //! Every driver's platforms and devices with their answers, fetched where a crash does no harm.
 
-use super::call::{DriverCall, Fault};
+use super::call::Fault;
 use super::protocol::{SurveyedPlatform, Task, WorkerEvent};
 use super::supervisor::Isolation;
 use crate::driver::loader::Loader;
 use crate::driver::vendors::{self, Entry};
 use crate::spec::Answers;
 use crate::view::{self, Arrangement, PlatformInput, Policy};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub struct Driver {
     pub entry: Entry,
@@ -30,16 +30,21 @@ impl Machine {
     /// With no `chosen` vendors, those that `loader` would find.
     pub fn survey(chosen: &[PathBuf], loader: &Loader, isolation: Isolation) -> Self {
         let sources = if chosen.is_empty() { loader.real_vendors() } else { chosen.into() };
-        let entries = vendors::expand(&sources);
-        let unreadable = entries.iter().filter_map(|entry| entry.clone().err()).collect();
-        let entries = entries.into_iter().flatten().filter(|entry| !entry.names_clguard());
-        let mut drivers = isolation.each(entries.collect(), |entry| Driver::survey(entry, isolation));
+        let mut entries = Vec::new();
+        let mut unreadable = Vec::new();
+        for entry in vendors::expand(&sources) {
+            match entry {
+                Ok(entry) if entry.names_clguard() => {}
+                Ok(entry) => entries.push(entry),
+                Err(cause) => unreadable.push(cause),
+            }
+        }
+        let mut drivers = isolation.map(entries, |entry| Driver::survey(entry, isolation));
+        // Several vendor files may name one library.
         let mut seen = std::collections::HashSet::new();
-        drivers.retain(|driver| {
-            driver
-                .library
-                .as_ref()
-                .is_none_or(|path| seen.insert(path.canonicalize().unwrap_or(path.clone())))
+        drivers.retain(|driver| match &driver.library {
+            Some(path) => seen.insert(path.canonicalize().unwrap_or(path.clone())),
+            None => true,
         });
         Self { drivers, unreadable }
     }
@@ -63,9 +68,13 @@ impl Machine {
 
     /// Each vendor that cannot be used, with the cause.
     pub fn failures(&self) -> Vec<String> {
-        let failure =
-            |driver: &Driver| Some(format!("{}: {}", driver.entry.file.display(), driver.failure.as_ref()?));
-        self.unreadable.iter().cloned().chain(self.drivers.iter().filter_map(failure)).collect()
+        let mut failures = self.unreadable.clone();
+        for driver in &self.drivers {
+            if let Some(cause) = &driver.failure {
+                failures.push(format!("{}: {cause}", driver.entry.file.display()));
+            }
+        }
+        failures
     }
 }
 
@@ -80,16 +89,28 @@ impl Driver {
         };
         let result = isolation.run(&entry, Task::Survey, &[], &mut |event| match event {
             // A worker that follows a crash starts from the first platform again.
-            WorkerEvent::Loaded(library) => (driver.library, driver.platforms) = (Some(library), Vec::new()),
+            WorkerEvent::Loaded(library) => {
+                driver.library = Some(library);
+                driver.platforms.clear();
+            }
             WorkerEvent::Unusable(cause) => driver.failure = Some(cause),
             WorkerEvent::Platform(platform) => driver.platforms.push(platform),
             WorkerEvent::Fault(fault) => driver.faults.push(fault),
             _ => {}
         });
-        let fatal =
-            driver.faults.iter().find(|fault| matches!(fault.step.call, DriverCall::Load | DriverCall::List));
-        let fatal = fatal.map(|fault| format!("in {}, {}", fault.step.call.function(), fault.message));
-        driver.failure = driver.failure.take().or(fatal).or(result.err().map(|error| format!("{error:#}")));
+        if driver.failure.is_some() {
+            return driver;
+        }
+        if let Some(fault) = driver.faults.iter().find(|fault| fault.step.call.is_start_up()) {
+            driver.failure = Some(format!("in {}, {}", fault.step.call.function(), fault.message));
+        } else if let Err(error) = result {
+            driver.failure = Some(format!("{error:#}"));
+        }
         driver
+    }
+
+    /// Where the library was found, or else its name in the vendor file.
+    pub fn path(&self) -> &Path {
+        self.library.as_ref().unwrap_or(&self.entry.library)
     }
 }

@@ -1,6 +1,6 @@
 //! Runs the plan on each driver, and sorts what comes back into sections.
 
-use super::call::{DriverCall, Fault, Place, Step};
+use super::call::{Fault, Place, Step};
 use super::plan::{self, AuditTarget};
 use super::protocol::{SurveyedPlatform, Task, ViewSettings, WorkerEvent};
 use super::registration::check_registration;
@@ -10,7 +10,6 @@ use super::survey::{Driver, Machine};
 use super::values::judge_values;
 use crate::view::{PlatformView, Policy};
 use indicatif::ProgressBar;
-use std::path::Path;
 
 pub struct Sweep<'a> {
     pub isolation: Isolation,
@@ -22,92 +21,108 @@ pub struct Sweep<'a> {
     pub progress: ProgressBar,
 }
 
+#[derive(Default)]
+pub struct SweepResults {
+    pub sections: Vec<Section>,
+    /// For each driver whose sweep stopped early, why.
+    pub failures: Vec<String>,
+}
+
+/// The platforms of one driver that the settings do not hide.
+type ShownPlatforms<'a> = [(&'a SurveyedPlatform, &'a PlatformView)];
+
 impl Sweep<'_> {
-    /// `views` are those of [`Machine::arrange`]. Also returns why a driver's sweep stopped early.
-    pub fn run(&self, machine: &Machine, views: &[PlatformView]) -> (Vec<Section>, Vec<String>) {
+    /// `views` are those of [`Machine::arrange`].
+    pub fn run(&self, machine: &Machine, views: &[PlatformView]) -> SweepResults {
         let mut views = views.iter();
-        let work = machine.drivers.iter().map(|driver| {
-            let shown = driver.platforms.iter().zip(&mut views).filter(|(_, view)| view.hidden.is_none());
-            (driver, shown.collect::<Vec<_>>())
-        });
-        let results =
-            self.isolation.each(work.collect(), |(driver, platforms)| self.audit_driver(driver, &platforms));
+        let mut work = Vec::new();
+        for driver in &machine.drivers {
+            let mut shown: Vec<_> = driver.platforms.iter().zip(&mut views).collect();
+            shown.retain(|(_, view)| view.hidden.is_none());
+            work.push((driver, shown));
+        }
+        let mut all = SweepResults::default();
+        for results in self.isolation.map(work, |(driver, shown)| self.audit_driver(driver, &shown)) {
+            all.sections.extend(results.sections);
+            all.failures.extend(results.failures);
+        }
         self.progress.finish_and_clear();
-        let (sections, failures): (Vec<_>, Vec<_>) = results.into_iter().unzip();
-        let mut sections: Vec<Section> = sections.into_iter().flatten().collect();
-        sections.sort_by_key(|section| section.order);
-        (sections, failures.into_iter().flatten().collect())
+        all.sections.sort_by_key(|section| section.number);
+        all
     }
 
-    fn audit_driver(
-        &self,
-        driver: &Driver,
-        platforms: &[(&SurveyedPlatform, &PlatformView)],
-    ) -> (Vec<Section>, Option<String>) {
-        let library = driver.library.as_ref().unwrap_or(&driver.entry.library);
-        let (mut targets, mut sections, mut faults) = (Vec::new(), Vec::new(), driver.faults.clone());
+    fn audit_driver(&self, driver: &Driver, platforms: &ShownPlatforms<'_>) -> SweepResults {
+        let mut results = SweepResults::default();
+        let mut targets = Vec::new();
+        let mut faults = driver.faults.clone();
         for (platform, view) in platforms {
             let target = target(platform, view);
-            sections.extend(self.plan(driver, &target, view.number, library));
+            results.sections.extend(self.plan(driver, &target, view.number));
             faults.extend(judge_values(&target));
             if self.only.is_empty() {
                 faults.extend(check_registration(&driver.entry, platform));
             }
             targets.push(target);
         }
-        let task = Task::Sweep { targets, only: self.only.clone(), view: self.view_settings(platforms) };
-        let stopped =
-            if platforms.is_empty() { None } else { self.sweep(driver, task, &mut sections, &mut faults) };
-        for fault in faults {
-            match section_at(&mut sections, fault.step.place) {
-                Some(section) => section.add(fault),
-                None if matches!(fault.step.call, DriverCall::Load | DriverCall::List) => {
-                    sections.push(Section::of_broken_driver(library, fault))
+        if !targets.is_empty() {
+            let task = Task::Sweep { targets, only: self.only.clone(), view: self.view_settings(platforms) };
+            if let Err(cause) = self.run_task(driver, task, &mut results.sections, &mut faults) {
+                results.failures.push(format!("{}: {cause}", driver.path().display()));
+                for section in &mut results.sections {
+                    section.coverage.cut_short = true;
                 }
-                None => {}
             }
         }
-        (sections, stopped.map(|cause| format!("{}: {cause}", library.display())))
+        for fault in faults {
+            if let Some(section) = section_at(&mut results.sections, fault.step.place) {
+                section.add(fault);
+            } else if fault.step.call.is_start_up() {
+                results.sections.push(Section::of_broken_driver(driver.path(), fault));
+            }
+        }
+        results
     }
 
     /// The platform's sections, each with its tests.
-    fn plan(&self, driver: &Driver, target: &AuditTarget, number: usize, library: &Path) -> Vec<Section> {
-        let mut sections = sections_of(target, number, Some(library));
+    fn plan(&self, driver: &Driver, target: &AuditTarget, number: usize) -> Vec<Section> {
+        let mut sections = sections_of(target, number, Some(driver.path()));
         for section in &mut sections {
             section.icd_file = driver.entry.icd_file().map(Into::into);
             section.coverage.possible = target.possible_objects(section.place.device);
         }
         for planned in plan::tests(target, &self.only) {
             self.progress.inc_length(1);
-            if let Some(section) =
-                section_at(&mut sections, Place { platform: target.index, device: planned.device })
-            {
+            let place = Place { platform: target.index, device: planned.device };
+            if let Some(section) = section_at(&mut sections, place) {
                 section.coverage.tests.push(planned.test);
             }
         }
         sections
     }
 
-    fn view_settings(&self, platforms: &[(&SurveyedPlatform, &PlatformView)]) -> Option<ViewSettings> {
-        // The worker sees one platform, so its number there is 0.
-        let carrier = platforms
-            .iter()
-            .find_map(|(_, view)| view.devices.iter().position(|device| device.carries_profile));
-        let selection = carrier.map(|device| ("CLGUARD_DEVICES".to_owned(), format!("0:{device}")));
-        self.policy.clamps().then(|| ViewSettings {
-            variables: self.clamp_variables.iter().cloned().chain(selection).collect(),
-            profile: self.policy.profile.as_ref().map(|profile| profile.answers.clone()),
-        })
+    fn view_settings(&self, platforms: &ShownPlatforms<'_>) -> Option<ViewSettings> {
+        if !self.policy.clamps() {
+            return None;
+        }
+        let mut variables = self.clamp_variables.clone();
+        let device_with_profile =
+            |view: &PlatformView| view.devices.iter().position(|device| device.carries_profile);
+        if let Some(device) = platforms.iter().find_map(|(_, view)| device_with_profile(view)) {
+            // The worker sees one platform, so its number there is 0.
+            variables.push(("CLGUARD_DEVICES".into(), format!("0:{device}")));
+        }
+        let profile = self.policy.profile.as_ref().map(|profile| profile.answers.clone());
+        Some(ViewSettings { variables, profile })
     }
 
-    /// Returns why it stopped early, if it did.
-    fn sweep(
+    /// The error says why it stopped early.
+    fn run_task(
         &self,
         driver: &Driver,
         task: Task,
         sections: &mut [Section],
         faults: &mut Vec<Fault>,
-    ) -> Option<String> {
+    ) -> Result<(), String> {
         let mut unusable = None;
         let result = self.isolation.run(&driver.entry, task, &driver.faults, &mut |event| match event {
             WorkerEvent::Begin(step) => {
@@ -125,9 +140,8 @@ impl Sweep<'_> {
             WorkerEvent::UnitDone => self.progress.inc(1),
             _ => {}
         });
-        let cause = result.err().map(|error| format!("{error:#}")).or(unusable)?;
-        sections.iter_mut().for_each(|section| section.coverage.cut_short = true);
-        Some(cause)
+        result.map_err(|error| format!("{error:#}"))?;
+        unusable.map_or(Ok(()), Err)
     }
 }
 

@@ -8,9 +8,10 @@ use crate::audit::baseline::{Baseline, Comparison};
 use crate::audit::filter::Filter;
 use crate::audit::report::{self, ReportFormat};
 use crate::audit::results::AuditResults;
-use crate::audit::selection::UserSelection;
+use crate::audit::section::Number;
+use crate::audit::selection::{Audited, UserSelection};
 use crate::audit::supervisor::Isolation;
-use crate::audit::sweep::Sweep;
+use crate::audit::sweep::{Sweep, SweepResults};
 use crate::audit::{dump, repro};
 use crate::event::{Blame, Severity};
 use crate::report::Mute;
@@ -100,27 +101,27 @@ pub fn main(args: Args) -> Result<u8> {
     if let Some(folder) = &args.repro {
         write_reproducers(folder, &mut results)?;
     }
-    write_report(
-        args.output.as_deref(),
-        args.write_baseline.as_deref(),
-        &report::render(&results, &comparison, args.format)?,
-    )?;
-    let untested = comparison.first_failure();
-    if let Some(first) = untested {
-        let message = format!(
-            "the audit fails on what was not tested, such as {first}. {}",
-            Comparison::ALLOW_UNTESTED_HINT
+    let text = report::render(&results, &comparison, args.format)?;
+    write_report(args.output.as_deref(), args.write_baseline.as_deref(), &text)?;
+    if let Some(first) = comparison.first_failure() {
+        let hint = Comparison::ALLOW_UNTESTED_HINT;
+        output::tell(
+            Severity::Error,
+            &format!("the audit fails on what was not tested, such as {first}. {hint}"),
         );
-        output::tell(Severity::Error, &message);
     }
+    Ok(exit_code(&results, &comparison, &resolved))
+}
+
+fn exit_code(results: &AuditResults, comparison: &Comparison, resolved: &Resolved) -> u8 {
     if results.entries().any(|(_, entry)| entry.is_new_error()) {
-        return Ok(1);
+        return 1;
     }
     // A system has vendor files for hardware that it lacks; a driver that was named must load.
     if !results.failures.is_empty() && !resolved.settings.vendors.is_empty() {
-        return Ok(2);
+        return 2;
     }
-    Ok(untested.is_some().into())
+    if comparison.first_failure().is_some() { 1 } else { 0 }
 }
 
 fn write_baseline(path: &Path, results: &AuditResults, filter: &Filter) -> Result<()> {
@@ -170,54 +171,56 @@ fn audit_dump(path: &Path, resolved: &Resolved) -> Result<AuditResults> {
     let mut source = crate::profile::read(path).map_err(|error| {
         anyhow!("{error}{}", if is_driver { ". To audit a driver, use --vendors" } else { "" })
     })?;
-    source.notices.iter().for_each(|notice| output::tell(Severity::Note, notice));
+    for notice in &source.notices {
+        output::tell(Severity::Note, notice);
+    }
     let mut sections = dump::audit_dump(&source.devices, &source.positions);
-    let subject = format!("the dump {}", path.display());
-    let mut selection = UserSelection::of_dump(&subject, resolved);
+    let audited = Audited::Dump(path.into());
+    let mut selection = UserSelection::of_dump(&audited, resolved);
     if let Some(wanted) = &resolved.settings.profile_device {
         let chosen = source.chosen_index(Some(wanted), "--profile-device")?;
-        let (p, d) = source.positions[chosen];
-        let others = sections
-            .extract_if(.., |section| section.order.0 != p || section.order.1.is_some_and(|own| own != d));
-        selection.hidden = others.map(|section| (section.platform.clone(), section.subject())).collect();
+        let (platform, device) = source.positions[chosen];
+        let kept = [None, Some(device)].map(|device| Number::Listed { platform, device });
+        let others = sections.extract_if(.., |section| !kept.contains(&section.number));
+        selection.hidden = others.map(|section| (section.platform.clone(), section.kind())).collect();
     }
-    Ok(AuditResults { subject, sections, failures: Vec::new(), selection })
+    Ok(AuditResults { audited, sections, failures: Vec::new(), selection })
 }
 
 fn audit_drivers(resolved: &Resolved, isolation: Isolation, only: Vec<u32>) -> Result<AuditResults> {
-    const CLAMP: [&str; 7] =
-        ["clamp", "max-version", "hide-extensions", "allow-extensions", "profile-mode", "set", "repair"];
     let policy = &resolved.settings.view;
     let devices = Devices::survey(&resolved.settings, isolation);
     devices.tell_messages();
-    let clamp = resolved.given.iter().filter(|given| CLAMP.contains(&given.setting.key));
-    let clamp_variables = clamp
-        .map(|given| (given.setting.variable(), given.value.clone()))
-        .chain([("CLGUARD_LOG".into(), "off".into())])
-        .collect();
-    let progress =
-        ProgressBar::new(0).with_style(ProgressStyle::with_template("auditing {wide_bar} {pos}/{len}")?);
-    let sweep = Sweep { isolation, policy, clamp_variables, only, progress };
-    let (sections, stopped) = sweep.run(&devices.machine, &devices.arrangement.platforms);
-    let failures: Vec<String> = devices.machine.failures().into_iter().chain(stopped).collect();
+    let views = &devices.arrangement.platforms;
+    let style = ProgressStyle::with_template("auditing {wide_bar} {pos}/{len}")?;
+    let progress = ProgressBar::new(0).with_style(style);
+    let sweep = Sweep { isolation, policy, clamp_variables: clamp_variables(resolved), only, progress };
+    let SweepResults { sections, failures: stopped } = sweep.run(&devices.machine, views);
+    let failures = [devices.machine.failures(), stopped].concat();
     if sections.is_empty() {
-        failures
-            .iter()
-            .for_each(|failure| output::tell(Severity::Warning, &format!("not audited: {failure}")));
-        ensure!(
-            devices.arrangement.platforms.is_empty(),
-            "the settings hide every platform; `clguard list` tells why"
-        );
+        for failure in &failures {
+            output::tell(Severity::Warning, &format!("not audited: {failure}"));
+        }
+        ensure!(views.is_empty(), "the settings hide every platform; `clguard list` tells why");
         return Err(no_platform(&resolved.settings));
     }
-    let is_idle = sweep.progress.length() == Some(0) && failures.is_empty();
-    ensure!(!is_idle, "nothing was tested: no object here has the queries in --only");
-    let subject = if policy.clamps() {
-        format!("the view under {}", policy.describe())
-    } else {
-        "the raw drivers".into()
-    };
-    let selection =
-        UserSelection::of_machine(&subject, resolved, &devices.machine, &devices.arrangement.platforms);
-    Ok(AuditResults { subject, sections, failures, selection })
+    let had_no_tests = sweep.progress.length() == Some(0) && failures.is_empty();
+    ensure!(!had_no_tests, "nothing was tested: no object here has the queries in --only");
+    let audited = if policy.clamps() { Audited::View(policy.describe()) } else { Audited::RawDrivers };
+    let selection = UserSelection::of_machine(&audited, resolved, &devices.machine, views);
+    Ok(AuditResults { audited, sections, failures, selection })
+}
+
+/// They give the library in a worker the same clamp, and no log.
+fn clamp_variables(resolved: &Resolved) -> Vec<(String, String)> {
+    const CLAMP_KEYS: [&str; 7] =
+        ["clamp", "max-version", "hide-extensions", "allow-extensions", "profile-mode", "set", "repair"];
+    let mut variables = Vec::new();
+    for given in &resolved.given {
+        if CLAMP_KEYS.contains(&given.setting.key) {
+            variables.push((given.setting.variable(), given.value.clone()));
+        }
+    }
+    variables.push(("CLGUARD_LOG".into(), "off".into()));
+    variables
 }

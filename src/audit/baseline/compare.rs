@@ -78,8 +78,14 @@ impl Comparison {
         for name in names {
             let platform = PlatformComparison::new(name, baseline, results, filter);
             if let Some(Missing { what, reason }) = platform.loss() {
-                let (platform, fails) = (name.into(), !platform.is_omitted_from_vendors());
-                comparison.untested.push(Untested { platform, finding: None, what, reason, fails });
+                let fails = !platform.is_omitted_from_vendors();
+                comparison.untested.push(Untested {
+                    platform: name.into(),
+                    finding: None,
+                    what,
+                    reason,
+                    fails,
+                });
             }
             let occurs = |key: &FindingKey| results.entries().any(|(_, entry)| entry.key.is_like(key));
             for key in baseline.findings.iter().filter(|key| key.platform == name && !occurs(key)) {
@@ -95,18 +101,28 @@ impl Comparison {
 
     /// What was not tested is still listed.
     pub fn allow_untested(&mut self) {
-        self.untested.iter_mut().for_each(|untested| untested.fails = false);
+        for untested in &mut self.untested {
+            untested.fails = false;
+        }
     }
 
     fn add(&mut self, key: &FindingKey, absence: Absence) {
-        let (reason, fails) = match absence {
-            Absence::Gone => return self.gone.push(key.clone()),
-            Absence::LeftOut => return self.not_looked_for.push(key.clone()),
-            Absence::Listed(reason) => (reason, false),
-            Absence::Fails(reason) => (reason, true),
-        };
+        match absence {
+            Absence::Gone => self.gone.push(key.clone()),
+            Absence::LeftOut => self.not_looked_for.push(key.clone()),
+            Absence::Listed(reason) => self.add_untested(key, reason, false),
+            Absence::Fails(reason) => self.add_untested(key, reason, true),
+        }
+    }
+
+    fn add_untested(&mut self, key: &FindingKey, reason: String, fails: bool) {
         self.not_looked_for.push(key.clone());
-        let (platform, what) = (key.platform.clone(), key.to_string());
-        self.untested.push(Untested { platform, finding: Some(key.clone()), what, reason, fails });
+        self.untested.push(Untested {
+            platform: key.platform.clone(),
+            finding: Some(key.clone()),
+            what: key.to_string(),
+            reason,
+            fails,
+        });
     }
 }

@@ -5,7 +5,7 @@ use super::record::{Comment, Record};
 use super::tested::Tested;
 use crate::audit::key::FindingKey;
 use crate::audit::object_kind::ObjectKind;
-use crate::audit::selection::AuditScope;
+use crate::audit::selection::{AuditScope, Audited};
 use crate::profile::{paste, read_text};
 use crate::report::render::json_line;
 use crate::rules::catalog::{DEFAULT_DEVICE, MISSING_ENTRY_POINT, REFUSED_BY_LOADER};
@@ -23,7 +23,9 @@ impl Baseline {
     }
 
     fn parse(text: &str) -> Result<Self> {
-        let (mut baseline, mut comments, mut lines) = (Self::default(), Vec::new(), Vec::new());
+        let mut baseline = Self::default();
+        let mut comments = Vec::new();
+        let mut records = Vec::new();
         for line in paste::blocks(text).concat() {
             if line.text.starts_with('#') {
                 comments.push(line.text.to_owned());
@@ -37,13 +39,15 @@ impl Baseline {
                     bail!("format {format} is from a newer clguard")
                 }
                 Record::Tested(tested) => baseline.add(tested),
-                Record::Finding(key) => _ = baseline.findings.insert(key),
+                Record::Finding(key) => {
+                    baseline.findings.insert(key);
+                }
                 _ => {}
             }
-            lines.push(parsed);
+            records.push(parsed);
         }
         baseline.comments.extend(comments.into_iter().map(|text| Comment { text, about: Record::Other }));
-        let mut deduced = deduce_tested(&lines);
+        let mut deduced = deduce_tested(&records);
         deduced.retain(|deduced| baseline.tested.iter().all(|tested| tested.platform != deduced.platform));
         baseline.tested.extend(deduced);
         Ok(baseline)
@@ -52,15 +56,14 @@ impl Baseline {
     /// A comment stays above its record. If that is gone, it moves to the end.
     pub fn render(mut self) -> String {
         self.tested.sort_by_key(|tested| (tested.platform.clone(), tested.scope.clone()));
-        let lines = [Record::Baseline { format: FORMAT }]
-            .into_iter()
-            .chain(self.tested.into_iter().map(Record::Tested))
-            .chain(self.findings.into_iter().map(Record::Finding));
+        let mut records = vec![Record::Baseline { format: FORMAT }];
+        records.extend(self.tested.into_iter().map(Record::Tested));
+        records.extend(self.findings.into_iter().map(Record::Finding));
         let mut out = String::new();
-        for line in lines {
-            let above = self.comments.extract_if(.., |comment| comment.about.is_like(&line));
+        for record in records {
+            let above = self.comments.extract_if(.., |comment| comment.about.is_like(&record));
             out.extend(above.map(|comment| comment.text + "\n"));
-            out += &json_line(&line);
+            out += &json_line(&record);
         }
         out.extend(self.comments.into_iter().map(|comment| comment.text + "\n"));
         out
@@ -68,21 +71,21 @@ impl Baseline {
 }
 
 /// The platforms and devices that a file without `tested` records shows to have been there.
-fn deduce_tested(lines: &[Record]) -> Vec<Tested> {
+fn deduce_tested(records: &[Record]) -> Vec<Tested> {
     let mut counts: BTreeMap<&str, BTreeMap<String, usize>> = BTreeMap::new();
     let mut scope = AuditScope::default();
-    for line in lines {
-        match line {
+    for record in records {
+        match record {
             Record::Totals { platform, label } if !label.is_empty() => {
-                let subject = if label.contains(':') { ObjectKind::Device } else { ObjectKind::Platform };
-                *counts.entry(platform).or_default().entry(subject.name().into()).or_default() += 1;
+                let kind = if label.contains(':') { ObjectKind::Device } else { ObjectKind::Platform };
+                *counts.entry(platform).or_default().entry(kind.name().into()).or_default() += 1;
             }
-            Record::Summary { subject } => scope.view = AuditScope::view_of(subject),
+            Record::Summary { subject } => scope.view = Audited::parse(subject).view(),
             _ => {}
         }
     }
-    for line in lines {
-        let Record::Finding(key) = line else { continue };
+    for record in records {
+        let Record::Finding(key) = record else { continue };
         if key.is_about_starting() {
             continue;
         }

@@ -40,13 +40,16 @@ impl Baseline {
     pub fn update(&mut self, results: &AuditResults, not_looked_for: Vec<FindingKey>) {
         let found = results.entries().map(|(_, entry)| entry.key.clone());
         self.findings = not_looked_for.into_iter().chain(found).collect();
-        Tested::by(results).into_iter().for_each(|tested| self.add(tested));
+        for tested in Tested::by(results) {
+            self.add(tested);
+        }
     }
 
-    /// What was once tested stays required, so that a bad run cannot weaken the gate.
+    /// What was once tested stays required, so that a bad run cannot weaken the baseline.
     pub(super) fn add(&mut self, tested: Tested) {
         let Some(earlier) = self.tested.iter_mut().find(|earlier| earlier.is_like(&tested)) else {
-            return self.tested.push(tested);
+            self.tested.push(tested);
+            return;
         };
         earlier.deduced &= tested.deduced;
         earlier.devices_left_out = tested.devices_left_out;

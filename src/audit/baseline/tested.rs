@@ -37,19 +37,18 @@ impl Tested {
                 devices_left_out: results.selection.count_hidden(&section.platform, ObjectKind::Device),
                 ..Self::default()
             });
-            let made =
-                section.coverage.attempted.iter().copied().filter(|&subject| section.coverage.made(subject));
-            for subject in
-                made.filter(|&subject| subject != ObjectKind::HostMemory).chain([section.subject()])
-            {
-                *tested.objects.entry(subject.name().into()).or_default() += 1;
+            let mut kinds = section.coverage.attempted.clone();
+            kinds.retain(|&kind| section.coverage.made(kind) && kind != ObjectKind::HostMemory);
+            kinds.insert(section.kind());
+            for kind in kinds {
+                *tested.objects.entry(kind.name().into()).or_default() += 1;
             }
         }
         all.into_values().collect()
     }
 
-    pub(super) fn count(&self, subject: ObjectKind) -> usize {
-        self.objects.get(subject.name()).copied().unwrap_or(0)
+    pub(super) fn count(&self, kind: ObjectKind) -> usize {
+        self.objects.get(kind.name()).copied().unwrap_or(0)
     }
 
     pub(super) fn is_like(&self, other: &Self) -> bool {

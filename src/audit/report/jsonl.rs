@@ -5,7 +5,7 @@ use crate::audit::baseline::{Comparison, Tested};
 use crate::audit::key::FindingKey;
 use crate::audit::object_kind::ObjectKind;
 use crate::audit::results::AuditResults;
-use crate::audit::section::{ReportEntry, Section};
+use crate::audit::section::{Number, ReportEntry, Section};
 use crate::event::{Blame, Severity};
 use crate::report::render::json_line;
 use serde::Serialize;
@@ -63,7 +63,7 @@ enum ReportLine<'a> {
         message: String,
     },
     Summary {
-        subject: &'a str,
+        subject: String,
         untested: usize,
         #[serde(flatten)]
         totals: Totals,
@@ -77,19 +77,11 @@ fn origin(section: &Section) -> Origin<'_> {
 }
 
 fn finding<'a>(results: &AuditResults, section: &'a Section, entry: &'a ReportEntry) -> ReportLine<'a> {
-    let earlier =
-        results.sections.iter().filter(|other| other.order.1.is_some() && other.order < section.order);
     ReportLine::Finding {
         pid: std::process::id(),
         key: &entry.key,
         blame: entry.rule.blame,
-        object: match entry.fault.step.call.subject() {
-            ObjectKind::Platform => {
-                format!("platform#{}", section.label().split(':').next().unwrap_or_default())
-            }
-            ObjectKind::Device => format!("device#{}", earlier.count()),
-            other => other.name().into(),
-        },
+        object: object_name(results, section, entry.fault.step.call.subject()),
         message: &entry.fault.message,
         call: &entry.call,
         bytes: entry.bytes(),
@@ -97,6 +89,19 @@ fn finding<'a>(results: &AuditResults, section: &'a Section, entry: &'a ReportEn
         known: entry.known,
         repro: entry.repro.as_ref().map(|path| path.display().to_string()),
         origin: origin(section),
+    }
+}
+
+/// As the live log names it, where devices are numbered across all platforms.
+fn object_name(results: &AuditResults, section: &Section, kind: ObjectKind) -> String {
+    match (kind, section.number) {
+        (ObjectKind::Platform, Number::Listed { platform, .. }) => format!("platform#{platform}"),
+        (ObjectKind::Platform, Number::Unlisted) => "platform#".into(),
+        (ObjectKind::Device, _) => {
+            let is_earlier = |other: &&Section| other.is_device() && other.number < section.number;
+            format!("device#{}", results.sections.iter().filter(is_earlier).count())
+        }
+        _ => kind.name().into(),
     }
 }
 
@@ -118,12 +123,17 @@ pub fn render(results: &AuditResults, comparison: &Comparison) -> String {
         message: format!("not tested: {untested}"),
         fails: untested.fails,
     }));
-    let failure = |cause: &String| ReportLine::Message {
-        severity: Severity::Warning,
-        message: format!("not audited: {cause}"),
-    };
-    lines.extend(results.failures.iter().map(failure));
+    for cause in &results.failures {
+        lines.push(ReportLine::Message {
+            severity: Severity::Warning,
+            message: format!("not audited: {cause}"),
+        });
+    }
     let totals = Totals::of_report(results, comparison);
-    lines.push(ReportLine::Summary { subject: &results.subject, untested: totals.untested, totals });
+    lines.push(ReportLine::Summary {
+        subject: results.audited.to_string(),
+        untested: totals.untested,
+        totals,
+    });
     lines.iter().map(json_line).collect()
 }

@@ -11,16 +11,16 @@ use anstyle::{AnsiColor, Style};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
-const BYTES_SHOWN: usize = 64;
+const HEX_DIGITS_SHOWN: usize = 64;
 
 pub fn render(results: &AuditResults, comparison: &Comparison) -> String {
-    let mut out = format!("clguard audit of {}\n", escaped(&results.subject));
+    let mut out = format!("clguard audit of {}\n", escaped(&results.audited.to_string()));
     for section in &results.sections {
         out += &format!("\n{BOLD}{}: {}{BOLD:#}\n", section.heading(), escaped(&section.identity()));
         let new: Vec<&ReportEntry> = section.entries.iter().filter(|entry| !entry.known).collect();
-        out.extend(
-            new.chunk_by(|a, b| (a.rule.id, a.key.severity) == (b.rule.id, b.key.severity)).map(group),
-        );
+        for entries in new.chunk_by(|a, b| a.rule == b.rule && a.key.severity == b.key.severity) {
+            out += &group(entries);
+        }
         out += &format!("  {}: {}\n", section.heading(), Totals::of([section]));
     }
     out.push('\n');
@@ -52,16 +52,13 @@ fn group(entries: &[&ReportEntry]) -> String {
     }
     for entry in entries {
         out += &format!("    {}\n      {}\n", entry.call, escaped(&entry.fault.message));
-        out.extend(entry.bytes().map(|hex| {
-            let (shown, rest) = hex.split_at(hex.len().min(BYTES_SHOWN));
-            format!("      {DIM}bytes: {shown}{}{DIM:#}\n", if rest.is_empty() { "" } else { "..." })
-        }));
-        out.extend(
-            entry
-                .repro
-                .iter()
-                .map(|path| format!("      reproducer: {}\n", escaped(&path.display().to_string()))),
-        );
+        if let Some(hex) = entry.bytes() {
+            let ellipsis = if hex.len() > HEX_DIGITS_SHOWN { "..." } else { "" };
+            out += &format!("      {DIM}bytes: {hex:.HEX_DIGITS_SHOWN$}{ellipsis}{DIM:#}\n");
+        }
+        if let Some(path) = &entry.repro {
+            out += &format!("      reproducer: {}\n", escaped(&path.display().to_string()));
+        }
     }
     out
 }

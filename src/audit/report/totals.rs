@@ -29,12 +29,12 @@ impl Totals {
         for section in sections {
             totals.calls += section.calls;
             for entry in &section.entries {
-                *match entry.key.severity {
-                    _ if entry.known => &mut totals.known,
-                    Severity::Error => &mut totals.errors,
-                    Severity::Warning => &mut totals.warnings,
-                    Severity::Note => &mut totals.notes,
-                } += 1;
+                match entry.key.severity {
+                    _ if entry.known => totals.known += 1,
+                    Severity::Error => totals.errors += 1,
+                    Severity::Warning => totals.warnings += 1,
+                    Severity::Note => totals.notes += 1,
+                }
             }
         }
         totals
@@ -43,15 +43,20 @@ impl Totals {
 
 impl std::fmt::Display for Totals {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let counts = [(self.errors, "error"), (self.warnings, "warning"), (self.notes, "note")];
-        let mut parts: Vec<String> = counts.map(|(count, noun)| counted(count as u64, noun)).into();
-        parts.extend((self.known > 0).then(|| format!("{} known", self.known)));
-        let calls = if self.calls > 0 {
-            format!(" in {}", counted(self.calls as u64, "call"))
-        } else {
-            String::new()
-        };
-        write!(f, "{}{calls}", parts.join(", "))?;
+        let count = |number: usize, noun| counted(number as u64, noun);
+        write!(
+            f,
+            "{}, {}, {}",
+            count(self.errors, "error"),
+            count(self.warnings, "warning"),
+            count(self.notes, "note")
+        )?;
+        if self.known > 0 {
+            write!(f, ", {} known", self.known)?;
+        }
+        if self.calls > 0 {
+            write!(f, " in {}", count(self.calls, "call"))?;
+        }
         if self.untested > 0 {
             write!(f, "; {} not tested", self.untested)?;
         }

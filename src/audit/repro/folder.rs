@@ -3,6 +3,7 @@
 use super::program::{HOW_TO_BUILD, program};
 use crate::audit::object_kind::ObjectKind;
 use crate::audit::results::AuditResults;
+use crate::audit::section::ReportEntry;
 use crate::spec::Snapshot;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
@@ -31,26 +32,32 @@ pub fn write_all(
     let mut platform = Snapshot::new();
     for section in &mut results.sections {
         // A platform's section comes before those of its devices.
-        if section.subject() == ObjectKind::Platform {
+        if section.kind() == ObjectKind::Platform {
             platform = section.answers.clone();
         }
         for index in 0..section.entries.len() {
             let entry = &section.entries[index];
-            let about = if entry.key.query.is_empty() { &entry.key.function } else { &entry.key.query };
-            // A file that is still there is the user's.
-            let name = loop {
-                number += 1;
-                let name = format!("{number:03}-{}-{about}.c", entry.rule.id);
-                if !folder.join(&name).is_symlink() && !folder.join(&name).exists() {
-                    break name;
-                }
-            };
-            let (path, code) = (folder.join(&name), program(&platform, section, entry));
+            let name = unused_name(folder, entry, &mut number);
+            let path = folder.join(&name);
+            let code = program(&platform, section, entry);
             create(&path, format!("{code}{}", stamp(&name, &code)).as_bytes())?;
             section.entries[index].repro = Some(path);
         }
     }
     Ok(())
+}
+
+/// `number` counts on until the name is free: a file that is still there is the user's.
+fn unused_name(folder: &Path, entry: &ReportEntry, number: &mut usize) -> String {
+    let about = if entry.key.query.is_empty() { &entry.key.function } else { &entry.key.query };
+    loop {
+        *number += 1;
+        let name = format!("{number:03}-{}-{about}.c", entry.rule.id);
+        let path = folder.join(&name);
+        if !path.is_symlink() && !path.exists() {
+            return name;
+        }
+    }
 }
 
 /// Returns the names of the other programs.

@@ -27,7 +27,7 @@ struct Check {
 /// `platform` holds the answers of the section's platform.
 pub fn program(platform: &Snapshot, section: &Section, entry: &ReportEntry) -> String {
     let check = match entry.fault.step.call {
-        DriverCall::Loader(need) => check_loading(section, need),
+        DriverCall::Loader(step) => check_loading(section, step),
         _ => check_through_loader(platform, section, entry),
     };
     // Foreign text goes into strings, never into comments.
@@ -54,12 +54,20 @@ pub fn program(platform: &Snapshot, section: &Section, entry: &ReportEntry) -> S
 }
 
 fn indented(statements: &str) -> String {
-    let (mut text, mut depth) = (String::new(), 1);
+    let mut text = String::new();
+    let mut depth = 1;
     for line in statements.lines().map(str::trim) {
-        depth -= usize::from(line.starts_with('}'));
-        text += format!("{}{line}", "    ".repeat(depth)).trim_end();
+        if line.starts_with('}') {
+            depth -= 1;
+        }
+        if !line.is_empty() {
+            text += &"    ".repeat(depth);
+        }
+        text += line;
         text.push('\n');
-        depth += usize::from(line.ends_with('{'));
+        if line.ends_with('{') {
+            depth += 1;
+        }
     }
     text
 }
@@ -82,8 +90,8 @@ fn path_literal(path: Option<&Path>) -> String {
     literal(path.as_os_str().as_encoded_bytes())
 }
 
-fn check_loading(section: &Section, need: LoaderStep) -> Check {
-    let statements = match need {
+fn check_loading(section: &Section, step: LoaderStep) -> Check {
+    let statements = match step {
         LoaderStep::ExactName => format!("expect_exact_name({});", path_literal(section.icd_file.as_deref())),
         _ => format!("expect_loadable({});", path_literal(section.library.as_deref())),
     };
@@ -153,13 +161,16 @@ fn check_values(platform: &Snapshot, section: &Section, entry: &ReportEntry, ask
     let expect = |requirement: &String| format!("expect({requirement},\n{});\n", literal(requirement));
     let mut requirements = match ask.row() {
         // The rules have not seen a query that the driver does not claim, nor an object's.
-        Some(row) if ask.subject == section.subject() && query::is_claimed(section, ask) => {
+        Some(row) if ask.subject == section.kind() && query::is_claimed(section, ask) => {
             requirements_of(row, platform, &section.answers)
         }
         _ => BTreeSet::new(),
     };
     let Some(broken) = &entry.fault.requirement else { return requirements.iter().map(expect).collect() };
     requirements.remove(broken);
-    let withdrawals = entry.fault.related.iter().copied().filter_map(Query::by_value).map(unless_withdrawn);
-    requirements.iter().map(expect).chain(withdrawals).chain([expect(broken)]).collect()
+    let mut text: String = requirements.iter().map(expect).collect();
+    for row in entry.fault.related.iter().filter_map(|&query| Query::by_value(query)) {
+        text += &unless_withdrawn(row);
+    }
+    text + &expect(broken)
 }

@@ -35,37 +35,32 @@ pub fn statements(section: &Section, entry: &ReportEntry, ask: InfoCall) -> Stri
     if ask.function == Function::MemAllocIntel {
         statements += "owner = context;\n";
     }
-    statements += &match (planned(section, ask), ask.row()) {
-        (Some(Test::Unlisted(_)), Some(row)) => {
-            format!(
-                "if ({}) return gone();\n{}",
-                is_offered(row),
-                must_fail(ask.offer, Status::INVALID_VALUE)
-            )
+    statements + &check_call(section, entry, ask)
+}
+
+fn check_call(section: &Section, entry: &ReportEntry, ask: InfoCall) -> String {
+    let test = planned(section, ask);
+    if let Some(Test::Query(_, _, Some(expected))) = test {
+        match expected.wanted {
+            ExpectedAnswer::Fails(status) => return must_fail(ask.offer, status),
+            ExpectedAnswer::FailsOrFalse(status) => return must_fail_or_be_false(ask.offer, status),
+            _ => {}
         }
-        (Some(Test::Query(_, _, Some(Expected { wanted: ExpectedAnswer::Fails(status), .. }))), _) => {
-            must_fail(ask.offer, *status)
+    }
+    let Some(row) = ask.row() else { return must_fail(ask.offer, Status::INVALID_VALUE) };
+    match test {
+        Some(Test::Unlisted(_)) => {
+            let unless_listed = format!("if ({}) return gone();\n", is_offered(row));
+            unless_listed + &must_fail(ask.offer, Status::INVALID_VALUE)
         }
-        (Some(Test::Query(_, _, Some(Expected { wanted: ExpectedAnswer::FailsOrFalse(status), .. }))), _) => {
-            format!(
-                "reply r = {};\nif (r.status == CL_SUCCESS && holds(r, 4, 1, (cl_ulong[]){{CL_FALSE}})) return gone();\n{}",
-                call(ask.offer),
-                expect_status("r", *status)
-            )
-        }
-        (Some(Test::Query(_, obligation, expected)), Some(row)) => {
+        Some(Test::Query(_, obligation, expected)) => {
             must_answer(entry, row, ask.offer, *obligation, expected.as_ref())
         }
-        (_, Some(row)) => must_answer(
-            entry,
-            row,
-            ask.offer,
-            Obligation { must_answer: true, ..Obligation::default() },
-            None,
-        ),
-        (_, None) => must_fail(ask.offer, Status::INVALID_VALUE),
-    };
-    statements
+        _ => {
+            let obligation = Obligation { must_answer: true, ..Obligation::default() };
+            must_answer(entry, row, ask.offer, obligation, None)
+        }
+    }
 }
 
 fn get_info(ask: InfoCall) -> String {
@@ -116,6 +111,26 @@ fn must_fail(offer: Offer, status: Status) -> String {
     expect_status(&call(offer), status)
 }
 
+fn must_fail_or_be_false(offer: Offer, status: Status) -> String {
+    let mut text = format!("reply r = {};\n", call(offer));
+    text += "if (r.status == CL_SUCCESS && holds(r, 4, 1, (cl_ulong[]){CL_FALSE})) return gone();\n";
+    text + &expect_status("r", status)
+}
+
+/// For a query whose buffer's size says how many elements to give.
+fn must_give_whole_elements(row: &Query, offer: Offer) -> String {
+    let mut text = format!("reply r = {};\n", call(offer));
+    text += "if (r.status != CL_SUCCESS) return gone();\n";
+    text += &expect(
+        &format!("r.size != UNSET_SIZE && r.size % {} == 0", row.ty.element_size()),
+        "whole elements",
+    );
+    if offer.buffer {
+        text += &expect(&format!("!is_untouched(r.bytes, {}, POISON)", offer.size), "an answer");
+    }
+    text
+}
+
 /// Learns the answer's size afresh, as a fix may change it. Then reads the answer, and repeats the call at fault.
 fn must_answer(
     entry: &ReportEntry,
@@ -127,16 +142,7 @@ fn must_answer(
     let mut text = unless_withdrawn(row);
     let may_refuse = !obligation.must_answer || obligation.custom_device || row.is(CONDITIONAL);
     if row.is(SIZED_BY_CALLER) {
-        text += &format!("reply r = {};\n", call(offer));
-        text += "if (r.status != CL_SUCCESS) return gone();\n";
-        text += &expect(
-            &format!("r.size != UNSET_SIZE && r.size % {} == 0", row.ty.element_size()),
-            "whole elements",
-        );
-        if offer.buffer {
-            text += &expect(&format!("!is_untouched(r.bytes, {}, POISON)", offer.size), "an answer");
-        }
-        return text;
+        return text + &must_give_whole_elements(row, offer);
     }
     text += "reply probe = ask(0, NO_BUFFER, POISON);\n";
     if may_refuse && row.value != CL_PROGRAM_BINARIES {
@@ -214,8 +220,13 @@ fn check_form(entry: &ReportEntry, row: &Query, obligation: Obligation) -> Strin
             for_each_value(width, "(cl_int)value <= CL_QUEUED", "an execution status")
         }
         Element::Int { width, style: Style::Closed(known) } => {
-            let vendors = (known != names::BOOLS).then(|| "(value >= 0x4000 && value < 0x10000)".into());
-            let is_known = any(known.iter().map(|(value, _)| format!("value == 0x{value:X}")).chain(vendors));
+            let mut conditions: Vec<String> =
+                known.iter().map(|(value, _)| format!("value == 0x{value:X}")).collect();
+            // The range of vendors' values.
+            if known != names::BOOLS {
+                conditions.push("(value >= 0x4000 && value < 0x10000)".into());
+            }
+            let is_known = any(conditions);
             for_each_value(width, &is_known, &format!("a value of {}", row.ty.c_name))
         }
         _ => String::new(),

@@ -15,14 +15,18 @@ pub struct Args {
 pub fn main(args: Args) -> Result<u8> {
     let rules = match args.rule {
         None => catalog::ALL.to_vec(),
-        Some(id) => vec![catalog::by_id(id.trim()).with_context(|| {
-            format!(
-                "`{id}` is no rule id; `clguard explain` lists them{}",
-                did_you_mean(&id, catalog::ALL.iter().map(|rule| rule.id))
-            )
-        })?],
+        Some(id) => vec![find_rule(&id)?],
     };
-    output::print(&rules.into_iter().map(describe).collect::<Vec<_>>().join("\n")).map(|()| 0)
+    let descriptions: Vec<String> = rules.into_iter().map(describe).collect();
+    output::print(&descriptions.join("\n"))?;
+    Ok(0)
+}
+
+fn find_rule(id: &str) -> Result<&'static Rule> {
+    catalog::by_id(id.trim()).with_context(|| {
+        let suggestion = did_you_mean(id, catalog::ALL.iter().map(|rule| rule.id));
+        format!("`{id}` is no rule id; `clguard explain` lists them{suggestion}")
+    })
 }
 
 fn describe(rule: &Rule) -> String {

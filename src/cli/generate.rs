@@ -1,7 +1,7 @@
 //! `clguard generate`: the pages that are made from the tables.
 
 use super::{Cli, output};
-use crate::event::Blame;
+use crate::event::{Blame, Rule};
 use crate::rules::catalog;
 use crate::settings::table::SETTINGS;
 use anyhow::Result;
@@ -28,7 +28,8 @@ pub fn main(page: Page) -> Result<u8> {
         Page::Rules => bytes = rules().into(),
         Page::Settings => bytes = settings().into(),
     }
-    output::print(&String::from_utf8(bytes)?).map(|()| 0)
+    output::print(&String::from_utf8(bytes)?)?;
+    Ok(0)
 }
 
 /// Completion scripts would offer the hidden ones too.
@@ -46,14 +47,7 @@ fn man(root: &clap::Command, out: &mut Vec<u8>) -> Result<()> {
     page.render_title(out)?;
     page.render_name_section(out)?;
     page.render_synopsis_section(out)?;
-    let nested = |command: &clap::Command| match command.has_subcommands() {
-        true => command
-            .get_subcommands()
-            .map(|inner| inner.clone().name(format!("{} {}", command.get_name(), inner.get_name())))
-            .collect(),
-        false => vec![command.clone()],
-    };
-    for command in root.get_subcommands().flat_map(nested) {
+    for command in leaf_commands(root) {
         let name = format!("clguard {}", command.get_name());
         let keeps_settings = command.get_name() == "run";
         let mut command = command.bin_name(&name).term_width(76).mut_args(|arg| {
@@ -64,6 +58,20 @@ fn man(root: &clap::Command, out: &mut Vec<u8>) -> Result<()> {
         out.extend(format!(".SH \"{}\"\n.nf\n{help}\n.fi\n", name.to_uppercase()).bytes());
     }
     Ok(())
+}
+
+/// The commands that can be run, with names such as `profile diff`.
+fn leaf_commands(root: &clap::Command) -> Vec<clap::Command> {
+    let mut leaves = Vec::new();
+    for command in root.get_subcommands() {
+        if !command.has_subcommands() {
+            leaves.push(command.clone());
+        }
+        for inner in command.get_subcommands() {
+            leaves.push(inner.clone().name(format!("{} {}", command.get_name(), inner.get_name())));
+        }
+    }
+    leaves
 }
 
 fn rules() -> String {
@@ -78,16 +86,10 @@ fn rules() -> String {
         out += &format!(
             "\n## {title}\n\n| Rule | Severity | Section | Meaning | Fix |\n|---|---|---|---|---|\n"
         );
-        out.extend(catalog::ALL.iter().filter(|rule| rule.blame == blame).map(|rule| {
-            format!(
-                "| `{}` | {} | {} | {} | {} |\n",
-                rule.id,
-                rule.severity.name(),
-                rule.section,
-                rule.explanation,
-                rule.fix
-            )
-        }));
+        for rule in catalog::ALL.iter().filter(|rule| rule.blame == blame) {
+            let Rule { id, severity, section, explanation, fix, .. } = rule;
+            out += &format!("| `{id}` | {} | {section} | {explanation} | {fix} |\n", severity.name());
+        }
     }
     out
 }

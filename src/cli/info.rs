@@ -1,7 +1,7 @@
 //! `clguard info`.
 
 use super::isolation::IsolationFlags;
-use super::machine::{Devices, ViewedPlatform};
+use super::machine::{Devices, Selected, ViewedPlatform};
 use super::output;
 use super::settings::Flags;
 use crate::spec::table::{CL_DEVICE_NAME, CL_PLATFORM_NAME};
@@ -31,10 +31,21 @@ struct Table<'a> {
     id: String,
     name: String,
     hidden: &'a Option<String>,
-    /// The real answer, and the shown one where it differs.
-    rows: Vec<(&'static Query, Answer, Option<Answer>)>,
+    rows: Vec<Row>,
     /// The crashes and hangs that left rows out.
     faults: Vec<String>,
+}
+
+struct Row {
+    query: &'static Query,
+    real: Answer,
+    /// Only where it differs.
+    shown: Option<Answer>,
+}
+
+struct PlatformTables<'a> {
+    own: Table<'a>,
+    devices: Vec<Table<'a>>,
 }
 
 /// Exits with 1 if a driver's crash or hang left an answer out.
@@ -42,39 +53,56 @@ pub fn main(args: Args) -> Result<u8> {
     let devices = Devices::find(&args.flags.resolve()?.settings, args.isolation.into())?;
     let chosen = match &args.wanted {
         Some(wanted) => devices.select(wanted)?,
-        None => devices.platforms().into_iter().map(|platform| (platform, None)).collect(),
+        None => devices.platforms().into_iter().map(|platform| Selected { platform, device: None }).collect(),
     };
     devices.tell_messages();
-    let (mut text, mut platforms) = (String::new(), Vec::new());
-    let mut is_incomplete = args.wanted.is_none() && !devices.lost_platforms().is_empty();
-    for group in chosen.chunk_by(|a, b| a.0.view.number == b.0.view.number) {
-        let platform @ ViewedPlatform { real, view, .. } = group[0].0;
-        let (id, faults) = (view.number.to_string(), platform.faults(None));
-        let own = Table::new(id, CL_PLATFORM_NAME, &real.answers, &view.view, &view.hidden, faults);
-        let members = platform
-            .devices()
-            .enumerate()
-            .filter(|(d, _)| group.iter().any(|(_, wanted)| wanted.is_none_or(|wanted| wanted == *d)));
-        let members: Vec<Table<'_>> = members
-            .map(|(index, (real, device))| {
-                let (id, faults) = (device.label.clone(), platform.faults(Some(index)));
-                Table::new(id, CL_DEVICE_NAME, real, &device.view, &device.hidden, faults)
-            })
-            .collect();
-        is_incomplete |= members.iter().chain([&own]).any(|table| !table.faults.is_empty());
-        text.extend(
-            [own.text("platform")].into_iter().chain(members.iter().map(|device| device.text("device"))),
-        );
-        let mut entry = own.json();
-        entry["devices"] = members.iter().map(Table::json).collect();
-        platforms.push(entry);
-    }
+    let by_platform = chosen.chunk_by(|a, b| a.platform.view.number == b.platform.view.number);
+    let platforms: Vec<PlatformTables<'_>> = by_platform.map(PlatformTables::new).collect();
     if args.json {
+        let platforms: Vec<_> = platforms.iter().map(PlatformTables::json).collect();
         output::print_json(&json!({ "platforms": platforms }))?;
     } else {
+        let text: String = platforms.iter().map(PlatformTables::text).collect();
         output::print(text.trim_start())?;
     }
-    Ok(is_incomplete.into())
+    let lacks_a_platform = args.wanted.is_none() && !devices.lost_platforms().is_empty();
+    Ok((lacks_a_platform || platforms.iter().any(PlatformTables::has_faults)).into())
+}
+
+impl<'a> PlatformTables<'a> {
+    /// All of `chosen` are on one platform.
+    fn new(chosen: &[Selected<'a>]) -> Self {
+        let platform = chosen[0].platform;
+        let mut devices = Vec::new();
+        for (index, (real, device)) in platform.devices().enumerate() {
+            if chosen.iter().any(|selected| selected.device.is_none_or(|wanted| wanted == index)) {
+                let id = device.label.clone();
+                let faults = platform.faults(Some(index));
+                devices.push(Table::new(id, CL_DEVICE_NAME, real, &device.view, &device.hidden, faults));
+            }
+        }
+        let ViewedPlatform { real, view, .. } = platform;
+        let id = view.number.to_string();
+        let faults = platform.faults(None);
+        let own = Table::new(id, CL_PLATFORM_NAME, &real.answers, &view.view, &view.hidden, faults);
+        Self { own, devices }
+    }
+
+    fn has_faults(&self) -> bool {
+        !self.own.faults.is_empty() || self.devices.iter().any(|device| !device.faults.is_empty())
+    }
+
+    fn text(&self) -> String {
+        let mut text = self.own.text("platform");
+        text.extend(self.devices.iter().map(|device| device.text("device")));
+        text
+    }
+
+    fn json(&self) -> serde_json::Value {
+        let mut entry = self.own.json();
+        entry["devices"] = self.devices.iter().map(Table::json).collect();
+        entry
+    }
 }
 
 impl<'a> Table<'a> {
@@ -91,7 +119,7 @@ impl<'a> Table<'a> {
         let row = |query: u32| {
             let own = real.answer(query).unwrap_or(Err(Status::INVALID_VALUE));
             let shown = view.over(real).answer(query).filter(|shown| *shown != own && hidden.is_none());
-            Some((Query::by_value(query)?, own, shown))
+            Some(Row { query: Query::by_value(query)?, real: own, shown })
         };
         Self {
             id,
@@ -103,34 +131,16 @@ impl<'a> Table<'a> {
     }
 
     fn text(&self, kind: &str) -> String {
-        const SIDE_BY_SIDE: usize = 70;
         let hidden = self.hidden.as_ref().map_or_else(String::new, |reason| format!("  [hidden: {reason}]"));
         let mut lines = vec![String::new(), format!("{kind} {}  {}{hidden}", self.id, self.name)];
-        for (row, real, shown) in &self.rows {
-            let real = describe(row, real);
-            match shown.as_ref().map(|shown| describe(row, shown)) {
-                None => lines.push(format!("  {:48} {real}", row.name)),
-                Some(shown) if real.len() + shown.len() <= SIDE_BY_SIDE => {
-                    lines.push(format!("  {:48} {real}  ->  shown: {shown}", row.name))
-                }
-                Some(shown) => lines
-                    .extend([format!("  {:48} {real}", row.name), format!("  {:>48} {shown}", "->  shown:")]),
-            }
-        }
+        lines.extend(self.rows.iter().flat_map(Row::lines));
         lines.extend(self.faults.iter().map(|fault| format!("  missing: {fault}")));
         lines.iter().map(|line| escaped(line.trim_end()) + "\n").collect()
     }
 
     fn json(&self) -> serde_json::Value {
-        let entry = |(row, real, shown): &(&Query, Answer, Option<Answer>)| {
-            let mut entry = json!({ "value": typed(row, real) });
-            shown.iter().for_each(|shown| entry["shown"] = typed(row, shown));
-            if !row.unit.is_empty() {
-                entry["unit"] = row.unit.into();
-            }
-            (row.name.to_owned(), entry)
-        };
-        let answers: serde_json::Map<_, _> = self.rows.iter().map(entry).collect();
+        let answers: serde_json::Map<_, _> =
+            self.rows.iter().map(|row| (row.query.name.to_owned(), row.json())).collect();
         json!({
             "id": self.id,
             "name": self.name,
@@ -139,6 +149,33 @@ impl<'a> Table<'a> {
             "answers": answers,
             "faults": self.faults,
         })
+    }
+}
+
+impl Row {
+    fn lines(&self) -> Vec<String> {
+        /// How many bytes of the two values fit on one line.
+        const SIDE_BY_SIDE: usize = 70;
+        let real = describe(self.query, &self.real);
+        let line = format!("  {:48} {real}", self.query.name);
+        let Some(shown) = &self.shown else { return vec![line] };
+        let shown = describe(self.query, shown);
+        if real.len() + shown.len() <= SIDE_BY_SIDE {
+            vec![format!("{line}  ->  shown: {shown}")]
+        } else {
+            vec![line, format!("  {:>48} {shown}", "->  shown:")]
+        }
+    }
+
+    fn json(&self) -> serde_json::Value {
+        let mut entry = json!({ "value": answer_json(self.query, &self.real) });
+        if let Some(shown) = &self.shown {
+            entry["shown"] = answer_json(self.query, shown);
+        }
+        if !self.query.unit.is_empty() {
+            entry["unit"] = self.query.unit.into();
+        }
+        entry
     }
 }
 
@@ -152,7 +189,7 @@ fn describe(row: &Query, answer: &Answer) -> String {
     }
 }
 
-fn typed(row: &Query, answer: &Answer) -> serde_json::Value {
+fn answer_json(row: &Query, answer: &Answer) -> serde_json::Value {
     let int = |value: u64| match row.ty.style() {
         Some(Style::Plain) => value.into(),
         Some(Style::Flags(names)) => text::flag_names(names, value).into(),

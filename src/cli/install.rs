@@ -6,7 +6,7 @@ use crate::driver::loader::{self, FILENAMES_VARIABLE, Loader, VENDORS_VARIABLE};
 use crate::event::Severity;
 use crate::settings::etc_folder;
 use crate::spec::text::escaped;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -82,25 +82,22 @@ impl Installation {
 
     /// What an interrupted `install` was in the middle of writing.
     fn partial_files(&self) -> Vec<PathBuf> {
-        let (layer, icd) = (self.manifest(Registration::Layer), self.manifest(Registration::Icd));
-        [&self.library, &layer, &icd, &self.receipt()]
-            .into_iter()
-            .flat_map(|file| [write::partial_files_beside(file), self.older_partial_files_beside(file)])
-            .flatten()
-            .collect()
+        let layer = self.manifest(Registration::Layer);
+        let icd = self.manifest(Registration::Icd);
+        let mut partial = Vec::new();
+        for file in [&self.library, &layer, &icd, &self.receipt()] {
+            partial.extend(write::partial_files_beside(file));
+            partial.extend(self.older_partial_files_beside(file));
+        }
+        partial
     }
 
     /// Older releases gave them a name that other programs use too, so only our own folders are searched.
     fn older_partial_files_beside(&self, file: &Path) -> Vec<PathBuf> {
         let own_folder = file.parent().filter(|folder| self.made.iter().any(|made| made == folder));
         let Some(Ok(entries)) = own_folder.map(Path::read_dir) else { return Vec::new() };
-        let is_partial = |path: &PathBuf| {
-            let random = path.file_name().and_then(|name| name.to_str()?.strip_prefix(".tmp"));
-            random
-                .is_some_and(|random| random.len() == 6 && random.chars().all(|c| c.is_ascii_alphanumeric()))
-                && path.is_file()
-        };
-        entries.flatten().map(|entry| entry.path()).filter(is_partial).collect()
+        let paths = entries.flatten().map(|entry| entry.path());
+        paths.filter(|path| has_older_partial_name(path) && path.is_file()).collect()
     }
 
     fn remove(&self, file: &Path) -> Result<()> {
@@ -118,39 +115,55 @@ impl Installation {
         if self.dry_run {
             return self.announce("write", path);
         }
-        for file in [&self.receipt(), path] {
-            let missing: Vec<&Path> =
-                file.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
-            for folder in missing.into_iter().rev() {
-                std::fs::create_dir(folder).map_err(|error| {
-                    let advice = if error.kind() == std::io::ErrorKind::PermissionDenied {
-                        "; use sudo, or --prefix"
-                    } else {
-                        ""
-                    };
-                    anyhow::anyhow!("cannot make `{}`: {error}{advice}", folder.display())
-                })?;
-                self.made.push(folder.into());
-            }
-            self.save()?;
-        }
+        self.create_folders_for(&self.receipt())?;
+        self.create_folders_for(path)?;
         if !self.made.iter().any(|made| made == path) {
             self.made.push(path.into());
         }
-        self.save()?;
+        self.save_receipt()?;
         write::replace(path, bytes)?;
         self.announce("write", path)
     }
 
-    fn save(&self) -> Result<()> {
+    fn create_folders_for(&mut self, file: &Path) -> Result<()> {
+        let missing: Vec<&Path> = file.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
+        for folder in missing.into_iter().rev() {
+            if let Err(error) = std::fs::create_dir(folder) {
+                let is_denied = error.kind() == std::io::ErrorKind::PermissionDenied;
+                let advice = if is_denied { "; use sudo, or --prefix" } else { "" };
+                bail!("cannot make `{}`: {error}{advice}", folder.display());
+            }
+            self.made.push(folder.into());
+        }
+        self.save_receipt()
+    }
+
+    /// Fails if `path` holds something else, which is not from an earlier installation.
+    fn ensure_replaceable(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        let is_ours = self.made.iter().any(|made| made == path);
+        if !is_ours && std::fs::read(path).is_ok_and(|present| present != bytes) {
+            bail!("`{}` exists and `clguard install` did not write it; it is left alone", path.display());
+        }
+        Ok(())
+    }
+
+    fn save_receipt(&self) -> Result<()> {
         let lines: String = self.made.iter().map(|path| format!("{}\n", path.display())).collect();
         write::replace(&self.receipt(), format!("# What `clguard uninstall` removes.\n{lines}").as_bytes())
     }
 }
 
+/// `.tmp` and six letters or digits.
+fn has_older_partial_name(path: &Path) -> bool {
+    let Some(random) = path.file_name().and_then(|name| name.to_str()?.strip_prefix(".tmp")) else {
+        return false;
+    };
+    random.len() == 6 && random.chars().all(|c| c.is_ascii_alphanumeric())
+}
+
 pub fn install(args: Args) -> Result<u8> {
-    let (mut installation, registration) =
-        (Installation::open(&args)?, args.mode.unwrap_or(Registration::Layer));
+    let mut installation = Installation::open(&args)?;
+    let registration = args.mode.unwrap_or(Registration::Layer);
     let source = library::find(args.library.as_deref())?;
     let target = match &source {
         // A package keeps its own copy up to date.
@@ -162,84 +175,118 @@ pub fn install(args: Args) -> Result<u8> {
         _ => installation.library.clone(),
     };
     let manifest = installation.manifest(registration);
-    let files =
-        [(target.clone(), source.read()?), (manifest.clone(), format!("{}\n", target.display()).into())];
-    for (path, bytes) in &files {
-        let is_foreign =
-            !installation.made.contains(path) && std::fs::read(path).is_ok_and(|present| present != *bytes);
-        ensure!(
-            !is_foreign,
-            "`{}` exists and `clguard install` did not write it; it is left alone",
-            path.display()
-        );
+    let library_bytes = source.read()?;
+    let manifest_line = format!("{}\n", target.display());
+    installation.ensure_replaceable(&target, &library_bytes)?;
+    installation.ensure_replaceable(&manifest, manifest_line.as_bytes())?;
+    for file in installation.partial_files() {
+        installation.remove(&file)?;
     }
-    installation.partial_files().iter().try_for_each(|file| installation.remove(file))?;
-    files.iter().try_for_each(|(path, bytes)| installation.write(path, bytes))?;
+    installation.write(&target, &library_bytes)?;
+    installation.write(&manifest, manifest_line.as_bytes())?;
 
     let loader = Loader::system();
-    let parent = manifest.parent().unwrap_or(&manifest).display().to_string();
-    let export = |name: &str, value: &str| format!("  export {name}='{}'\n", value.replace('\'', r"'\''"));
-    let variables = match registration {
-        Registration::Layer if !loader.reads_lay_files => {
-            export("OPENCL_LAYERS", &target.display().to_string())
-        }
-        Registration::Layer if parent == "/etc/OpenCL/layers" => String::new(),
-        Registration::Layer => export("OPENCL_LAYER_PATH", &parent),
-        Registration::Icd => {
-            let is_redirected = [VENDORS_VARIABLE, FILENAMES_VARIABLE]
-                .into_iter()
-                .any(|name| loader::variable(name).is_some());
-            let drivers = std::env::join_paths(loader.real_vendors())?.display().to_string();
-            let drivers = if is_redirected { export("CLGUARD_VENDORS", &drivers) } else { String::new() };
-            format!(
-                "{}  unset {FILENAMES_VARIABLE}\n{drivers}",
-                export(VENDORS_VARIABLE, &format!("{parent}/"))
-            )
-        }
-    };
-    let how = if variables.is_empty() {
-        "The loader needs no variable.".into()
-    } else {
-        format!("To activate it:\n{variables}")
-    };
-    let config = crate::settings::system_file(&target).display().to_string();
-    output::print(&format!("\n{}\nIts system config file is {}\n", how.trim_end(), escaped(&config)))?;
-    match (registration, loader.has_layers, loader.reads_lay_files) {
-        (Registration::Icd, ..) | (_, true, true) => {}
-        (_, false, _) => output::tell(
-            Severity::Warning,
-            "the loader in use has no layers and would ignore this; `clguard install --mode icd` works",
-        ),
-        _ => output::tell(
-            Severity::Warning,
-            "the loader in use ignores .lay files; layer mode works with OPENCL_LAYERS, as above, and so does `--mode icd`",
-        ),
+    print_activation(&activation_commands(registration, &loader, &target, &manifest)?, &target)?;
+    if registration == Registration::Layer {
+        warn_if_layer_is_ignored(&loader);
     }
     Ok(0)
 }
 
+/// The shell commands that make the loader find the installation; empty if it needs none.
+fn activation_commands(
+    registration: Registration,
+    loader: &Loader,
+    library: &Path,
+    manifest: &Path,
+) -> Result<String> {
+    let folder = manifest.parent().unwrap_or(manifest).display().to_string();
+    Ok(match registration {
+        Registration::Layer if !loader.reads_lay_files => {
+            export("OPENCL_LAYERS", &library.display().to_string())
+        }
+        Registration::Layer if folder == "/etc/OpenCL/layers" => String::new(),
+        Registration::Layer => export("OPENCL_LAYER_PATH", &folder),
+        Registration::Icd => {
+            let mut commands = export(VENDORS_VARIABLE, &format!("{folder}/"));
+            commands += &format!("  unset {FILENAMES_VARIABLE}\n");
+            let drivers = std::env::join_paths(loader.real_vendors())?;
+            if loader::variable(VENDORS_VARIABLE).is_some() || loader::variable(FILENAMES_VARIABLE).is_some()
+            {
+                commands += &export("CLGUARD_VENDORS", &drivers.display().to_string());
+            }
+            commands
+        }
+    })
+}
+
+fn export(name: &str, value: &str) -> String {
+    format!("  export {name}='{}'\n", value.replace('\'', r"'\''"))
+}
+
+fn print_activation(commands: &str, library: &Path) -> Result<()> {
+    let how = if commands.is_empty() {
+        "The loader needs no variable.".into()
+    } else {
+        format!("To activate it:\n{commands}")
+    };
+    let config = crate::settings::system_file(library).display().to_string();
+    output::print(&format!("\n{}\nIts system config file is {}\n", how.trim_end(), escaped(&config)))
+}
+
+fn warn_if_layer_is_ignored(loader: &Loader) {
+    if !loader.has_layers {
+        output::tell(
+            Severity::Warning,
+            "the loader in use has no layers and would ignore this; `clguard install --mode icd` works",
+        );
+    } else if !loader.reads_lay_files {
+        output::tell(
+            Severity::Warning,
+            "the loader in use ignores .lay files; layer mode works with OPENCL_LAYERS, as above, and so does `--mode icd`",
+        );
+    }
+}
+
 pub fn uninstall(args: Args) -> Result<u8> {
     let mut installation = Installation::open(&args)?;
-    let (going, staying): (Vec<_>, Vec<_>) = [Registration::Layer, Registration::Icd]
-        .into_iter()
-        .partition(|&kind| args.mode.is_none_or(|mode| mode == kind));
-    let is_last = staying.iter().all(|&kind| !installation.made.contains(&installation.manifest(kind)));
     // Whatever a receipt says, no file but ours is removed.
-    let mut files: Vec<PathBuf> = going.iter().map(|&kind| installation.manifest(kind)).collect();
-    files.extend(is_last.then(|| installation.library.clone()));
+    let mut files = Vec::new();
+    let mut other_mode_stays = false;
+    for registration in [Registration::Layer, Registration::Icd] {
+        let manifest = installation.manifest(registration);
+        if args.mode.is_none_or(|mode| mode == registration) {
+            files.push(manifest);
+        } else {
+            other_mode_stays = installation.made.contains(&manifest);
+        }
+    }
+    if !other_mode_stays {
+        files.push(installation.library.clone());
+    }
     files.retain(|file| installation.made.contains(file));
     files.extend(installation.partial_files());
-    files.extend(is_last.then(|| installation.receipt()));
+    if !other_mode_stays {
+        files.push(installation.receipt());
+    }
     files.retain(|file| file.exists());
     if files.is_empty() {
-        return output::print("nothing is installed here\n").map(|()| 0);
+        output::print("nothing is installed here\n")?;
+        return Ok(0);
     }
-    files.iter().try_for_each(|file| installation.remove(file))?;
-    if !args.dry_run {
+    for file in &files {
+        installation.remove(file)?;
+    }
+    if args.dry_run {
+        return Ok(0);
+    }
+    for folder in installation.made.iter().rev() {
         // A folder that holds someone else's file stays.
-        installation.made.iter().rev().for_each(|folder| _ = std::fs::remove_dir(folder));
+        let _ = std::fs::remove_dir(folder);
+    }
+    if other_mode_stays {
         installation.made.retain(|path| path.exists());
-        (!is_last).then(|| installation.save()).transpose()?;
+        installation.save_receipt()?;
     }
     Ok(0)
 }

@@ -55,21 +55,27 @@ impl Launch {
             command.env("OPENCL_LAYERS", with_entry("OPENCL_LAYERS", b":", &library, |_| true)?);
         }
         if mode == Mode::Preload {
-            // A sanitizer's runtime must stay first; another OpenCL library would hide us.
-            let is_opencl = |entry: &Path| {
-                entry.file_name().is_some_and(|name| name.as_bytes().starts_with(b"libOpenCL"))
-            };
-            command.env("LD_PRELOAD", with_entry("LD_PRELOAD", b": ", &library, is_opencl)?);
-            command.env(ASAN_VARIABLE, asan_options());
+            preload(command, &library)?;
         }
         let chosen = &resolved.settings.vendors;
-        let is_icd = matches!(mode, Mode::Auto | Mode::Icd);
-        let drivers = if chosen.is_empty() { Vec::new() } else { existing_drivers(chosen, !is_icd)? };
-        if is_icd || !drivers.is_empty() {
-            redirect_loader(command, if is_icd { std::slice::from_ref(&library) } else { &drivers })?;
+        if matches!(mode, Mode::Auto | Mode::Icd) {
+            // The library loads the drivers itself, and warns of each missing one.
+            existing_drivers(chosen, false)?;
+            redirect_loader(command, std::slice::from_ref(&library))?;
+        } else if !chosen.is_empty() {
+            redirect_loader(command, &existing_drivers(chosen, true)?)?;
         }
         Ok(Self { library, folder })
     }
+}
+
+fn preload(command: &mut Command, library: &Path) -> Result<()> {
+    // A sanitizer's runtime must stay first; another OpenCL library would hide us.
+    let is_opencl =
+        |entry: &Path| entry.file_name().is_some_and(|name| name.as_bytes().starts_with(b"libOpenCL"));
+    command.env("LD_PRELOAD", with_entry("LD_PRELOAD", b": ", library, is_opencl)?);
+    command.env(ASAN_VARIABLE, asan_options());
+    Ok(())
 }
 
 const ASAN_VARIABLE: &str = "ASAN_OPTIONS";
@@ -120,9 +126,13 @@ fn with_entry(
     Ok(std::env::join_paths(entries)?)
 }
 
-/// The libraries that `chosen` names. A loader would skip a missing one without a word.
+/// The libraries that `chosen` names. A loader would skip a missing one silently.
 fn existing_drivers(chosen: &[PathBuf], warn: bool) -> Result<Vec<PathBuf>> {
-    let (mut libraries, mut failures) = (Vec::new(), Vec::new());
+    if chosen.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut libraries = Vec::new();
+    let mut failures = Vec::new();
     for entry in vendors::expand(chosen) {
         match entry {
             Ok(entry) if entry.library.is_absolute() && !entry.library.exists() => {
@@ -132,7 +142,8 @@ fn existing_drivers(chosen: &[PathBuf], warn: bool) -> Result<Vec<PathBuf>> {
                     entry.library.display()
                 ));
             }
-            Ok(entry) => libraries.extend((!entry.names_clguard()).then_some(entry.library)),
+            Ok(entry) if entry.names_clguard() => {}
+            Ok(entry) => libraries.push(entry.library),
             Err(failure) => failures.push(failure),
         }
     }
@@ -141,8 +152,10 @@ fn existing_drivers(chosen: &[PathBuf], warn: bool) -> Result<Vec<PathBuf>> {
         !libraries.is_empty(),
         "bad value for vendors: {cause}. It takes libraries, .icd files or folders of them"
     );
-    for failure in failures.iter().filter(|_| warn) {
-        output::tell(Severity::Warning, &format!("skipping the vendor {failure}"));
+    if warn {
+        for failure in &failures {
+            output::tell(Severity::Warning, &format!("skipping the vendor {failure}"));
+        }
     }
     Ok(libraries)
 }

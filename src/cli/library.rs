@@ -26,16 +26,20 @@ pub fn installed() -> Option<PathBuf> {
 /// The copies that the loader or the dynamic linker would attach now, each with what names it.
 pub fn registered() -> Vec<(String, PathBuf)> {
     let loader = Loader::system();
-    let listed = |name: &str| {
-        let paths = std::env::split_paths(&loader::variable(name).unwrap_or_default()).collect::<Vec<_>>();
-        paths.into_iter().map(|library| Entry { file: name.into(), library }).collect::<Vec<_>>()
-    };
-    let layers = loader::variable("OPENCL_LAYER_PATH").unwrap_or("/etc/OpenCL/layers".into());
-    let lay_file =
-        loader.reads_lay_files.then(|| Entry::read(&Path::new(&layers).join("clguard.lay")).ok()).flatten();
-    let icds = vendors::expand(&loader.registered()).into_iter().flatten();
-    let all = listed("OPENCL_LAYERS").into_iter().chain(lay_file).chain(icds).chain(listed("LD_PRELOAD"));
-    all.filter(Entry::names_clguard).map(|entry| (entry.file.display().to_string(), entry.library)).collect()
+    let mut entries = listed_in("OPENCL_LAYERS");
+    if loader.reads_lay_files {
+        let folder = loader::variable("OPENCL_LAYER_PATH").unwrap_or("/etc/OpenCL/layers".into());
+        entries.extend(Entry::read(&Path::new(&folder).join("clguard.lay")).ok());
+    }
+    entries.extend(vendors::expand(&loader.registered()).into_iter().flatten());
+    entries.extend(listed_in("LD_PRELOAD"));
+    entries.retain(Entry::names_clguard);
+    entries.into_iter().map(|entry| (entry.file.display().to_string(), entry.library)).collect()
+}
+
+fn listed_in(variable: &str) -> Vec<Entry> {
+    let list = loader::variable(variable).unwrap_or_default();
+    std::env::split_paths(&list).map(|library| Entry { file: variable.into(), library }).collect()
 }
 
 pub enum LibrarySource {

@@ -62,7 +62,8 @@ pub fn main(args: Args) -> Result<u8> {
     let settings = args.flags.resolve()?.settings;
     let devices = Devices::find(&settings, args.isolation.into())?;
     devices.tell_messages();
-    let (clamp, order) = (settings.view.describe(), devices.shown());
+    let clamp = settings.view.describe();
+    let order = devices.shown();
     if args.json {
         let platforms: Vec<PlatformEntry> = devices.platforms().into_iter().map(entry).collect();
         output::print_json(&serde_json::json!({ "clamp": clamp, "platforms": platforms, "order": order }))?;
@@ -74,7 +75,7 @@ pub fn main(args: Args) -> Result<u8> {
             escaped(&clamp)
         ))?;
     }
-    Ok((!devices.gaps().is_empty()).into())
+    Ok((!devices.omissions().is_empty()).into())
 }
 
 fn identity(id: String, name: u32, real: &Snapshot, view: &View, reason: &Option<String>) -> Identity {
@@ -114,20 +115,21 @@ fn entry(platform: ViewedPlatform<'_>) -> PlatformEntry {
     }
 }
 
-fn both(real: &str, shown: &str) -> String {
+fn real_and_shown(real: &str, shown: &str) -> String {
     if real == shown { real.into() } else { format!("{real} (shown as {shown})") }
 }
 
 impl Identity {
     fn title(&self) -> String {
         let hidden = self.reason.as_ref().map_or_else(String::new, |reason| format!("  [hidden: {reason}]"));
-        format!("{}  {}{hidden}", self.id, both(&self.name, &self.shown_name))
+        format!("{}  {}{hidden}", self.id, real_and_shown(&self.name, &self.shown_name))
     }
 
     fn versions(&self) -> String {
-        let [real, shown] = [&self.version, &self.shown_version]
-            .map(|version| version.as_deref().unwrap_or("of no known version"));
-        format!("OpenCL {}", both(real, if self.hidden { real } else { shown }))
+        const UNKNOWN: &str = "of no known version";
+        let real = self.version.as_deref().unwrap_or(UNKNOWN);
+        let shown = if self.hidden { real } else { self.shown_version.as_deref().unwrap_or(UNKNOWN) };
+        format!("OpenCL {}", real_and_shown(real, shown))
     }
 }
 
@@ -135,34 +137,27 @@ pub fn tree(devices: &Devices) -> String {
     let mut lines = Vec::new();
     for platform in devices.platforms().into_iter().map(entry) {
         let stem = if platform.devices.is_empty() { "   no device, " } else { "│  " };
-        lines.extend([
-            platform.identity.title(),
-            format!("{stem}{}, {}", platform.identity.versions(), platform.library),
-        ]);
+        lines.push(platform.identity.title());
+        lines.push(format!("{stem}{}, {}", platform.identity.versions(), platform.library));
         for (index, device) in platform.devices.iter().enumerate() {
-            let (branch, stem) =
-                if index + 1 == platform.devices.len() { ("└─", "  ") } else { ("├─", "│ ") };
-            let lost: Vec<&str> = device
-                .aspects
-                .iter()
-                .copied()
-                .filter(|aspect| !device.shown_aspects.contains(aspect))
-                .collect();
-            lines.extend([
-                format!("{branch} {}", device.identity.title()),
-                format!(
-                    "{stem}      {}, {}, rank {}",
-                    both(&device.kind, &device.shown_type),
-                    device.identity.versions(),
-                    device.rank
-                ),
-                format!("{stem}      aspects: {}", device.aspects.join(" ")),
-            ]);
-            lines.extend(
-                (!lost.is_empty() && !device.identity.hidden)
-                    .then(|| format!("{stem}      not shown: {}", lost.join(" "))),
-            );
+            lines.extend(device_lines(device, index + 1 == platform.devices.len()));
         }
     }
     lines.iter().map(|line| escaped(line) + "\n").collect()
+}
+
+fn device_lines(device: &DeviceEntry, is_last: bool) -> Vec<String> {
+    let (branch, stem) = if is_last { ("└─", "  ") } else { ("├─", "│ ") };
+    let kind = real_and_shown(&device.kind, &device.shown_type);
+    let mut lines = vec![
+        format!("{branch} {}", device.identity.title()),
+        format!("{stem}      {kind}, {}, rank {}", device.identity.versions(), device.rank),
+        format!("{stem}      aspects: {}", device.aspects.join(" ")),
+    ];
+    let mut not_shown = device.aspects.clone();
+    not_shown.retain(|aspect| !device.shown_aspects.contains(aspect));
+    if !not_shown.is_empty() && !device.identity.hidden {
+        lines.push(format!("{stem}      not shown: {}", not_shown.join(" ")));
+    }
+    lines
 }

@@ -15,7 +15,7 @@ use crate::view::{Arrangement, DeviceView, PlatformView, Selector};
 use anyhow::{Result, anyhow, bail, ensure};
 use std::sync::mpsc::{self, RecvTimeoutError};
 
-pub const WHAT_TO_INSTALL: &str = "no OpenCL platform was found. Install a driver: `apt install pocl-opencl-icd` works on any \
+pub const NO_DRIVER_INSTALLED: &str = "no OpenCL platform was found. Install a driver: `apt install pocl-opencl-icd` works on any \
     CPU, and GPUs need nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd";
 
 pub const ONLY_BROKEN_DRIVERS: &str = "no OpenCL platform can be used, as a driver crashed or hung; `clguard audit` writes a report for its maker";
@@ -23,7 +23,7 @@ pub const ONLY_BROKEN_DRIVERS: &str = "no OpenCL platform can be used, as a driv
 /// Why there is nothing to work on.
 pub fn no_platform(settings: &Settings) -> anyhow::Error {
     match settings.vendors.is_empty() {
-        true => anyhow!("{WHAT_TO_INSTALL}. `clguard doctor` tells more"),
+        true => anyhow!("{NO_DRIVER_INSTALLED}. `clguard doctor` tells more"),
         false => anyhow!(
             "no OpenCL platform was found in `vendors`. It takes drivers' libraries, .icd files or folders of them"
         ),
@@ -32,7 +32,7 @@ pub fn no_platform(settings: &Settings) -> anyhow::Error {
 
 /// Names the driver, the call, and how it ended.
 pub fn describe_fault(driver: &Driver, fault: &Fault) -> String {
-    let library = driver.library.as_ref().unwrap_or(&driver.entry.library).display();
+    let library = driver.path().display();
     let verb = if fault.rule == HANG.id { "hung" } else { "crashed" };
     let function = fault.step.call.function();
     let call = match fault.step.call.query() {
@@ -51,6 +51,14 @@ pub struct Devices {
     pub arrangement: Arrangement,
 }
 
+/// A whole platform, or one of its devices.
+#[derive(Clone, Copy)]
+pub struct Selected<'a> {
+    pub platform: ViewedPlatform<'a>,
+    pub device: Option<usize>,
+}
+
+/// A platform's real answers, and what the settings make of them.
 #[derive(Clone, Copy)]
 pub struct ViewedPlatform<'a> {
     pub driver: &'a Driver,
@@ -102,8 +110,8 @@ impl Devices {
         for failure in devices.machine.failures() {
             output::tell(Severity::Warning, &format!("skipping the vendor {failure}"));
         }
-        for gap in devices.gaps() {
-            output::tell(Severity::Warning, &gap);
+        for omission in devices.omissions() {
+            output::tell(Severity::Warning, &omission);
         }
         if devices.arrangement.platforms.is_empty() {
             ensure!(devices.faults().next().is_none(), ONLY_BROKEN_DRIVERS);
@@ -126,23 +134,25 @@ impl Devices {
     }
 
     /// A sentence for each platform or answer that a crash or a hang left out.
-    pub fn gaps(&self) -> Vec<String> {
-        let mut gaps = self.lost_platforms();
+    pub fn omissions(&self) -> Vec<String> {
+        let mut omissions = self.lost_platforms();
         for platform in self.platforms() {
             for cause in platform.faults(None) {
-                gaps.push(format!("platform {} is incomplete: {cause}", platform.view.number));
+                omissions.push(format!("platform {} is incomplete: {cause}", platform.view.number));
             }
             for (index, device) in platform.view.devices.iter().enumerate() {
                 for cause in platform.faults(Some(index)) {
-                    gaps.push(format!("device {} is incomplete: {cause}", device.label));
+                    omissions.push(format!("device {} is incomplete: {cause}", device.label));
                 }
             }
         }
-        gaps
+        omissions
     }
 
     pub fn tell_messages(&self) {
-        self.arrangement.messages.iter().for_each(|(severity, message)| output::tell(*severity, message));
+        for (severity, message) in &self.arrangement.messages {
+            output::tell(*severity, message);
+        }
     }
 
     /// By their numbers.
@@ -156,44 +166,43 @@ impl Devices {
 
     /// The `P:D` of each device that is shown, in the application's order.
     pub fn shown(&self) -> Vec<&str> {
-        let platforms = self.arrangement.shown.iter().map(|&p| &self.arrangement.platforms[p]);
-        platforms
-            .flat_map(|platform| platform.shown.iter().map(|&d| platform.devices[d].label.as_str()))
-            .collect()
+        let mut labels = Vec::new();
+        for &index in &self.arrangement.shown {
+            let platform = &self.arrangement.platforms[index];
+            labels.extend(platform.shown.iter().map(|&device| platform.devices[device].label.as_str()));
+        }
+        labels
     }
 
-    /// What a platform's number or a device selector stands for; never nothing.
-    pub fn select(&self, wanted: &str) -> Result<Vec<(ViewedPlatform<'_>, Option<usize>)>> {
-        let (platforms, selector) = (self.platforms(), Selector::new(wanted.trim()));
-        if let Some(&platform) =
-            platforms.iter().find(|platform| wanted.trim().parse() == Ok(platform.view.number))
-        {
-            return Ok(vec![(platform, None)]);
+    /// What a platform's number or a device selector stands for. The list is never empty.
+    pub fn select(&self, wanted: &str) -> Result<Vec<Selected<'_>>> {
+        let selector = Selector::new(wanted.trim());
+        let mut found = Vec::new();
+        for platform in self.platforms() {
+            if wanted.trim().parse() == Ok(platform.view.number) {
+                return Ok(vec![Selected { platform, device: None }]);
+            }
+            for (index, (real, view)) in platform.devices().enumerate() {
+                if selector.matches(&view.label, &platform.real.answers, real) {
+                    found.push(Selected { platform, device: Some(index) });
+                }
+            }
         }
-        let all = || {
-            platforms.iter().flat_map(|&platform| {
-                platform.devices().enumerate().map(move |(d, device)| (platform, d, device))
-            })
-        };
-
-        let matching = all().filter(|(platform, _, (real, view))| {
-            selector.matches(&view.label, &platform.real.answers, *real)
-        });
-        let found: Vec<_> = matching.map(|(platform, d, _)| (platform, Some(d))).collect();
         if found.is_empty() {
-            let names = all().map(|(platform, _, (real, view))| {
-                format!(
-                    "{} {} ({})",
-                    view.label,
-                    real.label(CL_DEVICE_NAME),
-                    platform.real.answers.label(CL_PLATFORM_NAME)
-                )
-            });
-            bail!(
-                "`{wanted}` matches no platform or device. The devices are: {}",
-                names.collect::<Vec<_>>().join("; ")
-            );
+            bail!("`{wanted}` matches no platform or device. The devices are: {}", self.names().join("; "));
         }
         Ok(found)
+    }
+
+    /// Each device's `P:D`, name and platform.
+    fn names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for platform in self.platforms() {
+            let platform_name = platform.real.answers.label(CL_PLATFORM_NAME);
+            for (real, view) in platform.devices() {
+                names.push(format!("{} {} ({platform_name})", view.label, real.label(CL_DEVICE_NAME)));
+            }
+        }
+        names
     }
 }

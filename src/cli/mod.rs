@@ -12,6 +12,7 @@ mod launch;
 mod library;
 mod list;
 mod machine;
+mod mode_trial;
 mod output;
 mod profile;
 mod query;

@@ -1,7 +1,7 @@
 //! `clguard profile`.
 
 use super::isolation::IsolationFlags;
-use super::machine::Devices;
+use super::machine::{Devices, Selected};
 use super::output;
 use super::settings::Flags;
 use crate::audit::supervisor::Isolation;
@@ -80,7 +80,8 @@ pub struct Destination {
 impl Destination {
     fn write(&self, profile: Profile) -> Result<u8> {
         let profile = if self.uuids { profile } else { profile.without_private() };
-        output::print_or_write(self.output.as_deref(), &profile.to_toml()).map(|()| 0)
+        output::print_or_write(self.output.as_deref(), &profile.to_toml())?;
+        Ok(0)
     }
 }
 
@@ -93,10 +94,8 @@ pub fn main(command: Command) -> Result<u8> {
             destination.write(read(&dump, device.as_deref(), "--device", verbose)?)
         }
         Command::Diff { a, b, device_a, device_b, exit_code } => {
-            let (a, b) = (
-                read(&a, device_a.as_deref(), "--device-a", false)?,
-                read(&b, device_b.as_deref(), "--device-b", false)?,
-            );
+            let a = read(&a, device_a.as_deref(), "--device-a", false)?;
+            let b = read(&b, device_b.as_deref(), "--device-b", false)?;
             let differences = profile::diff(&a, &b);
             output::print(if differences.is_empty() { "no differences\n" } else { &differences })?;
             Ok((exit_code && !differences.is_empty()).into())
@@ -105,7 +104,9 @@ pub fn main(command: Command) -> Result<u8> {
             let members: Result<Vec<Profile>> =
                 profiles.iter().map(|path| read(path, device.as_deref(), "--device", false)).collect();
             let (common, notices) = profile::intersect(&members?);
-            notices.iter().for_each(|notice| output::tell(Severity::Note, notice));
+            for notice in &notices {
+                output::tell(Severity::Note, notice);
+            }
             destination.write(common)
         }
     }
@@ -116,15 +117,18 @@ fn read(path: &Path, device: Option<&str>, chooser: &str, verbose: bool) -> Resu
     let mut source = profile::read(if path == Path::new("-") { Path::new("/dev/stdin") } else { path })?;
     let not_understood = std::mem::take(&mut source.not_understood);
     let (profile, notices) = source.choose(device, chooser).with_context(|| path.display().to_string())?;
-    notices.iter().for_each(|notice| output::tell(Severity::Note, &format!("{}: {notice}", path.display())));
-    if !verbose && !not_understood.is_empty() {
+    for notice in &notices {
+        output::tell(Severity::Note, &format!("{}: {notice}", path.display()));
+    }
+    if verbose {
+        for (number, line) in &not_understood {
+            output::to_stderr(&format!("  line {number}: {line}\n"));
+        }
+    } else if !not_understood.is_empty() {
         output::tell(
             Severity::Note,
             "`clguard profile import --verbose` lists the lines that were not understood",
         );
-    }
-    for (number, line) in not_understood.iter().filter(|_| verbose) {
-        output::to_stderr(&format!("  line {number}: {line}\n"));
     }
     Ok(profile)
 }
@@ -135,12 +139,12 @@ fn capture(wanted: Option<&str>, partial: bool, isolation: Isolation, flags: &Fl
     let devices = Devices::find(&settings, isolation)?;
     devices.tell_messages();
     let shown = devices.shown();
-    let (platform, device) = devices
-        .select(wanted.or(shown.first().copied()).context("no device is shown; `clguard list` tells why")?)?
-        [0];
+    let selector =
+        wanted.or(shown.first().copied()).context("no device is shown; `clguard list` tells why")?;
+    let Selected { platform, device } = devices.select(selector)?[0];
     ensure!(!platform.real.devices.is_empty(), "platform {} has no device", platform.view.number);
     let device = device.unwrap_or(0);
-    let (real, view) = (&platform.real.devices[device], &platform.view.devices[device]);
+    let view = &platform.view.devices[device];
     let is_whole = platform.faults(None).is_empty() && platform.faults(Some(device)).is_empty();
     ensure!(
         is_whole || partial,
@@ -149,14 +153,14 @@ fn capture(wanted: Option<&str>, partial: bool, isolation: Isolation, flags: &Fl
     );
     // Answers decide which device is first, so a missing one may have put this one there.
     ensure!(
-        wanted.is_some() || partial || devices.gaps().is_empty(),
+        wanted.is_some() || partial || devices.omissions().is_empty(),
         "no profile was written, as the driver's fault may have changed which device is first; \
          name the one to capture, such as {}",
         view.label
     );
-    let profile = Profile::of(
-        platform.view.view.apply(&platform.real.answers).into_iter().chain(view.view.apply(real)).collect(),
-    );
+    let mut answers = platform.view.view.apply(&platform.real.answers);
+    answers.extend(view.view.apply(&platform.real.devices[device]));
+    let profile = Profile::of(answers);
     if wanted.is_none() && shown.len() > 1 {
         let message = format!(
             "using device {} = {}; to choose another, name one of {}",

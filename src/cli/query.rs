@@ -1,7 +1,7 @@
 //! `clguard query`.
 
 use super::isolation::IsolationFlags;
-use super::machine::Devices;
+use super::machine::{Devices, Selected};
 use super::output;
 use super::settings::Flags;
 use crate::audit::call::{InfoCall, Observed, Offer, Place};
@@ -11,7 +11,7 @@ use crate::driver::ANSWER_LIMIT;
 use crate::spec::table::{CL_PROGRAM_BINARIES, ROWS};
 use crate::spec::text::{self, escaped};
 use crate::spec::{Function, Query, Value};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,46 +38,56 @@ pub struct Args {
 
 /// A query by name, or by its value in hex.
 pub fn parse_name(name: &str) -> Result<u32> {
-    let in_hex =
-        name.trim().to_lowercase().strip_prefix("0x").and_then(|digits| u32::from_str_radix(digits, 16).ok());
-    in_hex.or(Query::by_name(name.trim()).map(|row| row.value)).with_context(|| {
-        format!(
-            "`{name}` is neither a query's name nor a value such as 0x102B{}",
-            text::did_you_mean(name, ROWS.iter().map(|row| row.name))
-        )
-    })
+    if let Some(digits) = name.trim().to_lowercase().strip_prefix("0x")
+        && let Ok(value) = u32::from_str_radix(digits, 16)
+    {
+        return Ok(value);
+    }
+    if let Some(row) = Query::by_name(name.trim()) {
+        return Ok(row.value);
+    }
+    let suggestion = text::did_you_mean(name, ROWS.iter().map(|row| row.name));
+    bail!("`{name}` is neither a query's name nor a value such as 0x102B{suggestion}")
 }
 
 pub fn main(args: Args) -> Result<u8> {
-    let (name, isolation) = (parse_name(&args.name)?, args.isolation.into());
-    ensure!(args.size <= Some(ANSWER_LIMIT), "--size is over the limit of {ANSWER_LIMIT} bytes");
+    let name = parse_name(&args.name)?;
+    let isolation = args.isolation.into();
+    ensure!(
+        args.size.is_none_or(|size| size <= ANSWER_LIMIT),
+        "--size is over the limit of {ANSWER_LIMIT} bytes"
+    );
     ensure!(
         name != CL_PROGRAM_BINARIES || args.null_value,
         "CL_PROGRAM_BINARIES reads its buffer; try `clguard audit --only CL_PROGRAM_BINARIES`"
     );
     let devices = Devices::find(&args.flags.resolve()?.settings, isolation)?;
-    let (platform, device) = devices.select(&args.device)?[0];
+    let Selected { platform, device } = devices.select(&args.device)?[0];
     let unknown = if device.is_some() { Function::Device } else { Function::Platform };
     let function =
         Query::by_name(args.name.trim()).or(Query::by_value(name)).map_or(unknown, |row| row.function);
-    let subject = ObjectKind::for_function(function)
+    let kind = ObjectKind::for_function(function)
         .with_context(|| format!("clguard makes no object for {}", function.name()))?;
     ensure!(
-        device.is_some() || subject == ObjectKind::Platform,
+        device.is_some() || kind == ObjectKind::Platform,
         "{} needs a device: give P:D",
         Query::name_of(name)
     );
 
     let offer = Offer { size: 0, buffer: !args.null_value, size_ret: !args.null_size_ret };
-    let ask = InfoCall::new(subject, function, name).offering(offer);
+    let ask = InfoCall::new(kind, function, name).offering(offer);
     let task = Task::Query {
         place: Place { platform: platform.real.index, device },
         ask,
         size: args.size.or(args.null_value.then_some(0)),
     };
-    let (mut out, mut answered) = (String::new(), false);
+    let mut out = String::new();
+    let mut answered = false;
     isolation.run(&platform.driver.entry, task, &[], &mut |event| match event {
-        WorkerEvent::Reply(seen) => (out, answered) = (out.clone() + &describe(&seen, ask), true),
+        WorkerEvent::Reply(seen) => {
+            out += &describe(&seen, ask);
+            answered = true;
+        }
         WorkerEvent::Fault(fault) => {
             out += &format!("{}\n  {}: {}\n", fault.step.call, fault.rule, escaped(&fault.message))
         }
@@ -89,20 +99,21 @@ pub fn main(args: Args) -> Result<u8> {
 }
 
 fn describe(seen: &Observed, ask: InfoCall) -> String {
-    let size = seen.size.map_or_else(
-        || if ask.offer.size_ret { "not written" } else { "not asked for" }.into(),
-        |size| size.to_string(),
-    );
+    let size = match seen.size {
+        Some(size) => size.to_string(),
+        None if ask.offer.size_ret => "not written".into(),
+        None => "not asked for".into(),
+    };
     let mut out = format!("{}\n  status: {} ({})\n  size:   {size}\n", seen.call, seen.status, seen.status.0);
     if let Some(bytes) = &seen.bytes {
         out += &format!("  bytes:  {}\n", text::hex(bytes));
-        out.extend(ask.row().map(|row| {
-            format!("  value:  {}\n", escaped(&text::render(row.ty, &Value::decode(row.ty, bytes))))
-        }));
+        if let Some(row) = ask.row() {
+            let value = text::render(row.ty, &Value::decode(row.ty, bytes));
+            out += &format!("  value:  {}\n", escaped(&value));
+        }
     }
-    out.extend(
-        (seen.overrun > 0)
-            .then(|| format!("  the driver wrote at least {} bytes past the buffer\n", seen.overrun)),
-    );
+    if seen.overrun > 0 {
+        out += &format!("  the driver wrote at least {} bytes past the buffer\n", seen.overrun);
+    }
     out
 }

@@ -1,4 +1,4 @@
-//! Temporary folders. TMPDIR may be full, read-only or missing, so the usual others stand in.
+//! Temporary folders. TMPDIR may be full, read-only or missing, so the other usual places are tried.
 
 use crate::os::access;
 use crate::report::tally::Tally;

@@ -150,7 +150,7 @@ fn has_access_list(file: &File) -> bool {
     unsafe { libc::fgetxattr(file.as_raw_fd(), name.as_ptr(), std::ptr::null_mut(), 0) > 0 }
 }
 
-/// The folder is not ours to write, the owner is not ours to give, or the file is a mount point.
+/// We may not write to the folder or set that owner, or the file is a mount point.
 fn forbids_replacing(error: &io::Error) -> bool {
     use ErrorKind::*;
     matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem | InvalidInput | Unsupported | ResourceBusy)

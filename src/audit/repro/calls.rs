@@ -33,8 +33,8 @@ fn binaries(subject: ObjectKind, null_entries: bool) -> String {
     let program = subject.name();
     let each = "for (size_t i = 0; i < length / sizeof(size_t); i++)";
     let mut text = format!(
-        "size_t sizes[64] = {{0}}, length = 0;
-         unsigned char *binaries[64] = {{0}};
+        "size_t sizes[MAX_DEVICES] = {{0}}, length = 0;
+         unsigned char *binaries[MAX_DEVICES] = {{0}};
          expect_status(clGetProgramInfo({program}, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &length), CL_SUCCESS);\n"
     );
     if !null_entries {

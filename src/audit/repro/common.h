@@ -14,17 +14,24 @@
 #define SPARE 4096
 #define UNSET_STATUS ((cl_int)0xF9F9F9F9)
 #define UNSET_SIZE ((size_t)-1)
+#define MAX_PLATFORMS 64
+#define MAX_DEVICES 64
+
+enum { EXIT_FAULT_IS_GONE = 0, EXIT_FAULT_IS_THERE = 1, EXIT_CANNOT_TELL = 2 };
 
 cl_platform_id platform;
-cl_device_id device, devices[64];
+cl_device_id device;
+cl_device_id devices[MAX_DEVICES];
 cl_uint device_count;
-cl_int status, listing_status;
+cl_int status;
+/* What clGetDeviceIDs returned for all devices. */
+cl_int listing_status;
 
 /* Something that the specification requires. */
 void expect(int holds, const char *what) {
     if (holds) return;
     printf("Expected %s.\nThe fault is there.\n", what);
-    exit(1);
+    exit(EXIT_FAULT_IS_THERE);
 }
 
 void expect_status(cl_int returned, cl_int wanted) {
@@ -33,16 +40,16 @@ void expect_status(cl_int returned, cl_int wanted) {
     expect(returned == wanted, what);
 }
 
-/* Something without which nothing can be said. */
+/* Something that the test itself needs. */
 void require(int holds, const char *what) {
     if (holds) return;
     printf("cannot get %s\n", what);
-    exit(2);
+    exit(EXIT_CANNOT_TELL);
 }
 
 int gone(void) {
     puts("The fault is gone.");
-    return 0;
+    return EXIT_FAULT_IS_GONE;
 }
 
 unsigned char *poisoned_buffer(size_t size, int poison) {
@@ -71,7 +78,8 @@ char *read_icd_file(const char *path) {
     static char content[4096];
     FILE *file = fopen(path, "r");
     require(file != NULL, path);
-    content[fread(content, 1, sizeof content - 1, file)] = 0;
+    size_t length = fread(content, 1, sizeof content - 1, file);
+    content[length] = 0;
     fclose(file);
     return content;
 }

@@ -1,10 +1,12 @@
 #include <dlfcn.h>
 #include <glob.h>
 
+/* The tag of cl_khr_icd 2.0: the bytes of "OPENCL31", or of "CL31" where a pointer has 32 bits. */
 #define ICD2_TAG ((size_t)(sizeof(size_t) == 8 ? 0x4F50454E434C3331 : 0x434C3331))
 enum { GET_PLATFORM_IDS_SLOT = 0, GET_PLATFORM_INFO_SLOT = 1, UNLOAD_COMPILER_SLOT = 31 };
 enum { PLATFORM_ICD_SUFFIX = 0x0920, PLATFORM_UNLOADABLE = 0x0921 };
 
+/* The driver's clGetExtensionFunctionAddress. */
 void *(CL_API_CALL *lookup)(const char *);
 
 /* The .icd file that OCL_ICD_VENDORS names, itself or as a folder's only one; NULL if there is none. */
@@ -14,7 +16,8 @@ const char *named_icd_file(void) {
     glob_t found;
     if (!vendors || is_icd_file(vendors)) return vendors;
     snprintf(pattern, sizeof pattern, "%s/*.icd", vendors);
-    return glob(pattern, 0, NULL, &found) == 0 && found.gl_pathc == 1 ? found.gl_pathv[0] : NULL;
+    if (glob(pattern, 0, NULL, &found) != 0 || found.gl_pathc != 1) return NULL;
+    return found.gl_pathv[0];
 }
 
 void expect_exact_name(const char *audited) {
@@ -45,7 +48,7 @@ void expect_usable_platform(void) {
     expect_status(get_info(platform, CL_PLATFORM_EXTENSIONS, sizeof extensions - 1, extensions, NULL), CL_SUCCESS);
     int lists_icd = 0;
     for (char *name = strtok(extensions, " "); name; name = strtok(NULL, " ")) {
-        lists_icd |= !strcmp(name, "cl_khr_icd");
+        if (!strcmp(name, "cl_khr_icd")) lists_icd = 1;
         if (!strcmp(name, "cl_khr_icd_unloadable"))
             expect_status(get_info(platform, PLATFORM_UNLOADABLE, sizeof unloadable, &unloadable, NULL), CL_SUCCESS);
     }
@@ -66,10 +69,10 @@ void expect_loadable(const char *audited) {
     *(void **)&list_platforms = lookup("clIcdGetPlatformIDsKHR");
     expect(list_platforms != NULL, "clIcdGetPlatformIDsKHR from the lookup");
     expect(dlsym(library, "clGetPlatformInfo") || lookup("clGetPlatformInfo"), "clGetPlatformInfo by its name");
-    cl_platform_id all[64];
+    cl_platform_id all[MAX_PLATFORMS];
     cl_uint count = 0;
     list_platforms(0, NULL, &count);
-    require(count > 0 && count <= 64, "the platform");
+    require(count > 0 && count <= MAX_PLATFORMS, "the platform");
     expect_status(list_platforms(count, all, NULL), CL_SUCCESS);
     for (cl_uint i = 0; i < count; i++) {
         platform = all[i];

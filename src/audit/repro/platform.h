@@ -1,3 +1,7 @@
+#define MAX_FETCHED_BYTES (1 << 20)
+#define LIST_SEPARATORS " \t\r\n;"
+#define DIGITS "0123456789"
+
 /* Loads the audited library, unless the loaders' variables name another. */
 void find_platform(const char *audited, const char *name) {
     int is_chosen = variable("OCL_ICD_VENDORS") || variable("OCL_ICD_FILENAMES");
@@ -8,10 +12,10 @@ void find_platform(const char *audited, const char *name) {
         if (!variable("OCL_ICD_VENDORS")) setenv("OCL_ICD_VENDORS", library, 1);
         if (!variable("OCL_ICD_FILENAMES")) setenv("OCL_ICD_FILENAMES", library, 1);
     }
-    cl_platform_id all[64];
+    cl_platform_id all[MAX_PLATFORMS];
     cl_uint count = 0;
-    clGetPlatformIDs(64, all, &count);
-    for (cl_uint i = 0; i < count && i < 64 && !platform; i++) {
+    clGetPlatformIDs(MAX_PLATFORMS, all, &count);
+    for (cl_uint i = 0; i < count && i < MAX_PLATFORMS && !platform; i++) {
         char own[1024] = "";
         if (count == 1 && (is_chosen || library)) {
             platform = all[i];
@@ -21,10 +25,10 @@ void find_platform(const char *audited, const char *name) {
         }
     }
     require(platform != NULL, "the platform");
-    listing_status = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 64, devices, &device_count);
+    listing_status = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, devices, &device_count);
     /* Older drivers leave custom devices out of CL_DEVICE_TYPE_ALL. */
     if (listing_status == CL_DEVICE_NOT_FOUND)
-        clGetDeviceIDs(platform, CL_DEVICE_TYPE_CUSTOM, 64, devices, &device_count);
+        clGetDeviceIDs(platform, CL_DEVICE_TYPE_CUSTOM, MAX_DEVICES, devices, &device_count);
 }
 
 typedef struct {
@@ -32,18 +36,21 @@ typedef struct {
     char *bytes;
 } answer;
 
+cl_int get_platform_or_device_info(cl_uint name, size_t size, void *value, size_t *size_ret) {
+    int is_platform_query = name >= CL_PLATFORM_PROFILE && name < CL_DEVICE_TYPE;
+    if (is_platform_query) return clGetPlatformInfo(platform, name, size, value, size_ret);
+    return clGetDeviceInfo(device, name, size, value, size_ret);
+}
+
 /* A platform or device query that must succeed. */
 answer fetch(cl_uint name) {
-    int is_platforms = name >= CL_PLATFORM_PROFILE && name < CL_DEVICE_TYPE;
     answer a = {0, NULL};
-    status = is_platforms ? clGetPlatformInfo(platform, name, 0, NULL, &a.size)
-                          : clGetDeviceInfo(device, name, 0, NULL, &a.size);
+    status = get_platform_or_device_info(name, 0, NULL, &a.size);
     expect_status(status, CL_SUCCESS);
-    expect(a.size < 1 << 20, "an answer of less than 1 MiB");
+    expect(a.size < MAX_FETCHED_BYTES, "an answer of less than 1 MiB");
     unsigned char *bytes = poisoned_buffer(a.size, POISON);
     if (a.size > 0) {
-        status = is_platforms ? clGetPlatformInfo(platform, name, a.size, bytes, &(size_t){0})
-                              : clGetDeviceInfo(device, name, a.size, bytes, &(size_t){0});
+        status = get_platform_or_device_info(name, a.size, bytes, &(size_t){0});
         expect_status(status, CL_SUCCESS);
         expect(is_untouched(bytes + a.size, SPARE, POISON), "no write past the buffer");
     }
@@ -52,7 +59,8 @@ answer fetch(cl_uint name) {
     return a;
 }
 
-/* The query at fault has had its exact size checked. Another's wrong size is another finding. */
+/* Takes either width. The size of the query at fault is checked elsewhere,
+ * and that of any other is a separate finding. */
 cl_ulong number(cl_uint name) {
     answer a = fetch(name);
     expect(a.size == sizeof(cl_uint) || a.size == sizeof(cl_ulong), "a number");
@@ -60,22 +68,23 @@ cl_ulong number(cl_uint name) {
 }
 
 int lists(cl_uint name, const char *wanted) {
-    for (char *word = strtok(fetch(name).bytes, " \t\r\n;"); word; word = strtok(NULL, " \t\r\n;"))
+    for (char *word = strtok(fetch(name).bytes, LIST_SEPARATORS); word; word = strtok(NULL, LIST_SEPARATORS))
         if (!strcmp(word, wanted)) return 1;
     return 0;
 }
 
 /* What follows `X.Y` at the start of the text; NULL if that is not there. */
 const char *after_version(const char *text) {
-    size_t major = strspn(text, "0123456789");
+    size_t major = strspn(text, DIGITS);
     if (!major || text[major] != '.') return NULL;
-    size_t minor = strspn(text + major + 1, "0123456789");
+    size_t minor = strspn(text + major + 1, DIGITS);
     return minor ? text + major + 1 + minor : NULL;
 }
 
 cl_version version(cl_uint name) {
     const char *format = name == CL_DEVICE_OPENCL_C_VERSION ? "OpenCL C %u.%u" : "OpenCL %u.%u";
-    unsigned major = 0, minor = 0;
+    unsigned major = 0;
+    unsigned minor = 0;
     expect(sscanf(fetch(name).bytes, format, &major, &minor) == 2, "a version");
     return CL_MAKE_VERSION(major, minor, 0);
 }

@@ -1,4 +1,8 @@
 #define OTHER_POISON 0x06
+#define MAX_PRINTED_BYTES 48
+#define WHITE_SPACE " \t\r\n"
+
+/* Which outputs of a call are NULL. */
 enum { NO_BUFFER = 1, NO_SIZE_RET = 2 };
 
 typedef struct {
@@ -8,8 +12,11 @@ typedef struct {
     int poison;
 } reply;
 
-/* The object that is asked, and an allocation's context. */
-void *object, *owner;
+/* The object that is asked. */
+void *object;
+/* Its context, if it is an allocation. */
+void *owner;
+
 cl_int get_info(size_t size, void *value, size_t *size_ret);
 
 /* Makes the call. Whatever it returns, it must stay inside its buffer. */
@@ -20,7 +27,7 @@ reply ask(size_t offered, int omitted, int poison) {
     printf("asking with %zu, %s, %s\n", offered, buffer ? "buffer" : "NULL", size_ret ? "&size" : "NULL");
     r.status = get_info(offered, buffer, size_ret);
     printf("  status %d, size %ld, buffer", r.status, (long)r.size);
-    for (size_t i = 0; buffer && i < offered && i < 48; i++) printf(" %02x", buffer[i]);
+    for (size_t i = 0; buffer && i < offered && i < MAX_PRINTED_BYTES; i++) printf(" %02x", buffer[i]);
     printf("\n");
     expect(is_untouched(r.bytes + offered, SPARE, poison), "no write past the buffer");
     return r;
@@ -39,7 +46,8 @@ reply ask_correctly(size_t needed, size_t offered, int omitted, int poison) {
 /* A byte that keeps two different poisons was never written. */
 size_t unwritten(reply a, reply b) {
     size_t count = 0;
-    for (size_t i = 0; i < b.size; i++) count += a.bytes[i] == a.poison && b.bytes[i] == b.poison;
+    for (size_t i = 0; i < b.size; i++)
+        if (a.bytes[i] == a.poison && b.bytes[i] == b.poison) count++;
     return count;
 }
 
@@ -66,11 +74,12 @@ int holds(reply r, size_t width, size_t count, const cl_ulong *values) {
 
 /* White space around it does not count. */
 int holds_text(reply r, const char *wanted) {
-    const char *blank = " \t\r\n", *text = (char *)r.bytes + strspn((char *)r.bytes, blank);
     if (r.size == 0) return !*wanted;
+    const char *text = (char *)r.bytes;
+    text += strspn(text, WHITE_SPACE);
     if (strncmp(text, wanted, strlen(wanted))) return 0;
     text += strlen(wanted);
-    return !text[strspn(text, blank)];
+    return !text[strspn(text, WHITE_SPACE)];
 }
 
 int holds_version(reply r, const char *prefix) {

@@ -18,26 +18,26 @@ int is_empty(cl_uint name) {
     return is_untouched((unsigned char *)a.bytes, a.size, 0);
 }
 
-#define MOST_NAMES 1024
+#define MAX_NAMES 1024
 typedef struct {
     size_t count;
     char **items;
 } list;
 
 list new_list(void) {
-    list l = {0, calloc(MOST_NAMES, sizeof(char *))};
+    list l = {0, calloc(MAX_NAMES, sizeof(char *))};
     require(l.items != NULL, "memory");
     return l;
 }
 
 void add(list *l, const char *item) {
-    require(l->count < MOST_NAMES, "room for the list");
+    require(l->count < MAX_NAMES, "room for the list");
     l->items[l->count++] = strdup(item);
 }
 
 list words(cl_uint name) {
     list l = new_list();
-    for (char *word = strtok(fetch(name).bytes, " \t\r\n;"); word; word = strtok(NULL, " \t\r\n;"))
+    for (char *word = strtok(fetch(name).bytes, LIST_SEPARATORS); word; word = strtok(NULL, LIST_SEPARATORS))
         add(&l, word);
     return l;
 }
@@ -50,7 +50,7 @@ list entries(cl_uint name, int with_versions) {
     for (size_t i = 0; i < a.size / sizeof(cl_name_version); i++) {
         cl_name_version entry = ((cl_name_version *)a.bytes)[i];
         char item[128];
-        int length = sprintf(item, "%.64s", entry.name);
+        int length = sprintf(item, "%.*s", CL_NAME_VERSION_MAX_NAME_SIZE, entry.name);
         if (with_versions)
             sprintf(item + length, "_%u.%u", CL_VERSION_MAJOR(entry.version), CL_VERSION_MINOR(entry.version));
         add(&l, item);
@@ -69,7 +69,8 @@ list names_with_versions(cl_uint name) {
 /* A versioned entry has room for only so much of a name. */
 size_t occurrences(list l, const char *item) {
     size_t count = 0;
-    for (size_t i = 0; i < l.count; i++) count += !strncmp(l.items[i], item, CL_NAME_VERSION_MAX_NAME_SIZE - 1);
+    for (size_t i = 0; i < l.count; i++)
+        if (!strncmp(l.items[i], item, CL_NAME_VERSION_MAX_NAME_SIZE - 1)) count++;
     return count;
 }
 
@@ -129,7 +130,8 @@ int is_conformance_version(cl_uint name) {
     unsigned year, month, day, run;
     int length = 0;
     if (sscanf(text, "v%4u-%2u-%2u-%2u%n", &year, &month, &day, &run, &length) != 4) return 0;
-    return length == strlen("vYYYY-MM-DD-NN") && !text[length] && month >= 1 && month <= 12 && day >= 1 && day <= 31;
+    if (length != strlen("vYYYY-MM-DD-NN") || text[length]) return 0;
+    return month >= 1 && month <= 12 && day >= 1 && day <= 31;
 }
 
 int all_devices_list(const char *extension) {
@@ -147,10 +149,14 @@ int platform_lists_what_all_devices_do(void) {
     return 1;
 }
 
+int starts_with(const char *text, const char *prefix) {
+    return !strncmp(text, prefix, strlen(prefix));
+}
+
 int all_devices_list_what_platform_does(void) {
     list l = words(CL_PLATFORM_EXTENSIONS);
     for (size_t i = 0; i < l.count; i++) {
-        int is_for_devices = !strncmp(l.items[i], "cl_khr_", 7) && strncmp(l.items[i], "cl_khr_icd", 10);
+        int is_for_devices = starts_with(l.items[i], "cl_khr_") && !starts_with(l.items[i], "cl_khr_icd");
         if (is_for_devices && !all_devices_list(l.items[i])) return 0;
     }
     return 1;

@@ -6,13 +6,25 @@
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 #include <CL/cl_gl.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define REQUIRE(condition) ((condition) ? (void)0 : (printf("failed: %s\n", #condition), exit(3)))
+enum { EXIT_REQUIREMENT_FAILED = 3 };
+
+/* It prints to stdout, since some clients close or replace stderr. */
+static inline void require(bool holds, const char *condition) {
+    if (!holds) {
+        printf("failed: %s\n", condition);
+        exit(EXIT_REQUIREMENT_FAILED);
+    }
+}
+
+#define REQUIRE(condition) require(condition, #condition)
 #define OK(call) REQUIRE((call) == CL_SUCCESS)
 #define IS(a, b) (strcmp(a, b) == 0)
+#define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
 
 static cl_platform_id platform;
 static cl_device_id device;
@@ -29,17 +41,27 @@ static inline cl_context make_context(void) {
 }
 
 static inline cl_device_id make_sub_device(void) {
+    const cl_device_partition_property one_unit[] = {
+        CL_DEVICE_PARTITION_BY_COUNTS,
+        1,
+        CL_DEVICE_PARTITION_BY_COUNTS_LIST_END,
+        0,
+    };
     cl_device_id part;
-    cl_device_partition_property one[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0};
-    OK(clCreateSubDevices(device, one, 1, &part, NULL));
+    OK(clCreateSubDevices(device, one_unit, 1, &part, NULL));
     return part;
 }
 
-/* Never freed. */
+/* The caller may free the text. */
 static inline char *device_text(cl_device_id of, cl_device_info name) {
     size_t size;
     OK(clGetDeviceInfo(of, name, 0, NULL, &size));
     char *text = malloc(size);
     OK(clGetDeviceInfo(of, name, size, text, NULL));
     return text;
+}
+
+/* Prints `OpenCL X.Y`, without the vendor's text that follows. */
+static inline void print_version_number(const char *version) {
+    printf("%.*s\n", (int)strlen("OpenCL X.Y"), version);
 }

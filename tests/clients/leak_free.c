@@ -9,14 +9,17 @@ static void make_a_mistake(void) {
 }
 
 int main(void) {
-    int status;
     find_device();
     make_a_mistake();
     for (int round = 0; round < 2; round++) {
-        closefrom(3);
+        closefrom(STDERR_FILENO + 1);
         make_a_mistake();
     }
     pid_t child = fork();
     make_a_mistake();
-    if (child != 0) REQUIRE(wait(&status) > 0 && status == 0);
+    if (child != 0) {
+        int status;
+        REQUIRE(wait(&status) > 0);
+        REQUIRE(status == 0);
+    }
 }

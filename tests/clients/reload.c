@@ -7,9 +7,11 @@
 
 #define LOADED(name) ((__typeof__(name) *)dlsym(loader, #name))
 
-static char version[256];
+enum { RELOADS = 3, VERSION_SIZE = 256 };
 
-static void load_and_close(int calls_2_0) {
+static char version[VERSION_SIZE];
+
+static void load_and_close(bool calls_2_0) {
     void *own = dlopen("libOpenCL.so.1", RTLD_NOW);
     REQUIRE(own);
     /* A preloaded library is reached only through the global scope. */
@@ -26,9 +28,13 @@ static void load_and_close(int calls_2_0) {
 
 static long heap_growth_per_reload(void) {
     enum { WARM_UP = 5, MEASURED = 50 };
-    for (int round = 0; round < WARM_UP; round++) load_and_close(0);
+    for (int round = 0; round < WARM_UP; round++) {
+        load_and_close(false);
+    }
     long before = mallinfo2().uordblks;
-    for (int round = 0; round < MEASURED; round++) load_and_close(0);
+    for (int round = 0; round < MEASURED; round++) {
+        load_and_close(false);
+    }
     return ((long)mallinfo2().uordblks - before) / MEASURED;
 }
 
@@ -38,8 +44,8 @@ int main(int argc, char **argv) {
         printf("%ld\n", heap_growth_per_reload());
         return 0;
     }
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < RELOADS; round++) {
         load_and_close(IS(option, "2.0"));
-        printf("%.10s\n", version);
+        print_version_number(version);
     }
 }

@@ -13,9 +13,15 @@ int main(int argc, char **argv) {
     sigdelset(&awaited, SIGALRM);
     sigprocmask(SIG_BLOCK, &awaited, NULL);
     alarm(PATIENCE_SECONDS);
-    if (argc > 1) setpgid(0, 0);
+    if (argc > 1) {
+        setpgid(0, 0);
+    }
     setvbuf(stdout, NULL, _IOLBF, 0);
     puts("ready");
-    for (int signal; sigwait(&awaited, &signal) == 0 && signal != SIGUSR2;) printf("%d\n", signal);
+
+    int number;
+    while (sigwait(&awaited, &number) == 0 && number != SIGUSR2) {
+        printf("%d\n", number);
+    }
     puts("end");
 }

@@ -4,7 +4,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { THREADS = 3, MAX_PLATFORMS = 8, PATIENCE_SECONDS = 20 };
+enum { THREADS = 3, MAX_PLATFORMS = 8, ROUNDS = 50, TEXT_SIZE = 4096 };
+enum { CHILD_PATIENCE_SECONDS = 20, PATIENCE_SECONDS = 200 };
 
 static pthread_barrier_t all_ready;
 static pthread_mutex_t enumerating = PTHREAD_MUTEX_INITIALIZER;
@@ -19,34 +20,41 @@ static void *start_with_others(void *unused) {
     OK(clGetDeviceIDs(own_platform, CL_DEVICE_TYPE_ALL, 1, &own_device, NULL));
     pthread_mutex_unlock(&enumerating);
 
-    char text[4096];
+    char text[TEXT_SIZE];
     cl_uint units;
-    for (int round = 0; round < 50; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
         OK(clGetDeviceInfo(own_device, CL_DEVICE_EXTENSIONS, sizeof text, text, NULL));
         OK(clGetDeviceInfo(own_device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));
         REQUIRE(clGetDeviceInfo(own_device, CL_DEVICE_NAME, 1, text, NULL) == CL_INVALID_VALUE);
     }
     OK(clGetDeviceInfo(own_device, CL_DEVICE_VERSION, sizeof text, text, NULL));
-    printf("%.10s\n", text);
+    print_version_number(text);
     return NULL;
 }
 
 static void race(void) {
     pthread_t threads[THREADS];
     pthread_barrier_init(&all_ready, NULL, THREADS);
-    for (int i = 0; i < THREADS; i++) REQUIRE(pthread_create(&threads[i], NULL, start_with_others, NULL) == 0);
-    for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
+    for (int i = 0; i < THREADS; i++) {
+        REQUIRE(pthread_create(&threads[i], NULL, start_with_others, NULL) == 0);
+    }
+    for (int i = 0; i < THREADS; i++) {
+        pthread_join(threads[i], NULL);
+    }
 }
 
 static void describe_platforms_and_choose(void) {
-    const cl_platform_info asked[] = {CL_PLATFORM_VERSION, CL_PLATFORM_EXTENSIONS, CL_PLATFORM_NAME};
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count;
-    char text[4096];
+    char text[TEXT_SIZE];
     OK(clGetPlatformIDs(MAX_PLATFORMS, platforms, &count));
     for (cl_uint i = 0; i < count; i++) {
-        for (int query = 0; query < 3; query++) OK(clGetPlatformInfo(platforms[i], asked[query], sizeof text, text, NULL));
-        if (count == 1 || IS(text, "Portable Computing Language")) platform = platforms[i];
+        OK(clGetPlatformInfo(platforms[i], CL_PLATFORM_VERSION, sizeof text, text, NULL));
+        OK(clGetPlatformInfo(platforms[i], CL_PLATFORM_EXTENSIONS, sizeof text, text, NULL));
+        OK(clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof text, text, NULL));
+        if (count == 1 || IS(text, "Portable Computing Language")) {
+            platform = platforms[i];
+        }
     }
     REQUIRE(platform);
     clGetExtensionFunctionAddressForPlatform(platform, "clCreateProgramWithILKHR");
@@ -60,23 +68,27 @@ static void run_a_command(void) {
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
     cl_mem buffer = clCreateBuffer(context, 0, sizeof value, NULL, NULL);
     OK(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, sizeof value, &value, 0, NULL, NULL));
-    printf("%.10s\n", device_text(device, CL_DEVICE_VERSION));
+    print_version_number(device_text(device, CL_DEVICE_VERSION));
 }
 
 static void list_then_fork(void) {
-    int status;
     describe_platforms_and_choose();
     if (fork() == 0) {
-        alarm(PATIENCE_SECONDS);
+        alarm(CHILD_PATIENCE_SECONDS);
         run_a_command();
         exit(0);
     }
-    REQUIRE(wait(&status) > 0 && status == 0);
+    int status;
+    REQUIRE(wait(&status) > 0);
+    REQUIRE(status == 0);
 }
 
 int main(int argc, char **argv) {
-    alarm(10 * PATIENCE_SECONDS);
-    if (IS(argv[1], "race")) race();
-    if (IS(argv[1], "list-then-fork")) list_then_fork();
+    alarm(PATIENCE_SECONDS);
+    if (IS(argv[1], "race")) {
+        race();
+    } else if (IS(argv[1], "list-then-fork")) {
+        list_then_fork();
+    }
     puts("survived");
 }

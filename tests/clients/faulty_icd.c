@@ -262,6 +262,19 @@ static cl_int work_group_info(cl_kernel of, cl_device_id on, cl_uint name, size_
     return serve(&answer, name, size, value, size_ret);
 }
 
+static cl_int command_buffer_info(void *of, cl_uint name, size_t size, void *value, size_t *size_ret) {
+    cl_int (*real_info)(void *, cl_uint, size_t, void *, size_t *) =
+        real.clGetExtensionFunctionAddressForPlatform(platform, "clGetCommandBufferInfoKHR");
+    struct answer answer = {0};
+    answer.status = real_info(of, name, MAX_ANSWER, answer.bytes, &answer.length);
+    return serve(&answer, name, size, value, size_ret);
+}
+
+static void *extension_function(cl_platform_id of, const char *name) {
+    void *function = real.clGetExtensionFunctionAddressForPlatform(of, name);
+    return function && IS(name, "clGetCommandBufferInfoKHR") ? command_buffer_info : function;
+}
+
 /* No CPU driver shares with OpenGL. This one names all its devices. */
 static cl_int gl_context_info(const cl_context_properties *properties, cl_uint name, size_t size, void *value,
                               size_t *size_ret) {
@@ -290,6 +303,12 @@ static cl_int list_platform(cl_uint capacity, cl_platform_id *list, cl_uint *cou
 
 static cl_int list_devices(cl_platform_id of, cl_device_type type, cl_uint capacity, cl_device_id *list,
                            cl_uint *count) {
+    if (fault("devices", "none")) {
+        return CL_DEVICE_NOT_FOUND;
+    }
+    if (fault("devices", "no-default") && type == CL_DEVICE_TYPE_DEFAULT) {
+        return CL_DEVICE_NOT_FOUND;
+    }
     if (fault("devices", "empty") && type == CL_DEVICE_TYPE_GPU && count) {
         *count = 0;
         return CL_SUCCESS;
@@ -321,10 +340,23 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
         write_status(errcode_ret, atoi(error));
         return NULL;
     }
+    /* The specification says that a repeated device is ignored. */
+    if (fault("context", "refuse-repeats") && devices && count > 1 && devices[0] == devices[1]) {
+        write_status(errcode_ret, CL_INVALID_VALUE);
+        return NULL;
+    }
     if (fault("context", "notify") && notify) {
         notify("out of\ncheese", NULL, 0, user_data);
     }
     return real.clCreateContext(properties, count, devices, notify, user_data, errcode_ret);
+}
+
+/* Returns whatever context the real driver makes, with the planted status. */
+static cl_context misreport_context(const cl_context_properties *properties, cl_device_type type,
+                                    context_callback notify, void *user_data, cl_int *errcode_ret) {
+    cl_context context = real.clCreateContextFromType(properties, type, notify, user_data, NULL);
+    write_status(errcode_ret, atoi(fault("context-from-type", "status")));
+    return context;
 }
 
 static cl_sampler refuse_sampler(cl_context context, cl_bool normalized, cl_addressing_mode addressing,
@@ -369,6 +401,13 @@ static void plant_faults(cl_icd_dispatch *table) {
     table->clGetKernelWorkGroupInfo = work_group_info;
     table->clGetDeviceIDs = list_devices;
     table->clCreateContext = create_context;
+    table->clGetExtensionFunctionAddressForPlatform = extension_function;
+    if (fault("context-from-type", "status")) {
+        table->clCreateContextFromType = misreport_context;
+    }
+    if (fault("task", "missing")) {
+        table->clEnqueueTask = NULL;
+    }
     if (fault("sampler", "refuse")) {
         table->clCreateSampler = refuse_sampler;
     }

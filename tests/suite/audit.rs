@@ -1,6 +1,7 @@
 //! `clguard audit` and `clguard query`.
 
 use crate::harness::*;
+use serde_json::Value;
 use std::os::unix::process::ExitStatusExt;
 
 #[test]
@@ -68,7 +69,9 @@ fn it_goes_on_after_a_crash_and_a_hang_and_one_driver_hides_no_other() {
     setup.write("vendors/missing.icd", "libnowhere.so");
     let outcome = setup.audit(&[]).exited(1);
     outcome.finding("driver-crash", "error", &["faulty_icd.so"]);
-    outcome.finding("driver-default-device", "error", &[]);
+    let is_rusticls = |total: &&Value| total["device"].as_str().is_some_and(|name| name.contains("llvmpipe"));
+    let rusticls = outcome.of_kind("totals").into_iter().find(is_rusticls).expect("rusticl is audited");
+    assert!(rusticls["calls"].as_u64() > Some(1000), "{rusticls}");
     assert_has(&outcome.messages(), &["missing.icd: libnowhere.so"]);
 }
 
@@ -96,28 +99,28 @@ fn a_drivers_text_stays_text_in_every_format() {
 
 #[test]
 fn only_narrows_and_in_process_lets_the_crash_through() {
-    let setup = on(&[Pocl]);
+    let setup = on(&[Faulty]).faults("1070:u32:0|1102:crash-without-size");
     assert_eq!(setup.audit(&["--only", "cl_device_name"]).succeeded().rules(), [""; 0]);
-    assert_eq!(setup.audit(&["--only", "driver-crash"]).rules(), ["driver-crash"; 2]);
+    let crashes = setup.audit(&["--only", "driver-crash"]);
+    crashes.finding("driver-crash", "error", &["CL_MEM_SIZE"]);
+    assert!(crashes.rules().iter().all(|&rule| rule == "driver-crash"), "{:?}", crashes.rules());
     assert_has(&setup.audit(&["--only", "CL_GL_TEXTURE_TARGET"]).exited(2).stderr, &["nothing was tested"]);
     assert_has(&setup.audit(&["--only", "driver-crsh"]).exited(2).stderr, &["did you mean driver-crash?"]);
     assert_eq!(setup.audit(&["--in-process", "--only", "0x1070"]).exited(1).rules(), ["driver-wrong-size"]);
-    assert_eq!(
-        setup.audit(&["--in-process", "--only", "CL_CONTEXT_PROPERTIES"]).status.signal(),
-        Some(libc::SIGSEGV)
-    );
+    assert_eq!(setup.audit(&["--in-process", "--only", "CL_MEM_SIZE"]).status.signal(), Some(libc::SIGSEGV));
 }
 
 #[test]
 fn query_makes_one_raw_call() {
-    let query = |arguments: &[&str]| on(&[Pocl]).clguard(&[&["query", "0:0"], arguments].concat());
+    let setup = on(&[Faulty]).faults("1070:u32:0|1102:crash-without-size");
+    let query = |arguments: &[&str]| setup.clguard(&[&["query", "0:0"], arguments].concat());
     assert_has(
         &query(&["0x1070", "--size", "8"]).succeeded().stdout,
         &["CL_SUCCESS", "size:   4", "bytes:  00000000"],
     );
     assert_has(&query(&["CL_DEVICE_VERSION"]).stdout, &["value:  OpenCL 3.0 PoCL"]);
     assert_has(&query(&["CL_PLATFORM_NAME", "--size", "3"]).stdout, &["CL_INVALID_VALUE"]);
-    assert_has(&query(&["CL_CONTEXT_PROPERTIES", "--null-size-ret"]).exited(1).stdout, &["SIGSEGV"]);
+    assert_has(&query(&["CL_MEM_SIZE", "--null-size-ret"]).exited(1).stdout, &["SIGSEGV"]);
     assert_has(&query(&["CL_DEVICE_NAEM"]).exited(2).stderr, &["did you mean CL_DEVICE_NAME?"]);
 }
 
@@ -125,7 +128,7 @@ fn query_makes_one_raw_call() {
 fn identical_devices_of_a_dump_are_told_apart() {
     let setup = on(&[]);
     let text = std::fs::read_to_string(format!("{ROOT}/tests/data/profiles/oclgrind.json")).unwrap();
-    let mut dump: serde_json::Value = serde_json::from_str(&text).unwrap();
+    let mut dump: Value = serde_json::from_str(&text).unwrap();
     let devices = dump["devices"][0]["online"].as_array_mut().unwrap();
     devices.push(devices[0].clone());
     setup.write("twins.json", dump.to_string());

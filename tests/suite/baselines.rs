@@ -28,9 +28,10 @@ fn a_baseline_fails_only_on_new_errors_and_reports_those_that_are_gone() {
 #[test]
 fn a_baseline_of_format_1_is_read_for_good() {
     let baseline = format!("{ROOT}/tests/data/baseline-1.jsonl");
-    let outcome = on(&[Pocl]).audit(&[
+    // A narrow scalar, and atomics across devices with no OpenCL C feature for them.
+    let outcome = on(&[Faulty]).faults("1070:u32:0|1063:u64:0x71|106F:length:0").audit(&[
         "--only",
-        "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,CL_DEVICE_OPENCL_C_FEATURES",
+        "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES",
         "--baseline",
         &baseline,
     ]);
@@ -62,20 +63,28 @@ fn assert_lacks(text: &str, part: &str) {
     assert!(!text.contains(part), "`{part}` is in:\n{text}");
 }
 
-fn without_rusticls_device(drivers: &[Driver]) -> Setup {
-    on(drivers).env("RUSTICL_ENABLE", "")
+/// A baseline without `tested` records knows of a device only through its findings.
+fn with_a_finding(drivers: &[Driver]) -> Setup {
+    on(drivers).faults("devices:no-default")
+}
+
+fn without_the_faulty_device(drivers: &[Driver]) -> Setup {
+    on(drivers).faults("devices:none")
 }
 
 #[test]
 fn a_vanished_device_fails_the_gate_in_every_format() {
-    let (setup, vanished) = (on(&[Rusticl]), without_rusticls_device(&[Rusticl]));
+    let (setup, vanished) = (with_a_finding(&[Faulty]), without_the_faulty_device(&[Faulty]));
     let known = write(&setup, &[]);
     for baseline in [&known, &without_tested(&setup, &read(&known))] {
         assert_lacks(&gate(&setup, baseline, &[]).succeeded().stdout, "not tested");
         for (format, part) in [
             ("text", "not tested: error[driver-default-device]"),
-            ("markdown", "Not tested: 1 device on rusticl"),
-            ("jsonl", "\"kind\":\"untested\",\"platform\":\"rusticl\",\"rule\":\"driver-default-device\""),
+            ("markdown", "Not tested: 1 device on Portable Computing Language"),
+            (
+                "jsonl",
+                r#""untested","platform":"Portable Computing Language","rule":"driver-default-device""#,
+            ),
             ("junit", "<failure message=\"the baseline has 1 device, and this audit has 0\""),
         ] {
             let report = gate(&vanished, baseline, &["--format", format]).exited(1).stdout;
@@ -184,7 +193,8 @@ fn what_the_user_leaves_out_does_not_fail_the_gate() {
 
 #[test]
 fn no_setting_excuses_a_device_that_is_not_found() {
-    let (setup, vanished) = (on(&[Oclgrind, Rusticl]), without_rusticls_device(&[Oclgrind, Rusticl]));
+    let (setup, vanished) =
+        (with_a_finding(&[Oclgrind, Faulty]), without_the_faulty_device(&[Oclgrind, Faulty]));
     let only = ["--only", "CL_PLATFORM_NAME"];
     let known = write(&setup, &[]);
     for baseline in [&known, &without_tested(&setup, &read(&known))] {
@@ -192,12 +202,12 @@ fn no_setting_excuses_a_device_that_is_not_found() {
             ["--devices", "cpu"],
             ["--devices", "oclgrind"],
             ["--hide-devices", "accelerator"],
-            ["--hide-devices", "rusticl"],
+            ["--hide-devices", "portable"],
             ["--min-version", "1.0"],
             ["--mute", "driver-*"],
         ] {
             let report = gate(&vanished, baseline, &[only, setting].concat()).exited(1).stdout;
-            assert_has(&report, &["not tested: 1 device on rusticl"]);
+            assert_has(&report, &["not tested: 1 device on Portable Computing Language"]);
         }
     }
 }
@@ -215,15 +225,15 @@ fn a_device_that_was_always_left_out_does_not_stand_in_for_a_vanished_one() {
 
 #[test]
 fn a_driver_that_a_vendors_folder_lacks_fails_the_gate_unless_that_is_allowed() {
-    let (setup, fewer) = (on(&[Oclgrind, Rusticl]), on(&[Oclgrind]));
+    let (setup, fewer) = (with_a_finding(&[Oclgrind, Faulty]), on(&[Oclgrind]));
     let known = write(&setup, &["--vendors", "vendors"]);
     for baseline in [&known, &without_tested(&setup, &read(&known))] {
         let arguments = ["--only", "CL_DEVICE_NAME", "--vendors", "vendors"];
         let outcome = gate(&fewer, baseline, &arguments).exited(1);
-        assert_has(&outcome.stdout, &["not tested: 1 platform on rusticl"]);
+        assert_has(&outcome.stdout, &["not tested: 1 platform on Portable Computing Language"]);
         assert_has(&outcome.stderr, &["--allow-untested"]);
         let allowed = gate(&fewer, baseline, &[&arguments[..], &["--allow-untested"]].concat());
-        assert_has(&allowed.succeeded().stdout, &["not tested: 1 platform on rusticl"]);
+        assert_has(&allowed.succeeded().stdout, &["not tested: 1 platform on Portable Computing Language"]);
     }
     let arguments = ["--only", "CL_MEM_SIZE", "--allow-untested"];
     gate(&on(&[Faulty]).faults("1102:u64:5"), &known, &arguments).exited(1);
@@ -231,14 +241,17 @@ fn a_driver_that_a_vendors_folder_lacks_fails_the_gate_unless_that_is_allowed() 
 
 #[test]
 fn one_of_a_baselines_drivers_may_be_named_alone() {
-    let setup = on(&[Oclgrind, Rusticl]);
+    let setup = with_a_finding(&[Faulty, Oclgrind]);
     let known = write(&setup, &[]);
     for baseline in [&known, &without_tested(&setup, &read(&known))] {
         let named = |driver: Driver| {
             gate(&setup, baseline, &["--only", "CL_DEVICE_NAME", "--vendors", &driver.library()])
         };
-        assert_has(&named(Oclgrind).succeeded().stdout, &["not tested: 1 platform on rusticl"]);
-        named(Pocl).exited(1);
+        assert_has(
+            &named(Oclgrind).succeeded().stdout,
+            &["not tested: 1 platform on Portable Computing Language"],
+        );
+        named(Rusticl).exited(1);
     }
 }
 
@@ -281,7 +294,7 @@ fn a_guess_at_a_released_baselines_clamp_is_not_written_as_a_fact() {
 
 #[test]
 fn a_call_that_could_not_succeed_has_not_shown_a_fix() {
-    let setup = on(&[Faulty]).faults("devices:empty");
+    let setup = on(&[Faulty]).faults("devices:empty|context:refuse-repeats");
     let known = write(&setup, &[]);
     for baseline in [&known, &without_tested(&setup, &read(&known))] {
         for faults in ["context:error:-6|devices:error:-6", "context:error:-33|devices:error:-5"] {
@@ -297,7 +310,8 @@ fn a_call_that_could_not_succeed_has_not_shown_a_fix() {
 
 #[test]
 fn a_finding_that_a_clamp_hides_is_listed_and_kept() {
-    let (setup, only) = (on(&[Pocl]), ["--only", "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,CL_DEVICE_NAME"]);
+    let setup = on(&[Faulty]).faults("1070:u32:0");
+    let only = ["--only", "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,CL_DEVICE_NAME"];
     let known = write(&setup, &only);
     let clamped = [&only[..], &["--clamp", "angle"]].concat();
     for baseline in [&known, &without_tested(&setup, &read(&known))] {

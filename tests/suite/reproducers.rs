@@ -30,7 +30,7 @@ const CASES: &[Case] = &[
     ("unstable-answer", "CL_DEVICE_VENDOR_ID", "1001:unstable", &["1001:unwritten"], ""),
     ("wrong-size", "CL_DEVICE_GLOBAL_MEM_SIZE", "101F:length:4", &["101F:length:2", "101F:length:16"], ""),
     ("wrong-size", "CL_DEVICE_ADDRESS_BITS", "100D:u64:64", &["100D:u32:7"], ""),
-    ("wrong-size", "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", "", &["1070:u64:2", "1070:u64:0xFFFFFFFFFFFFFFFF"], "1070:u64:0"),
+    ("wrong-size", "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", "1070:u32:0", &["1070:u64:2", "1070:u64:0xFFFFFFFFFFFFFFFF"], "1070:u64:0"),
     ("crash", "CL_DEVICE_MAX_COMPUTE_UNITS", "1002:crash", &["1002:u32:0"], ""),
     ("crash", "CL_DEVICE_MAX_ON_DEVICE_QUEUES", "1051:crash", &["1051:u32:1"], ""),
     ("size-unwritten", "CL_DEVICE_EXTENSIONS", "1030:no-size", &["1030:append:,cl_x", "1030:text:cl_khr_fp64"], ""),
@@ -165,7 +165,8 @@ fn an_earlier_audits_programs_make_way_and_no_edit_is_lost() {
 
 #[test]
 fn the_next_audit_removes_a_program_that_was_interrupted() {
-    let (setup, audit) = (on(&[Oclgrind]), "audit --only CL_DEVICE_PRINTF_BUFFER_SIZE --repro repro");
+    let setup = on(&[Faulty]).faults("1049:u64:1024");
+    let audit = "audit --only CL_DEVICE_PRINTF_BUFFER_SIZE --repro repro";
     setup.run("sh", &["-c", &format!("ulimit -c 0; ulimit -f 1; exec '{COMMAND}' {audit}")]);
     assert_eq!(names_in(&setup.path("repro")).len(), 1);
     setup.audit(&["--only", "CL_DEVICE_NAME", "--repro", "repro"]).succeeded();
@@ -174,7 +175,8 @@ fn the_next_audit_removes_a_program_that_was_interrupted() {
 
 #[test]
 fn a_full_disk_leaves_no_part_of_a_program() {
-    let (setup, audit) = (on(&[Oclgrind]), "audit --only CL_DEVICE_PRINTF_BUFFER_SIZE --repro repro");
+    let setup = on(&[Faulty]).faults("1049:u64:1024");
+    let audit = "audit --only CL_DEVICE_PRINTF_BUFFER_SIZE --repro repro";
     let outcome = setup.run("sh", &["-c", &format!("trap '' XFSZ; ulimit -f 1; exec '{COMMAND}' {audit}")]);
     assert_has(&outcome.exited(2).stderr, &["cannot write `repro/001-driver-below-minimum"]);
     assert_eq!(names_in(&setup.path("repro")), [""; 0]);

@@ -71,8 +71,8 @@ const LIVE: &[Case] = &[
     ("driver-refused-query", "error", &["OpenCL 1.0"], || faulty("1002:error:-30").ask("device:1002:4")),
     ("driver-refused-query", "error", &["cl_khr_pci_bus_info"], || faulty("1030:append: cl_khr_pci_bus_info").ask("device:410F:16")),
     ("driver-empty-device-list", "error", &[], || faulty("devices:empty").run("call", &["type:4"])),
-    ("driver-default-device", "error", &[], || on(&[Rusticl]).attach(Layer).run("call", &["type:1"])),
-    ("driver-context-result", "error", &["CL_DEVICE_NOT_FOUND"], || unclamped().run("call", &["from-type:4"])),
+    ("driver-default-device", "error", &[], || faulty("devices:no-default").run("call", &["type:1"])),
+    ("driver-context-result", "error", &["CL_DEVICE_NOT_FOUND"], || faulty("context-from-type:status:-1").run("call", &["from-type:2"])),
     ("driver-answer-too-large", "note", &[], || faulty("102C:huge").ask("device:102C:probe")),
 ];
 
@@ -83,11 +83,11 @@ const AUDITED: &[Case] = &[
     ("driver-unstable-answer", "error", &[], || audit("1001:unstable", "CL_DEVICE_VENDOR_ID")),
     ("driver-wrong-error", "error", &["CL_INVALID_DEVICE"], || audit("1001:short-error:-33", "CL_DEVICE_VENDOR_ID")),
     ("driver-bad-call-accepted", "error", &["CL_INVALID_VALUE"], || audit("11B5:u64:1", "CL_KERNEL_GLOBAL_WORK_SIZE")),
-    ("driver-good-call-refused", "error", &["{device, device}"], || on(&[Oclgrind]).audit(&[])),
+    ("driver-good-call-refused", "error", &["{device, device}"], || audit("context:refuse-repeats", "driver-good-call-refused")),
     ("driver-answers-unlisted-query", "note", &[], || audit("4003:u32:32", "0x4003")),
     ("driver-below-minimum", "error", &["is 16384", "is 32768"], || audit("1023:u64:16384", "CL_DEVICE_LOCAL_MEM_SIZE")),
     ("driver-missing-extension", "error", &["cl_khr_byte_addressable_store"], || audit("1030:text:cl_khr_fp64", "CL_DEVICE_EXTENSIONS")),
-    ("driver-missing-entry-point", "error", &["clCreateSubDevices"], || on(&[Rusticl]).audit(&[])),
+    ("driver-missing-entry-point", "error", &["clEnqueueTask"], || audit("task:missing", "driver-missing-entry-point")),
     ("driver-inconsistent-answers", "error", &["CL_DEVICE_NUMERIC_VERSION", "CL_DEVICE_VERSION"], || audit("105E:u32:0x402000", "CL_DEVICE_VERSION")),
     ("driver-feature-mismatch", "error", &["CL_DEVICE_MAX_PIPE_ARGS", "CL_DEVICE_PIPE_SUPPORT"], || audit("1055:u32:16", "CL_DEVICE_MAX_PIPE_ARGS")),
     ("driver-malformed-list", "error", &["only spaces"], || audit("1030:append:,cl_x", "CL_DEVICE_EXTENSIONS")),
@@ -163,12 +163,12 @@ fn the_guard_contains_an_overrun_and_leaks_no_poison() {
 }
 
 #[test]
-fn without_the_guard_pocls_crash_reproduces() {
+fn without_the_guard_a_crash_on_a_null_size_ret_reproduces() {
     for mode in MODES {
-        let setup = on(&[Pocl]).attach(mode);
-        assert_eq!(setup.ask("context:1082:0:nosize").lines(), ["0 0"]);
+        let setup = on(&[Faulty]).faults("1102:crash-without-size").attach(mode);
+        assert_eq!(setup.ask("mem:1102:8:nosize").lines(), ["0 0 4000000000000000"]);
         assert_eq!(
-            setup.set("guard", "off").run("ask", &["context:1082:0:nosize"]).status.signal(),
+            setup.set("guard", "off").run("ask", &["mem:1102:8:nosize"]).status.signal(),
             Some(libc::SIGSEGV)
         );
     }

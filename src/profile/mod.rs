@@ -6,11 +6,14 @@ mod assignment;
 mod built_in;
 mod diff;
 mod dump;
+mod excerpt;
 mod facts;
 mod file;
 mod format;
 mod intersect;
 mod keys;
+mod load;
+mod model;
 pub mod paste;
 mod source;
 
@@ -18,58 +21,11 @@ pub use assignment::parse_assignment;
 pub use diff::diff;
 pub use file::read_text;
 pub use intersect::intersect;
-pub use source::{Error, Source, read};
+pub use load::read;
+pub use model::Profile;
+pub use source::{Error, Source};
 
-use crate::spec::table::{
-    CL_DEVICE_DOUBLE_FP_CONFIG, CL_DEVICE_HALF_FP_CONFIG, CL_DEVICE_NAME, CL_PLATFORM_NAME,
-};
-use crate::spec::{Answers, Query, Snapshot, Value, query, text};
-
-/// Platform, device and kernel work-group answers in one map: their query values never collide.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Profile {
-    pub answers: Snapshot,
-}
-
-impl Profile {
-    /// From a device's answers, less those that describe a live object.
-    pub fn of(mut answers: Snapshot) -> Self {
-        answers.retain(|&key, _| Query::by_value(key).is_some_and(keys::is_kept));
-        // This flag is defined for floats only, so clinfo's text shows it for no other type. Without
-        // it, a device has one profile whatever the source.
-        for key in [CL_DEVICE_DOUBLE_FP_CONFIG, CL_DEVICE_HALF_FP_CONFIG] {
-            if let Some(Ok(Value::Int(bits))) = answers.get_mut(&key) {
-                *bits &= !cl_sys::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-            }
-        }
-        Self { answers }
-    }
-
-    pub fn to_toml(&self) -> String {
-        format::write(&self.answers)
-    }
-
-    /// Without the answers that identify one machine.
-    pub fn without_private(mut self) -> Self {
-        self.answers.retain(|&key, _| !Query::by_value(key).is_some_and(|row| row.is(query::PRIVATE)));
-        self
-    }
-
-    /// `device name (platform name)`, safe to print.
-    pub fn label(&self) -> String {
-        let (device, platform) = (self.answers.label(CL_DEVICE_NAME), self.answers.label(CL_PLATFORM_NAME));
-        let device = if device.is_empty() { "unnamed device" } else { &device };
-        text::escaped(&if platform.is_empty() { device.into() } else { format!("{device} ({platform})") })
-    }
-}
-
-/// Input as a message may quote it: short, and safe to print.
-fn excerpt(input: &str) -> String {
-    const LONGEST: usize = 400;
-    let end = input.floor_char_boundary(LONGEST);
-    let ellipsis = if end < input.len() { "..." } else { "" };
-    text::escaped(input.get(..end).unwrap_or_default()) + ellipsis
-}
+use excerpt::excerpt;
 
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,8 @@
 //! A dump that is copied from a pager or a narrow window has each long line cut at one width.
 //! Some line of a whole dump is the widest too, so it takes more than that to show clipping.
 
-use super::{Dump, Section, extension_names, values};
+use super::model::{Dump, Section};
+use super::{extension_names, values};
 use crate::profile::paste;
 use crate::spec::table::*;
 use crate::spec::{Answers, Query, extensions};

@@ -1,10 +1,13 @@
 //! The layouts with a label and a value on each line: `clinfo`'s default, `--raw` and the AMD SDK's.
 //! Indentation is not used, because pastes lose it.
 
-use super::labels::{self, Label, Layout};
+use super::label_table::Label;
+use super::labels::{self, Layout};
+use super::model::{Dump, PlatformListing, Section};
 use super::open_value::OpenValue;
-use super::{Dump, MOST_DEVICES, Platform, Section, values};
+use super::values;
 use crate::profile::paste::Line;
+use crate::profile::source::MAX_DEVICES;
 use crate::spec::table::*;
 use crate::spec::{Answer, Answers, Function, Query};
 
@@ -148,7 +151,7 @@ impl Reader {
             Label::Ignored => {}
             Label::One(key) if is_platform_query(key) => {
                 if self.place != Place::Platform || self.section()?.answers.contains_key(&key) {
-                    self.dump.platforms.push(Platform::default());
+                    self.dump.platforms.push(PlatformListing::default());
                     (self.place, self.owner) = (Place::Platform, None);
                 }
                 self.read_value(layout, label, value)?;
@@ -178,7 +181,7 @@ impl Reader {
     }
 
     /// A dump describes its platforms first, then repeats each one's name above its devices.
-    fn owning_platform(&mut self) -> Option<&mut Platform> {
+    fn owning_platform(&mut self) -> Option<&mut PlatformListing> {
         let platforms = &mut self.dump.platforms;
         if self.owner.is_none() {
             let heading = platforms.pop_if(|_| self.place == Place::Platform).unwrap_or_default();
@@ -220,10 +223,10 @@ impl Reader {
 }
 
 /// The index of the platform that `heading`, which has only a name, stands for.
-fn described_earlier(platforms: &[Platform], heading: &Section) -> Option<usize> {
+fn described_earlier(platforms: &[PlatformListing], heading: &Section) -> Option<usize> {
     let name = heading.answers.text(CL_PLATFORM_NAME).filter(|_| heading.answers.len() == 1)?;
     let find = |is_meant: &dyn Fn(String) -> bool| {
-        platforms.iter().take(MOST_DEVICES).position(|platform| {
+        platforms.iter().take(MAX_DEVICES).position(|platform| {
             !platform.is_reached() && platform.own.answers.text(CL_PLATFORM_NAME).is_some_and(is_meant)
         })
     };

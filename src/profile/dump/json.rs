@@ -1,7 +1,8 @@
 //! `clinfo --json`. It repeats keys within an object, and may be cut short, so it is read into a
 //! tree of our own that keeps every member parsed so far.
 
-use super::{Dump, Platform, Section, values};
+use super::model::{Dump, PlatformListing, Section};
+use super::values;
 use crate::profile::paste::{self, Line};
 use crate::profile::{excerpt, keys};
 use crate::spec::table::{CL_DEVICE_ILS_WITH_VERSION, CL_DEVICE_OPENCL_C_ALL_VERSIONS};
@@ -83,7 +84,7 @@ impl Dump {
             devices.retain(|device| !device.is_empty());
             devices.iter_mut().for_each(|device| self.drop_merged_lists(device));
             let announced_devices = list.map(|_| devices.len());
-            self.platforms.push(Platform {
+            self.platforms.push(PlatformListing {
                 own: answers(platform, &mut unread).into(),
                 announced_devices,
                 devices: devices.into_iter().map(Section::from).collect(),

@@ -1,8 +1,36 @@
 //! What each label of the default and AMD SDK layouts stands for.
 
-use super::labels::Label::{self, *};
-use super::open_value::FlagRows;
 use crate::spec::table::*;
+use Label::*;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Label {
+    PlatformCount,
+    DeviceCount,
+    /// Devices that the compiler can target, but the machine does not have.
+    OfflineDevices,
+    Trailer,
+    /// A heading, or an answer that a profile does not keep.
+    Ignored,
+    One(u32),
+    /// Several answers, with this character between them.
+    Several(&'static [u32], char),
+    /// The heading of a Yes or No line for each flag.
+    Flags(u32, &'static FlagRows),
+    /// A bit field, as the numbers of its set bits.
+    BitRanges(u32),
+    /// NVIDIA's three ids, as one bus address.
+    NvidiaTopology,
+    FirstWorkItemSize,
+}
+
+#[derive(PartialEq)]
+pub struct FlagRows {
+    /// A row of 0 is printed with the flags, but is not one.
+    pub bits: &'static [(&'static str, u64)],
+    /// The flags that every generation of every layout prints.
+    pub always_printed: u64,
+}
 
 #[rustfmt::skip]
 const FLOATING_POINT: FlagRows = FlagRows {

@@ -1,7 +1,6 @@
 //! Splits a line of a dump into its label and its value.
 
-use super::label_table::{AMD_SDK, DEFAULT};
-use super::open_value::FlagRows;
+use super::label_table::{AMD_SDK, DEFAULT, Label};
 use crate::profile::keys;
 use crate::spec::Query;
 
@@ -10,27 +9,6 @@ pub enum Layout {
     Default,
     Raw,
     AmdSdk,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Label {
-    PlatformCount,
-    DeviceCount,
-    /// Devices that the compiler can target, but the machine does not have.
-    OfflineDevices,
-    Trailer,
-    /// A heading, or an answer that a profile does not keep.
-    Ignored,
-    One(u32),
-    /// Several answers, with this character between them.
-    Several(&'static [u32], char),
-    /// The heading of a Yes or No line for each flag.
-    Flags(u32, &'static FlagRows),
-    /// A bit field, as the numbers of its set bits.
-    BitRanges(u32),
-    /// NVIDIA's three ids, as one bus address.
-    NvidiaTopology,
-    FirstWorkItemSize,
 }
 
 /// `None` if no layout has the line's label.

@@ -1,6 +1,7 @@
 //! A value that may go on over the next lines. It counts only once it is known to be whole.
 
-use super::labels::{self, Label, Layout};
+use super::label_table::{FlagRows, Label};
+use super::labels::{self, Layout};
 use super::values;
 use crate::spec::table::*;
 use crate::spec::types::{Element, NAME_BYTES, Style};
@@ -17,14 +18,6 @@ pub enum OpenValue {
     Extensions { key: u32, list: String, torn: bool },
     /// Shown too loosely to rebuild.
     QueueFamilies,
-}
-
-#[derive(PartialEq)]
-pub struct FlagRows {
-    /// A row of 0 is printed with the flags, but is not one.
-    pub bits: &'static [(&'static str, u64)],
-    /// The flags that every generation of every layout prints.
-    pub always_printed: u64,
 }
 
 impl OpenValue {

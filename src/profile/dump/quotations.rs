@@ -1,7 +1,9 @@
 //! A report often quotes lines of its dump again, and a quoted `Device Name` reads as one more device.
 
-use super::{Dump, MOST_DEVICES, Platform, Section, columns};
+use super::columns;
+use super::model::{Dump, PlatformListing, Section};
 use crate::profile::paste::Line;
+use crate::profile::source::MAX_DEVICES;
 
 /// A device has some 70 answers or more. One with fewer than this is a quotation or was cut short.
 const FRAGMENT: usize = 10;
@@ -35,21 +37,21 @@ fn read_only(blocks: &[Vec<Line>], is_wanted: impl Fn(&Line) -> bool) -> Option<
 
 /// Whether each quoted device has an original of its own.
 fn repeats(quoted: &Dump, own: &Dump) -> bool {
-    let mut originals: Vec<&Section> = all_devices(own).take(MOST_DEVICES).collect();
-    for device in all_devices(quoted) {
+    let mut originals: Vec<&Section> = own.devices().take(MAX_DEVICES).collect();
+    for device in quoted.devices() {
         let Some(index) = originals.iter().position(|original| agrees_with(device, original)) else {
             return false;
         };
         originals.remove(index);
     }
-    all_devices(quoted).next().is_some()
+    quoted.devices().next().is_some()
 }
 
 /// Removes the devices that are quotations, and the platforms that held nothing else.
 pub fn leave_out(dump: &mut Dump) {
     let mut quoted = Vec::new();
     // Every pair is compared, so the work needs a limit. A dump beyond it is refused later.
-    if all_devices(dump).count() > 2 * MOST_DEVICES {
+    if dump.devices().count() > 2 * MAX_DEVICES {
         return;
     }
     for (p, platform) in dump.platforms.iter().enumerate() {
@@ -68,20 +70,16 @@ pub fn leave_out(dump: &mut Dump) {
     dump.notices.extend(notices.into_iter().rev());
 }
 
-fn all_devices(dump: &Dump) -> impl Iterator<Item = &Section> {
-    dump.platforms.iter().flat_map(|platform| &platform.devices)
-}
-
-fn is_quotation(dump: &Dump, platform: &Platform, index: usize) -> bool {
+fn is_quotation(dump: &Dump, platform: &PlatformListing, index: usize) -> bool {
     let device = &platform.devices[index];
     let is_fragment = device.answers.len() < FRAGMENT;
-    let repeats_another = all_devices(dump).any(|other| is_part_of(device, other));
+    let repeats_another = dump.devices().any(|other| is_part_of(device, other));
     match platform.announced_devices {
         // Identical devices are common, so one that the dump announces has the benefit of the doubt.
         Some(count) if index < count => is_fragment && repeats_another,
         Some(_) => is_fragment || repeats_another,
         None => {
-            let has_whole_device = all_devices(dump).any(|other| other.answers.len() >= FRAGMENT);
+            let has_whole_device = dump.devices().any(|other| other.answers.len() >= FRAGMENT);
             repeats_another || (is_fragment && has_whole_device)
         }
     }
@@ -96,7 +94,7 @@ fn agrees_with(part: &Section, whole: &Section) -> bool {
     part.answers.iter().all(|(key, answer)| whole.answers.get(key) == Some(answer))
 }
 
-fn is_quoted_heading(dump: &Dump, platform: &Platform) -> bool {
+fn is_quoted_heading(dump: &Dump, platform: &PlatformListing) -> bool {
     platform.devices.is_empty()
         && platform.own.answers.len() <= 1
         && dump.platforms.iter().any(|other| is_part_of(&platform.own, &other.own))

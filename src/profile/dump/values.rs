@@ -1,6 +1,6 @@
 //! One value as a dump prints it. Anything short of an exact value gives `None`.
 
-use super::labels::Label;
+use super::label_table::Label;
 use super::vocabulary;
 use crate::profile::keys;
 use crate::spec::table::*;

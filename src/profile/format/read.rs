@@ -1,6 +1,6 @@
 //! Reads format 1. Unlike a dump, a profile is read whole or refused.
 
-use super::{BYTES, ERROR, FORMAT, TEXT_HEX, UNCHECKED};
+use super::syntax::{BYTES, ERROR, FORMAT, TEXT_HEX, UNCHECKED};
 use crate::profile::paste::{self, Line};
 use crate::profile::{excerpt, keys};
 use crate::spec::types::{Element, NAME_BYTES, Style};

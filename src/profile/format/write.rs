@@ -1,6 +1,7 @@
 //! Writes format 1, one answer or one list entry to a line so that profiles diff well.
 
-use super::{BYTES, ERROR, FORMAT, TEXT_HEX, UNCHECKED, read};
+use super::read;
+use super::syntax::{BYTES, ERROR, FORMAT, TEXT_HEX, UNCHECKED};
 use crate::profile::keys;
 use crate::spec::types::Style;
 use crate::spec::{Answer, Function, Query, Snapshot, Value, names, text};

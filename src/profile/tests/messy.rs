@@ -54,7 +54,7 @@ fn a_cut_never_gives_a_wrong_value_or_a_silent_loss() {
         let whole = parsed(&text).devices;
         let step = if text.len() < 8000 { 7 } else { 61 };
         for end in (0..text.len()).step_by(step) {
-            let Ok(cut) = source::parse(&text[..end]) else { continue };
+            let Ok(cut) = load::parse(&text[..end]) else { continue };
             for (device, whole) in cut.devices.iter().zip(&whole) {
                 for (key, answer) in &device.answers {
                     assert_eq!(Some(answer), whole.answers.get(key), "{name}, cut at {end}: {key:#x}");
@@ -88,7 +88,7 @@ proptest! {
             let start = text.floor_char_boundary(position % text.len());
             text.replace_range(start..text.floor_char_boundary(start + length), &insertion);
         }
-        if let Ok(source) = source::parse(&text) {
+        if let Ok(source) = load::parse(&text) {
             let (common, _) = intersect(&source.devices);
             let (device, _) = source.choose(None, "").unwrap();
             diff(&device, &common);

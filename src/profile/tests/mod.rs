@@ -5,7 +5,7 @@ mod format;
 mod messy;
 mod misreadings;
 
-use super::{Profile, Source, source};
+use super::{Profile, Source, load};
 use proptest::test_runner::{Config, RngSeed};
 
 const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/profiles");
@@ -24,11 +24,11 @@ fn fixture(name: &str) -> String {
 }
 
 fn parsed(text: &str) -> Source {
-    source::parse(text).unwrap()
+    load::parse(text).unwrap()
 }
 
 fn refusal(text: &str) -> String {
-    source::parse(text).unwrap_err()
+    load::parse(text).unwrap_err()
 }
 
 /// A profile from the lines that follow `format = 1`.

@@ -12,6 +12,7 @@ mod level;
 pub mod minimums;
 pub mod names;
 pub mod query;
+mod row;
 mod status;
 pub mod table;
 pub mod text;

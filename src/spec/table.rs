@@ -1,7 +1,7 @@
 //! Every info query, one row each. Names that share a value are one row, with aliases.
 
 use super::Function::*;
-use super::query::{Combine::*, *};
+use super::row::{Combine::*, *};
 use super::type_table::*;
 use super::version::*;
 

@@ -1,5 +1,6 @@
 //! The coherent clamp of one device: choose its level, then make every answer follow.
 
+use super::arrangement::Messages;
 use super::draft::{DEVICE_LEVEL, Draft};
 use super::overlay::Overlay;
 use super::{Policy, View, angle, honest};
@@ -9,8 +10,6 @@ use crate::spec::features::{EXTENSION_MACROS, FEATURES, Feature};
 use crate::spec::table::*;
 use crate::spec::version::*;
 use crate::spec::{Answers, Function, Level, Snapshot, Value, Version, minimums};
-
-pub type Messages = Vec<(Severity, String)>;
 
 /// `profile` is given for the one device that carries it.
 pub fn clamp(

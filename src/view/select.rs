@@ -1,124 +1,14 @@
 //! Which platforms and devices the application sees, and in what order.
 
-use super::device::Messages;
-use super::{Pattern, Policy, View, angle, device, kernels, platform, rank};
+use super::arrangement::{Arrangement, DeviceView, Messages, PlatformInput, PlatformView};
+use super::aspects::aspects;
+use super::{Pattern, Policy, Selector, View, angle, device, kernels, platform, rank};
 use crate::event::Severity;
-use crate::spec::features::FEATURES;
 use crate::spec::table::*;
 use crate::spec::text::did_you_mean;
 use crate::spec::{Answers, Level, Value};
-use cl_sys::{
-    CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_CUSTOM, CL_DEVICE_TYPE_DEFAULT,
-    CL_DEVICE_TYPE_GPU,
-};
+use cl_sys::{CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_DEFAULT, CL_DEVICE_TYPE_GPU};
 use std::cmp::Reverse;
-
-const TYPE_NAMES: [(&str, u64); 4] = [
-    ("gpu", CL_DEVICE_TYPE_GPU),
-    ("cpu", CL_DEVICE_TYPE_CPU),
-    ("accelerator", CL_DEVICE_TYPE_ACCELERATOR),
-    ("custom", CL_DEVICE_TYPE_CUSTOM),
-];
-
-/// A type, a `P:D`, or part of a device's or platform's name.
-#[derive(Clone, Debug)]
-pub struct Selector(String);
-
-impl Selector {
-    pub fn new(text: &str) -> Self {
-        Self(text.to_lowercase())
-    }
-
-    pub fn matches(&self, label: &str, platform: &dyn Answers, device: &dyn Answers) -> bool {
-        let is_label =
-            self.0.split_once(':').is_some_and(|(p, d)| p.parse::<u32>().and(d.parse::<u32>()).is_ok());
-        match TYPE_NAMES.iter().find(|(name, _)| *name == self.0) {
-            Some((_, bit)) => device.int(CL_DEVICE_TYPE).is_some_and(|bits| bits & bit != 0),
-            None if is_label => self.0 == label,
-            // A larger number, such as 1080, is part of a name.
-            None if self.0.parse::<u8>().is_ok_and(|number| number < 16) => {
-                label.split(':').next() == Some(&self.0)
-            }
-            // The short name that people use: pocl, nv, mesa.
-            None if platform.label(CL_PLATFORM_ICD_SUFFIX_KHR).eq_ignore_ascii_case(&self.0) => true,
-            None => [device.label(CL_DEVICE_NAME), platform.label(CL_PLATFORM_NAME)]
-                .iter()
-                .any(|name| name.to_lowercase().contains(&self.0)),
-        }
-    }
-}
-
-/// A device's types, as selectors spell them.
-pub fn type_names(device: &dyn Answers) -> String {
-    let bits = device.int(CL_DEVICE_TYPE).unwrap_or(0);
-    TYPE_NAMES.iter().filter(|(_, bit)| bits & bit != 0).map(|entry| entry.0).collect::<Vec<_>>().join("+")
-}
-
-pub fn aspect_names() -> impl Iterator<Item = &'static str> {
-    FEATURES.iter().map(|feature| feature.name).chain(["compiler"])
-}
-
-/// The aspects that a device has, by its own answers.
-pub fn aspects(device: &dyn Answers) -> Vec<&'static str> {
-    let level = Level::of_device(device);
-    let features =
-        FEATURES.iter().filter(|feature| feature.present(device, &level)).map(|feature| feature.name);
-    features.chain(device.has(CL_DEVICE_COMPILER_AVAILABLE).then_some("compiler")).collect()
-}
-
-pub struct PlatformInput<'a> {
-    pub answers: &'a dyn Answers,
-    pub devices: Vec<&'a dyn Answers>,
-    /// The device that the driver calls its default.
-    pub default: Option<usize>,
-}
-
-#[derive(Debug, Default)]
-pub struct DeviceView {
-    /// Its `P:D`.
-    pub label: String,
-    pub view: View,
-    /// The setting that hides it, and why.
-    pub hidden: Option<String>,
-    /// Its place under `order=best`, from 1.
-    pub rank: usize,
-    pub carries_profile: bool,
-    /// What its kernels start with under `enforce`.
-    pub kernels: kernels::Limits,
-}
-
-#[derive(Debug, Default)]
-pub struct PlatformView {
-    /// The P of `P:D`.
-    pub number: usize,
-    pub view: View,
-    pub hidden: Option<String>,
-    /// In the driver's order.
-    pub devices: Vec<DeviceView>,
-    /// The devices that are shown, in the order in which they are.
-    pub shown: Vec<usize>,
-    /// Whether we answer enumerations in the driver's place.
-    pub overrides_device_list: bool,
-    /// The one default device, if so.
-    pub default: Option<usize>,
-}
-
-/// Its platforms are in the order of the input.
-pub struct Arrangement {
-    pub platforms: Vec<PlatformView>,
-    pub shown: Vec<usize>,
-    pub messages: Messages,
-}
-
-impl Arrangement {
-    /// A platform that the application has been shown stays, even if all its devices are hidden.
-    pub fn keep_showing(&mut self, shown: &[usize]) {
-        for &platform in shown {
-            self.platforms[platform].hidden = None;
-        }
-        self.shown = shown.to_vec();
-    }
-}
 
 /// `below_loader` is for icd mode, where the loader reads the view too.
 pub fn arrange(policy: &Policy, inputs: &[PlatformInput<'_>], below_loader: bool) -> Arrangement {

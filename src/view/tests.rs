@@ -7,7 +7,7 @@ use crate::spec::combine::stricter;
 use crate::spec::query::Combine;
 use crate::spec::table::*;
 use crate::spec::version::RELEASED;
-use crate::spec::{Function, Value};
+use crate::spec::{Answers, Function, Level, Query, Snapshot, Value};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;

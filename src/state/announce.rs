@@ -18,13 +18,15 @@ pub fn world(world: &World, listed: Option<&World>, found: &[LivePlatform<'_>], 
     if world.depth == Depth::Platforms {
         return dropped_platforms(world, found);
     }
-    if let Some(listed) = listed.filter(|_| world.traces) {
+    if world.traces
+        && let Some(listed) = listed
+    {
         new_names(listed, world);
     }
     for (severity, message) in &arrangement.messages {
         PROCESS.reporter.message(*severity, message);
     }
-    dropped_devices(world, found);
+    dropped_devices(world, found, arrangement);
     oversized_answers(world, found);
 }
 
@@ -54,18 +56,19 @@ fn dropped_platforms(world: &World, found: &[LivePlatform<'_>]) {
 
 fn new_names(listed: &World, world: &World) {
     for (before, now) in listed.platforms.iter().zip(&world.platforms) {
-        let (before, now) = (&before.scope.name, &now.scope.name);
-        if before != now {
-            PROCESS.reporter.message(Severity::Note, &format!("{before} is {now} from here on"));
+        if before.scope.name != now.scope.name {
+            let message = format!("{} is {} from here on", before.scope.name, now.scope.name);
+            PROCESS.reporter.message(Severity::Note, &message);
         }
     }
 }
 
 /// The application will never ask a device that ANGLE drops, so say what is wrong with it now.
-fn dropped_devices(world: &World, found: &[LivePlatform<'_>]) {
+fn dropped_devices(world: &World, found: &[LivePlatform<'_>], arrangement: &Arrangement) {
     let lives = found.iter().flat_map(|live| &live.devices);
-    for (live, device) in lives.zip(&world.devices) {
-        if device.hidden.as_ref().is_some_and(|why| why.starts_with("clamp")) {
+    let views = arrangement.platforms.iter().flat_map(|platform| &platform.devices);
+    for ((live, view), device) in lives.zip(views).zip(&world.devices) {
+        if view.dropped_by_angle {
             judge_answers(live, &device.scope);
         }
     }
@@ -96,14 +99,15 @@ fn facts(found: &[LivePlatform<'_>], views: &[PlatformView]) -> Vec<String> {
             live.platform.label(CL_PLATFORM_NAME),
             live.platform.label(CL_PLATFORM_VERSION)
         ));
-        let carriers = live.devices.iter().zip(&view.devices).filter(|(_, device)| device.carries_profile);
-        facts.extend(carriers.map(|(live, device)| {
-            format!(
-                "the profile is carried by device {} ({}); the others are hidden",
-                device.label,
-                live.label(CL_DEVICE_NAME)
-            )
-        }));
+        for (answers, device) in live.devices.iter().zip(&view.devices) {
+            if device.carries_profile {
+                let name = answers.label(CL_DEVICE_NAME);
+                facts.push(format!(
+                    "the profile is carried by device {} ({name}); the others are hidden",
+                    device.label
+                ));
+            }
+        }
     }
     facts
 }

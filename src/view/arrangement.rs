@@ -20,6 +20,8 @@ pub struct DeviceView {
     pub view: View,
     /// The setting that hides it, and why.
     pub hidden: Option<String>,
+    /// Whether the angle clamp is what hides it, alone or with its platform.
+    pub dropped_by_angle: bool,
     /// Its place under `order=best`, from 1.
     pub rank: usize,
     pub carries_profile: bool,

@@ -5,6 +5,7 @@
 mod angle;
 mod arrangement;
 mod aspects;
+mod candidate;
 mod device;
 mod draft;
 mod honest;
@@ -18,6 +19,7 @@ mod selector;
 mod shown;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
+mod unmatched;
 
 pub use arrangement::{Arrangement, DeviceView, PlatformInput, PlatformView};
 pub use aspects::aspect_names;

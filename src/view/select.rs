@@ -2,184 +2,140 @@
 
 use super::arrangement::{Arrangement, DeviceView, Messages, PlatformInput, PlatformView};
 use super::aspects::aspects;
-use super::{Pattern, Policy, Selector, View, angle, device, kernels, platform, rank};
+use super::candidate::{self, Candidate};
+use super::{Pattern, Policy, View, angle, device, kernels, platform, rank, unmatched};
 use crate::event::Severity;
 use crate::spec::table::*;
-use crate::spec::text::did_you_mean;
-use crate::spec::{Answers, Level, Value};
-use cl_sys::{CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_DEFAULT, CL_DEVICE_TYPE_GPU};
-use std::cmp::Reverse;
+use crate::spec::version::V1_2;
+use crate::spec::{Answers, Level, Snapshot, Value};
+use cl_sys::CL_DEVICE_TYPE_DEFAULT;
 
 /// `below_loader` is for icd mode, where the loader reads the view too.
 pub fn arrange(policy: &Policy, inputs: &[PlatformInput<'_>], below_loader: bool) -> Arrangement {
+    let numbers = candidate::platform_numbers(inputs);
+    let by_label = candidate::all(inputs, &numbers);
+    let mut by_rank = by_label.clone();
+    by_rank.sort_by_cached_key(|candidate| rank::key(candidate.platform, candidate.device));
+
     let mut messages = Messages::new();
-    let mut platforms = numbered(inputs);
-    // Every device as (platform, device), by `P:D`.
-    let mut all: Vec<(usize, usize)> = inputs
-        .iter()
-        .enumerate()
-        .flat_map(|(p, input)| (0..input.devices.len()).map(move |d| (p, d)))
-        .collect();
-    all.sort_by_cached_key(|&(p, _)| platforms[p].number);
-    let mut ranked = all.clone();
-    ranked.sort_by_cached_key(|&(p, d)| rank::key(inputs[p].answers, inputs[p].devices[d]));
-    for (rank, &(p, d)) in ranked.iter().enumerate() {
-        platforms[p].devices[d].rank = rank + 1;
-    }
-    warn_of_idle_selectors(policy, inputs, &platforms, &all, &mut messages);
+    unmatched::warn_of_selectors(policy, &by_label, &mut messages);
+    unmatched::warn_of_patterns(policy, inputs, &mut messages);
 
-    warn_of_idle_patterns(policy, inputs, &mut messages);
-
-    for (platform, input) in platforms.iter_mut().zip(inputs) {
-        platform.hidden = policy
-            .is_angle()
-            .then(|| angle::drops_platform(input.answers))
-            .flatten()
-            .map(|why| format!("clamp=angle: {why}"));
-        for (device, answers) in platform.devices.iter_mut().zip(&input.devices) {
-            device.hidden = platform
-                .hidden
-                .clone()
-                .or_else(|| reason_to_hide(policy, &device.label, input.answers, *answers));
-        }
+    let mut platforms = start_platforms(policy, inputs, &numbers);
+    for (index, candidate) in by_rank.iter().enumerate() {
+        let platform = &mut platforms[candidate.platform_index];
+        let device = start_device(policy, candidate, platform, index + 1);
+        platform.devices[candidate.device_index] = device;
     }
-    let mut order = if policy.best_first { ranked } else { all };
-    order.retain(|&(p, d)| platforms[p].devices[d].hidden.is_none());
-    order.sort_by_cached_key(|&(p, d)| {
-        policy.devices.iter().position(|selector| {
-            selector.matches(&platforms[p].devices[d].label, inputs[p].answers, inputs[p].devices[d])
-        })
-    });
-    if let Some(&(p, d)) = order.first().filter(|_| policy.has_profile()) {
-        platforms[p].devices[d].carries_profile = true;
-        let why = format!("profile: {} carries it", platforms[p].devices[d].label);
-        order.drain(1..).for_each(|(p, d)| platforms[p].devices[d].hidden = Some(why.clone()));
-    }
-    for &(p, d) in &order {
-        platforms[p].shown.push(d);
-    }
+    let order = show_devices(policy, if policy.best_first { by_rank } else { by_label }, &mut platforms);
     for (platform, input) in platforms.iter_mut().zip(inputs) {
         finish_platform(policy, platform, input, below_loader, &mut messages);
     }
-
-    let mut shown: Vec<usize> = (0..inputs.len()).filter(|&p| platforms[p].hidden.is_none()).collect();
-    if policy.orders() {
-        shown.sort_by_cached_key(|&p| order.iter().take_while(|entry| entry.0 != p).count());
-    }
+    let shown = shown_platforms(policy, &platforms, &order);
     Arrangement { platforms, shown, messages }
 }
 
-/// Numbers that depend on neither the loader nor the mode: ocl-icd's order, with ties by name.
-fn numbered(inputs: &[PlatformInput<'_>]) -> Vec<PlatformView> {
-    let mut sorted: Vec<usize> = (0..inputs.len()).collect();
-    sorted.sort_by_cached_key(|&p| {
-        let PlatformInput { answers, devices, .. } = &inputs[p];
-        let count = |kind: u64| {
-            devices
-                .iter()
-                .filter(|device| device.int(CL_DEVICE_TYPE).is_some_and(|bits| bits & kind != 0))
-                .count()
-        };
-        (
-            Reverse((count(CL_DEVICE_TYPE_GPU), count(CL_DEVICE_TYPE_CPU), devices.len())),
-            answers.label(CL_PLATFORM_NAME),
-            answers.label(CL_PLATFORM_VERSION),
-        )
-    });
-    let view = |(p, input): (usize, &PlatformInput<'_>)| {
-        let number = sorted.iter().take_while(|&&other| other != p).count();
-        let devices = (0..input.devices.len())
-            .map(|d| DeviceView { label: format!("{number}:{d}"), ..DeviceView::default() });
-        PlatformView { number, devices: devices.collect(), ..PlatformView::default() }
-    };
-    inputs.iter().enumerate().map(view).collect()
-}
-
-fn warn_of_idle_selectors(
-    policy: &Policy,
-    inputs: &[PlatformInput<'_>],
-    platforms: &[PlatformView],
-    all: &[(usize, usize)],
-    messages: &mut Messages,
-) {
-    let label = |p: usize, d: usize| &platforms[p].devices[d].label;
-    for (setting, selectors) in [("devices", &policy.devices), ("hide-devices", &policy.hide_devices)] {
-        for selector in selectors.iter().filter(|selector| {
-            !all.iter().any(|&(p, d)| selector.matches(label(p, d), inputs[p].answers, inputs[p].devices[d]))
-        }) {
-            let describe = |&(p, d): &(usize, usize)| {
-                format!(
-                    "{} {} ({})",
-                    label(p, d),
-                    inputs[p].devices[d].label(CL_DEVICE_NAME),
-                    inputs[p].answers.label(CL_PLATFORM_NAME)
-                )
-            };
-            let devices: Vec<String> = all.iter().map(describe).collect();
-            messages.push((
-                Severity::Warning,
-                format!(
-                    "{setting}: `{}` matches no device. The devices are: {}",
-                    selector.0,
-                    devices.join("; ")
-                ),
-            ));
+/// Each has a blank entry for each of its devices.
+fn start_platforms(policy: &Policy, inputs: &[PlatformInput<'_>], numbers: &[usize]) -> Vec<PlatformView> {
+    let mut platforms = Vec::new();
+    for (input, &number) in inputs.iter().zip(numbers) {
+        let mut platform = PlatformView { number, ..PlatformView::default() };
+        platform.devices.resize_with(input.devices.len(), DeviceView::default);
+        if policy.is_angle()
+            && let Some(why) = angle::drops_platform(input.answers)
+        {
+            platform.hidden = Some(format!("clamp=angle: {why}"));
         }
+        platforms.push(platform);
     }
+    platforms
 }
 
-/// A misspelt name would hide nothing, and replace the default clamp as well.
-fn warn_of_idle_patterns(policy: &Policy, inputs: &[PlatformInput<'_>], messages: &mut Messages) {
-    if policy.hide_extensions.is_empty() {
-        return;
-    }
-    let of_devices =
-        inputs.iter().flat_map(|input| &input.devices).flat_map(|device| device.words(CL_DEVICE_EXTENSIONS));
-    let of_platforms = inputs.iter().flat_map(|input| input.answers.words(CL_PLATFORM_EXTENSIONS));
-    let listed: Vec<String> = of_devices.chain(of_platforms).flatten().collect();
-    for pattern in &policy.hide_extensions {
-        if !listed.iter().any(|name| pattern.matches(name)) {
-            let hint = did_you_mean(&pattern.to_string(), &listed);
-            messages.push((
-                Severity::Warning,
-                format!("hide-extensions: `{pattern}` matches no extension here{hint}"),
-            ));
-        }
-    }
-}
-
-fn reason_to_hide(
+fn start_device(
     policy: &Policy,
-    label: &str,
-    platform: &dyn Answers,
-    device: &dyn Answers,
-) -> Option<String> {
-    let matches = |selector: &&Selector| selector.matches(label, platform, device);
-    if let Some(why) = policy.is_angle().then(|| angle::drops_device(device)).flatten() {
-        return Some(format!("clamp=angle: {why}"));
+    candidate: &Candidate<'_>,
+    platform: &PlatformView,
+    rank: usize,
+) -> DeviceView {
+    let mut device = DeviceView { label: candidate.label.clone(), rank, ..DeviceView::default() };
+    // So far, only the angle clamp can have hidden the platform.
+    if platform.hidden.is_some() {
+        device.hidden = platform.hidden.clone();
+        device.dropped_by_angle = true;
+    } else if policy.is_angle()
+        && let Some(why) = angle::drops_device(candidate.device)
+    {
+        device.hidden = Some(format!("clamp=angle: {why}"));
+        device.dropped_by_angle = true;
+    } else {
+        device.hidden = setting_that_hides(policy, candidate);
     }
-    if policy.cap().is_some_and(|cap| cap < crate::spec::version::V1_2) && device.is_custom_device() {
+    device
+}
+
+fn setting_that_hides(policy: &Policy, candidate: &Candidate<'_>) -> Option<String> {
+    let device = candidate.device;
+    if policy.cap().is_some_and(|cap| cap < V1_2) && device.is_custom_device() {
         return Some("max-version: custom devices came with OpenCL 1.2".into());
     }
-    if let Some(selector) = policy.hide_devices.iter().find(matches) {
+    if let Some(selector) = policy.hide_devices.iter().find(|selector| candidate.matches(selector)) {
         return Some(format!("hide-devices: it matches `{}`", selector.0));
     }
-    if !policy.devices.is_empty() && policy.devices.iter().find(matches).is_none() {
+    if !policy.devices.is_empty() && !policy.devices.iter().any(|selector| candidate.matches(selector)) {
         return Some("devices: no selector matches it".into());
     }
-    if let Some(minimum) =
-        policy.min_version.filter(|&minimum| device.version(CL_DEVICE_VERSION) < Some(minimum))
+    if let Some(minimum) = policy.min_version
+        && device.version(CL_DEVICE_VERSION) < Some(minimum)
     {
         return Some(format!("min-version: it is below {minimum}"));
     }
-    let has = |name: &str| {
-        aspects(device).contains(&name)
-            || Level::of_device(device)
-                .extensions
-                .iter()
-                .any(|own| Pattern::new_case_insensitive(name).matches(own))
-    };
-    policy.require.iter().find(|name| !has(name)).map(|name| format!("require: it lacks {name}"))
+    let lacking = policy.require.iter().find(|name| !has_aspect_or_extension(device, name))?;
+    Some(format!("require: it lacks {lacking}"))
+}
+
+fn has_aspect_or_extension(device: &dyn Answers, name: &str) -> bool {
+    if aspects(device).contains(&name) {
+        return true;
+    }
+    let pattern = Pattern::new_case_insensitive(name);
+    Level::of_device(device).extensions.iter().any(|extension| pattern.matches(extension))
+}
+
+/// Fills each platform's `shown`, and returns those devices in one order for all platforms.
+fn show_devices<'a>(
+    policy: &Policy,
+    mut order: Vec<Candidate<'a>>,
+    platforms: &mut [PlatformView],
+) -> Vec<Candidate<'a>> {
+    order.retain(|candidate| candidate.view_in(platforms).hidden.is_none());
+    order.sort_by_cached_key(|candidate| {
+        policy.devices.iter().position(|selector| candidate.matches(selector))
+    });
+    if policy.has_profile()
+        && let Some((carrier, others)) = order.split_first()
+    {
+        carrier.view_in(platforms).carries_profile = true;
+        for other in others {
+            other.view_in(platforms).hidden = Some(format!("profile: {} carries it", carrier.label));
+        }
+        order.truncate(1);
+    }
+    for candidate in &order {
+        platforms[candidate.platform_index].shown.push(candidate.device_index);
+    }
+    order
+}
+
+/// Where a setting orders the devices, each platform takes the place of its first one.
+fn shown_platforms(policy: &Policy, platforms: &[PlatformView], order: &[Candidate<'_>]) -> Vec<usize> {
+    let mut shown: Vec<usize> =
+        (0..platforms.len()).filter(|&index| platforms[index].hidden.is_none()).collect();
+    if policy.orders() {
+        shown.sort_by_cached_key(|&index| {
+            order.iter().position(|candidate| candidate.platform_index == index).unwrap_or(order.len())
+        });
+    }
+    shown
 }
 
 fn finish_platform(
@@ -189,65 +145,86 @@ fn finish_platform(
     below_loader: bool,
     messages: &mut Messages,
 ) {
-    platform.overrides_device_list = policy.is_angle()
-        || policy.orders()
-        || policy.has_profile()
-        || platform.shown.len() < platform.devices.len();
-    let drivers_default =
-        input.default.filter(|_| !policy.orders() && platform.shown.len() == platform.devices.len());
-    platform.default =
-        drivers_default.or(platform.shown.first().copied()).filter(|_| platform.overrides_device_list);
-
+    choose_default_device(policy, platform, input);
     let profile = policy.profile_answers();
-    for (d, (device, answers)) in platform.devices.iter_mut().zip(&input.devices).enumerate() {
-        let mut own = Messages::new();
-        let profile = profile.as_ref().filter(|_| device.carries_profile);
-        device.view = device::clamp(*answers, input.answers, policy, profile, &mut own);
-        let stray_default = device.view.over(*answers).int(CL_DEVICE_TYPE).filter(|bits| {
-            bits & CL_DEVICE_TYPE_DEFAULT != 0 && platform.default.is_some_and(|default| default != d)
-        });
-        device.view.changes.extend(
-            stray_default.map(|bits| (CL_DEVICE_TYPE, Ok(Value::Int(bits & !CL_DEVICE_TYPE_DEFAULT)))),
-        );
-        if policy.enforce {
-            device.kernels = kernels::Limits::new(*answers, &device.view, profile);
-            device.kernels.tag_driver_version(*answers, &mut device.view);
-        }
-        match &device.hidden {
-            None => {}
-            // The user asked for the others.
-            Some(why) if why.starts_with("clamp") && platform.hidden.is_none() => {
-                own = vec![(Severity::Warning, format!("dropped by {why}"))]
-            }
-            Some(_) => own.clear(),
-        }
-        let name = || format!("device {} ({})", device.label, answers.label(CL_DEVICE_NAME));
-        messages
-            .extend(own.into_iter().map(|(severity, message)| (severity, format!("{}: {message}", name()))));
-    }
+    clamp_devices(policy, platform, input, profile.as_ref(), messages);
 
-    let carried = profile.as_ref().filter(|_| platform.devices.iter().any(|device| device.carries_profile));
-    let views: Vec<&View> = platform
-        .devices
-        .iter()
-        .filter(|device| carried.is_none() || device.carries_profile)
-        .map(|device| &device.view)
-        .collect();
-    platform.view = platform::clamp(input.answers, &views, policy, carried, below_loader);
+    // A platform with the profile's device follows that device alone.
+    let carrier = platform.devices.iter().find(|device| device.carries_profile);
+    let (views, profile): (Vec<&View>, _) = match carrier {
+        Some(carrier) => (vec![&carrier.view], profile.as_ref()),
+        None => (platform.devices.iter().map(|device| &device.view).collect(), None),
+    };
+    platform.view = platform::clamp(input.answers, &views, policy, profile, below_loader);
+
     if let Some(why) = &platform.hidden {
-        messages.push((
-            Severity::Warning,
-            format!(
-                "platform {} ({}): dropped by {why}",
-                platform.number,
-                input.answers.label(CL_PLATFORM_NAME)
-            ),
-        ));
+        let name = input.answers.label(CL_PLATFORM_NAME);
+        messages
+            .push((Severity::Warning, format!("platform {} ({name}): dropped by {why}", platform.number)));
     } else if platform.shown.is_empty() {
-        platform.hidden = match platform.devices.last().and_then(|device| device.hidden.as_ref()) {
-            Some(why) => Some(format!("its last device is hidden by {why}")),
-            None if policy.hide_empty_platforms => Some("hide-empty-platforms: it has no device".into()),
-            None => policy.has_profile().then(|| "profile: it has no device to carry it".into()),
+        platform.hidden = reason_to_hide_empty(policy, platform);
+    }
+}
+
+fn choose_default_device(policy: &Policy, platform: &mut PlatformView, input: &PlatformInput<'_>) {
+    let changes_list = policy.orders() || platform.shown.len() < platform.devices.len();
+    platform.overrides_device_list = changes_list || policy.is_angle() || policy.has_profile();
+    let first_shown = platform.shown.first().copied();
+    if changes_list {
+        platform.default = first_shown;
+    } else if platform.overrides_device_list {
+        platform.default = input.default.or(first_shown);
+    }
+}
+
+fn clamp_devices(
+    policy: &Policy,
+    platform: &mut PlatformView,
+    input: &PlatformInput<'_>,
+    profile: Option<&Snapshot>,
+    messages: &mut Messages,
+) {
+    for (index, (device, &driver)) in platform.devices.iter_mut().zip(&input.devices).enumerate() {
+        let profile = if device.carries_profile { profile } else { None };
+        let mut clamp_messages = Messages::new();
+        device.view = device::clamp(driver, input.answers, policy, profile, &mut clamp_messages);
+        if platform.default.is_some_and(|default| default != index) {
+            clear_default_bit(&mut device.view, driver);
+        }
+        if policy.enforce {
+            device.kernels = kernels::Limits::new(driver, &device.view, profile);
+            device.kernels.tag_driver_version(driver, &mut device.view);
+        }
+
+        let reported = match &device.hidden {
+            None => clamp_messages,
+            Some(why) if device.dropped_by_angle && platform.hidden.is_none() => {
+                vec![(Severity::Warning, format!("dropped by {why}"))]
+            }
+            // The user asked for it to be hidden, or its platform gets the warning.
+            Some(_) => continue,
         };
+        for (severity, message) in reported {
+            let name = driver.label(CL_DEVICE_NAME);
+            messages.push((severity, format!("device {} ({name}): {message}", device.label)));
+        }
+    }
+}
+
+fn clear_default_bit(view: &mut View, driver: &dyn Answers) {
+    if let Some(bits) = view.over(driver).int(CL_DEVICE_TYPE)
+        && bits & CL_DEVICE_TYPE_DEFAULT != 0
+    {
+        view.changes.insert(CL_DEVICE_TYPE, Ok(Value::Int(bits & !CL_DEVICE_TYPE_DEFAULT)));
+    }
+}
+
+/// For a platform that shows no device.
+fn reason_to_hide_empty(policy: &Policy, platform: &PlatformView) -> Option<String> {
+    match platform.devices.last().and_then(|device| device.hidden.as_ref()) {
+        Some(why) => Some(format!("its last device is hidden by {why}")),
+        None if policy.hide_empty_platforms => Some("hide-empty-platforms: it has no device".into()),
+        None if policy.has_profile() => Some("profile: it has no device to carry it".into()),
+        None => None,
     }
 }

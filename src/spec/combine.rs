@@ -22,43 +22,56 @@ pub fn stricter(query: &Query, own: &Value, other: &Value) -> Value {
         (Combine::Minimum, Value::Ints(a), Value::Ints(b)) => {
             Value::Ints(a.iter().zip(b).map(|(a, b)| *a.min(b)).collect())
         }
-        (Combine::Maximum, Value::Int(a), Value::Int(b)) => {
-            let zero_means_absent = matches!(
-                query.value,
-                CL_DEVICE_IMAGE_PITCH_ALIGNMENT
-                    | CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT
-                    | CL_PLATFORM_HOST_TIMER_RESOLUTION
-            );
-            Value::Int(if zero_means_absent && *a.min(b) == 0 { 0 } else { *a.max(b) })
-        }
+        (Combine::Maximum, Value::Int(a), Value::Int(b)) => Value::Int(higher(query, *a, *b)),
         (Combine::Mask, Value::Int(a), Value::Int(b)) => Value::Int(a & b),
-        (Combine::Common, Value::Ints(a), Value::Ints(b)) => {
-            let common: Vec<u64> = a.iter().copied().filter(|entry| b.contains(entry)).collect();
-            let needs_zero = common.is_empty() && query.value == CL_DEVICE_PARTITION_PROPERTIES;
-            Value::Ints(if needs_zero { vec![0] } else { common })
-        }
-        (Combine::Common, Value::Named(a), Value::Named(b)) => {
-            // These lists repeat one name with several versions.
-            let by_version =
-                matches!(query.value, CL_DEVICE_OPENCL_C_ALL_VERSIONS | CL_DEVICE_ILS_WITH_VERSION);
-            let same = |a: &NameVersion, b: &NameVersion| {
-                a.name == b.name && (!by_version || a.version >> 12 == b.version >> 12)
-            };
-            Value::Named(a.iter().filter(|a| b.iter().any(|b| same(a, b))).cloned().collect())
-        }
-        (Combine::Common, Value::Text(a), Value::Text(b)) => {
-            let separator = if query.value == CL_DEVICE_BUILT_IN_KERNELS { b';' } else { b' ' };
-            let words = |text: &[u8]| -> Vec<Vec<u8>> {
-                let words = text.split(|&byte| byte == separator).map(<[u8]>::trim_ascii);
-                words.filter(|word| !word.is_empty()).map(Vec::from).collect()
-            };
-            let (mut common, theirs) = (words(a), words(b));
-            if common.iter().all(|word| theirs.contains(word)) {
-                return own.clone();
-            }
-            common.retain(|word| theirs.contains(word));
-            Value::Text(common.join(&separator))
-        }
+        (Combine::Common, Value::Ints(a), Value::Ints(b)) => Value::Ints(common_ints(query, a, b)),
+        (Combine::Common, Value::Named(a), Value::Named(b)) => Value::Named(common_named(query, a, b)),
+        (Combine::Common, Value::Text(a), Value::Text(b)) => Value::Text(common_words(query, a, b)),
         _ => own.clone(),
     }
+}
+
+fn higher(query: &Query, own: u64, other: u64) -> u64 {
+    let zero_means_absent = matches!(
+        query.value,
+        CL_DEVICE_IMAGE_PITCH_ALIGNMENT
+            | CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT
+            | CL_PLATFORM_HOST_TIMER_RESOLUTION
+    );
+    if zero_means_absent && own.min(other) == 0 { 0 } else { own.max(other) }
+}
+
+fn common_ints(query: &Query, own: &[u64], other: &[u64]) -> Vec<u64> {
+    let common: Vec<u64> = own.iter().copied().filter(|entry| other.contains(entry)).collect();
+    // A device that cannot be partitioned answers a single 0.
+    if common.is_empty() && query.value == CL_DEVICE_PARTITION_PROPERTIES {
+        return vec![0];
+    }
+    common
+}
+
+fn common_named(query: &Query, own: &[NameVersion], other: &[NameVersion]) -> Vec<NameVersion> {
+    // These lists repeat one name with several versions.
+    let by_version = matches!(query.value, CL_DEVICE_OPENCL_C_ALL_VERSIONS | CL_DEVICE_ILS_WITH_VERSION);
+    let same = |a: &NameVersion, b: &NameVersion| {
+        a.name == b.name && (!by_version || Version::unpack(a.version) == Version::unpack(b.version))
+    };
+    own.iter().filter(|a| other.iter().any(|b| same(a, b))).cloned().collect()
+}
+
+/// If nothing is lost, `own` keeps its exact spelling.
+fn common_words(query: &Query, own: &[u8], other: &[u8]) -> Vec<u8> {
+    let separator = if query.value == CL_DEVICE_BUILT_IN_KERNELS { b';' } else { b' ' };
+    let theirs = words(other, separator);
+    let mut common = words(own, separator);
+    if common.iter().all(|word| theirs.contains(word)) {
+        return own.to_vec();
+    }
+    common.retain(|word| theirs.contains(word));
+    common.join(&separator)
+}
+
+fn words(text: &[u8], separator: u8) -> Vec<&[u8]> {
+    let words = text.split(|&byte| byte == separator).map(<[u8]>::trim_ascii);
+    words.filter(|word| !word.is_empty()).collect()
 }

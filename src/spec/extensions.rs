@@ -36,10 +36,17 @@ pub fn required(version: Version) -> impl Iterator<Item = &'static str> {
         "cl_khr_subgroup_shuffle_relative",
         "cl_khr_suggested_local_work_size",
     ];
-    [(version >= V1_1, FROM_1_1), (version.major == 2, ONLY_2_X), (version >= V3_1, FROM_3_1)]
-        .into_iter()
-        .filter(|(applies, _)| *applies)
-        .flat_map(|(_, names)| names.iter().copied())
+    let mut names = Vec::new();
+    if version >= V1_1 {
+        names.extend_from_slice(FROM_1_1);
+    }
+    if version.major == 2 {
+        names.extend_from_slice(ONLY_2_X);
+    }
+    if version >= V3_1 {
+        names.extend_from_slice(FROM_3_1);
+    }
+    names.into_iter()
 }
 
 /// The lowest core version that `extension` works with. Each entry is a prefix.
@@ -87,10 +94,14 @@ pub fn prerequisites(extension: &str, version: Option<Version>) -> impl Iterator
         (FP64, EMBEDDED_INT64),
         ("cl_khr_int64_", EMBEDDED_INT64),
     ];
-    let cxx_on_2_x = extension == "cl_ext_cxx_for_opencl" && version.is_some_and(|version| version < V3_0);
-    NEEDS
-        .iter()
-        .filter(move |(prefix, _)| extension.starts_with(prefix))
-        .map(|entry| entry.1)
-        .chain(cxx_on_2_x.then_some(EXTENDED_VERSIONING))
+    let mut needed = Vec::new();
+    for &(prefix, name) in NEEDS {
+        if extension.starts_with(prefix) {
+            needed.push(name);
+        }
+    }
+    if extension == "cl_ext_cxx_for_opencl" && version.is_some_and(|version| version < V3_0) {
+        needed.push(EXTENDED_VERSIONING);
+    }
+    needed.into_iter()
 }

@@ -4,7 +4,7 @@
 use super::extensions::*;
 use super::table::*;
 use super::version::*;
-use super::{Answers, Level};
+use super::{Answers, Level, Query, Value};
 
 pub struct Feature {
     /// As `require` and `clguard list` spell it.
@@ -206,6 +206,11 @@ impl Feature {
         FEATURES.iter().find(|feature| feature.name == name)
     }
 
+    /// Its own query, then those that are zeroed without it.
+    pub fn queries(&self) -> impl Iterator<Item = u32> {
+        std::iter::once(self.query).chain(self.zeroed.iter().copied())
+    }
+
     /// Whether `extension` cannot be listed without this feature.
     pub fn owns(&self, extension: &str) -> bool {
         self.extensions
@@ -216,8 +221,8 @@ impl Feature {
     /// What the feature's own query says, if it is answered.
     pub fn reported(&self, device: &dyn Answers) -> Option<bool> {
         Some(match device.value(self.query)? {
-            super::Value::Int(value) => value & self.bits != 0,
-            super::Value::Text(text) => !text.trim_ascii().is_empty(),
+            Value::Int(value) => value & self.bits != 0,
+            Value::Text(text) => !text.trim_ascii().is_empty(),
             _ => return None,
         })
     }
@@ -228,10 +233,10 @@ impl Feature {
         if self.tied {
             return listed;
         }
-        let has_query = super::Query::by_value(self.query).is_some_and(|query| level.permits(query));
-        let reported = if has_query { self.reported(device) } else { None };
-        reported.unwrap_or_else(|| {
-            listed || level.version.is_some_and(|version| self.mandatory.contains(&version))
-        })
+        let has_query = Query::by_value(self.query).is_some_and(|query| level.permits(query));
+        if has_query && let Some(reported) = self.reported(device) {
+            return reported;
+        }
+        listed || level.version.is_some_and(|version| self.mandatory.contains(&version))
     }
 }

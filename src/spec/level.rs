@@ -29,7 +29,9 @@ impl Level {
     /// This level with the extensions of `others` too.
     pub fn joined<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> Self {
         let mut joined = self.clone();
-        others.into_iter().for_each(|other| joined.extensions.extend(other.extensions.iter().cloned()));
+        for other in others {
+            joined.extensions.extend(other.extensions.iter().cloned());
+        }
         joined
     }
 

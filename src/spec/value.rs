@@ -28,6 +28,14 @@ pub fn read_int(bytes: &[u8]) -> u64 {
     if cfg!(target_endian = "little") { bytes.iter().rev().fold(0, push) } else { bytes.iter().fold(0, push) }
 }
 
+fn read_name_version(entry: &[u8]) -> NameVersion {
+    let (version, name) = entry.split_at(4);
+    NameVersion {
+        version: read_int(version) as u32,
+        name: String::from_utf8_lossy(until_nul(name)).into_owned(),
+    }
+}
+
 /// Appends a native integer. A 64-bit profile's limit saturates on a 32-bit host.
 fn write_int(out: &mut Vec<u8>, value: u64, width: usize) {
     match width {
@@ -55,15 +63,9 @@ impl Value {
                 _ => Self::Bytes(bytes.to_vec()),
             },
             Element::Int { width, .. } if whole => Self::Ints(bytes.chunks(width).map(read_int).collect()),
-            Element::NameVersion if whole => Self::Named(
-                bytes
-                    .chunks(ty.element_size())
-                    .map(|entry| NameVersion {
-                        version: read_int(&entry[..4]) as u32,
-                        name: String::from_utf8_lossy(until_nul(&entry[4..])).into_owned(),
-                    })
-                    .collect(),
-            ),
+            Element::NameVersion if whole => {
+                Self::Named(bytes.chunks(ty.element_size()).map(read_name_version).collect())
+            }
             _ => Self::Bytes(bytes.to_vec()),
         }
     }
@@ -73,7 +75,9 @@ impl Value {
         match self {
             Self::Int(value) => write_int(&mut out, *value, ty.element_size()),
             Self::Ints(values) => {
-                values.iter().for_each(|&value| write_int(&mut out, value, ty.element_size()))
+                for &value in values {
+                    write_int(&mut out, value, ty.element_size());
+                }
             }
             Self::Text(text) => out.extend(text.iter().chain(&[0])),
             Self::Named(entries) => {

@@ -57,7 +57,10 @@ pub fn drops_platform(platform: &dyn Answers) -> Option<String> {
     if is_known(CL_PLATFORM_EXTENSIONS) && !Level::of_platform(platform).lists(ICD) {
         return Some(format!("it lacks {ICD}"));
     }
-    platform.label(CL_PLATFORM_NAME).starts_with("ANGLE Platform").then(|| "it is ANGLE itself".into())
+    if platform.label(CL_PLATFORM_NAME).starts_with("ANGLE Platform") {
+        return Some("it is ANGLE itself".into());
+    }
+    None
 }
 
 pub fn drops_device(device: &dyn Answers) -> Option<String> {
@@ -100,8 +103,8 @@ pub fn drops_device(device: &dyn Answers) -> Option<String> {
         return Some(format!("its version \"{}\" does not parse", device.label(CL_DEVICE_VERSION)));
     }
     let sizes = device.ints(CL_DEVICE_MAX_WORK_ITEM_SIZES)?;
-    sizes
-        .get(..3)
-        .is_none_or(|first| first.contains(&0))
-        .then(|| format!("its CL_DEVICE_MAX_WORK_ITEM_SIZES is {sizes:?}"))
+    if sizes.len() < 3 || sizes[..3].contains(&0) {
+        return Some(format!("its CL_DEVICE_MAX_WORK_ITEM_SIZES is {sizes:?}"));
+    }
+    None
 }

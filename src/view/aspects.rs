@@ -11,7 +11,14 @@ pub fn aspect_names() -> impl Iterator<Item = &'static str> {
 /// The aspects that a device has, by its own answers.
 pub fn aspects(device: &dyn Answers) -> Vec<&'static str> {
     let level = Level::of_device(device);
-    let features =
-        FEATURES.iter().filter(|feature| feature.present(device, &level)).map(|feature| feature.name);
-    features.chain(device.has(CL_DEVICE_COMPILER_AVAILABLE).then_some("compiler")).collect()
+    let mut aspects = Vec::new();
+    for feature in FEATURES {
+        if feature.present(device, &level) {
+            aspects.push(feature.name);
+        }
+    }
+    if device.has(CL_DEVICE_COMPILER_AVAILABLE) {
+        aspects.push("compiler");
+    }
+    aspects
 }

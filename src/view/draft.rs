@@ -48,7 +48,8 @@ impl<'a> Draft<'a> {
 
     /// The driver's own answer. It is never asked what its level lacks.
     pub fn hardware(&self, query: u32) -> Option<Answer> {
-        Query::by_value(query).filter(|row| self.real.permits(row)).and_then(|_| self.driver.answer(query))
+        let row = Query::by_value(query)?;
+        if self.real.permits(row) { self.driver.answer(query) } else { None }
     }
 
     /// The hardware alone.
@@ -76,28 +77,27 @@ impl<'a> Draft<'a> {
     /// A profile may narrow one list of a pair. The other then loses the same names.
     pub fn align_lists(&mut self) {
         for (plain, versioned, spell) in LIST_PAIRS {
-            let changed = [plain, versioned].iter().any(|query| self.changes.contains_key(query));
-            let Some((mut words, entries)) = self.words(plain).zip(self.named(versioned)).filter(|_| changed)
-            else {
+            let (Some(mut words), Some(entries)) = (self.words(plain), self.named(versioned)) else {
                 continue;
             };
+            if !self.changes.contains_key(&plain) && !self.changes.contains_key(&versioned) {
+                continue;
+            }
             let count = words.len();
             words.retain(|word| entries.iter().any(|entry| spell(entry) == *word));
             self.retain_named(versioned, |entry| words.contains(&spell(entry)));
             if words.len() < count {
-                self.put(
-                    plain,
-                    Value::text(words.join(if plain == CL_DEVICE_IL_VERSION { " " } else { ";" })),
-                );
+                let separator = if plain == CL_DEVICE_IL_VERSION { " " } else { ";" };
+                self.put(plain, Value::text(words.join(separator)));
             }
         }
     }
 
     /// Replaces the number in a version string. The text after it stays.
     pub fn write_version(&mut self, query: u32, prefix: &str, version: Version) {
-        if let Some((_, rest)) = self.bytes(query).as_deref().and_then(|text| Version::split(text, prefix)) {
-            self.put(query, Value::text([format!("{prefix}{version}").as_bytes(), rest].concat()));
-        }
+        let Some(text) = self.bytes(query) else { return };
+        let Some((_, rest)) = Version::split(&text, prefix) else { return };
+        self.put(query, Value::text([format!("{prefix}{version}").as_bytes(), rest].concat()));
     }
 
     /// Makes a numeric version agree with its string, where the application may ask for it.
@@ -117,43 +117,36 @@ impl<'a> Draft<'a> {
 
     /// Spells `shown` in every query that tells it. Both extension lists come from the one set.
     pub fn write_level(&mut self, queries: &LevelQueries, shown: &Level) {
-        if let Some(version) = shown
-            .version
-            .filter(|_| shown.version != self.real.version || self.changes.contains_key(&queries.version))
+        if let Some(version) = shown.version
+            && (shown.version != self.real.version || self.changes.contains_key(&queries.version))
         {
             self.write_version(queries.version, OPENCL, version);
             self.write_numeric(queries.numeric_version, version, shown);
         }
         let listed = self.words(queries.extensions).unwrap_or_default();
-        let mut left: BTreeSet<&String> = shown.extensions.iter().collect();
-        let names: Vec<&str> = listed
-            .iter()
-            .chain(&shown.extensions)
-            .filter(|name| left.remove(name))
-            .map(String::as_str)
-            .collect();
-        if listed.iter().collect::<BTreeSet<_>>() != shown.extensions.iter().collect() {
+        let names = in_listed_order(&shown.extensions, &listed);
+        if BTreeSet::from_iter(&listed) != BTreeSet::from_iter(&shown.extensions) {
             self.put(queries.extensions, Value::text(names.join(" ")));
         }
-        if !self.is_derivable(queries.versioned_extensions, shown) {
+        if self.is_derivable(queries.versioned_extensions, shown) {
+            self.write_versioned_extensions(queries.versioned_extensions, &names, shown);
+        }
+    }
+
+    /// A name keeps the version that it has, and a new one gets 1.0.
+    fn write_versioned_extensions(&mut self, query: u32, names: &[&str], shown: &Level) {
+        let known = self.named(query);
+        if known.is_some() && shown.extensions == self.real.extensions && !self.changes.contains_key(&query) {
             return;
         }
-        let known = self.named(queries.versioned_extensions);
-        if known.is_none()
-            || shown.extensions != self.real.extensions
-            || self.changes.contains_key(&queries.versioned_extensions)
-        {
-            let version_of = |name: &str| {
-                known
-                    .iter()
-                    .flatten()
-                    .find(|entry| entry.name == name)
-                    .map_or(V1_0.pack(), |entry| entry.version)
-            };
-            let entries =
-                names.iter().map(|&name| NameVersion { name: name.into(), version: version_of(name) });
-            self.put(queries.versioned_extensions, Value::Named(entries.collect()));
+        let known = known.unwrap_or_default();
+        let mut entries = Vec::new();
+        for &name in names {
+            let version =
+                known.iter().find(|entry| entry.name == name).map_or(V1_0.pack(), |entry| entry.version);
+            entries.push(NameVersion { name: name.into(), version });
         }
+        self.put(query, Value::Named(entries));
     }
 
     /// Keeps only the changes that the application can see. `verbatim` answers always can be.
@@ -166,4 +159,17 @@ impl<'a> Draft<'a> {
         changes.extend(verbatim);
         View { real: self.real.clone(), shown, wanted, changes, refuses: true }
     }
+}
+
+/// Each of `names` once: those in `listed` in its order, then the others.
+fn in_listed_order<'a>(names: &'a BTreeSet<String>, listed: &[String]) -> Vec<&'a str> {
+    let mut remaining: BTreeSet<&str> = names.iter().map(String::as_str).collect();
+    let mut ordered = Vec::new();
+    for name in listed {
+        if let Some(name) = remaining.take(name.as_str()) {
+            ordered.push(name);
+        }
+    }
+    ordered.extend(remaining);
+    ordered
 }

@@ -12,7 +12,7 @@ pub fn highest(
     start: &Level,
     target: Version,
     has_host_timer: bool,
-) -> (Version, Vec<String>) {
+) -> (Version, Vec<&'static str>) {
     let lacks = |version: Version| {
         let mut missing = missing_for(version, draft, start, has_host_timer);
         // Where the driver falls short of its own version, that is its fault and not the view's.
@@ -30,7 +30,12 @@ pub fn highest(
     (lower.unwrap_or(V1_0), missing)
 }
 
-fn missing_for(version: Version, device: &Draft<'_>, start: &Level, has_host_timer: bool) -> Vec<String> {
+fn missing_for(
+    version: Version,
+    device: &Draft<'_>,
+    start: &Level,
+    has_host_timer: bool,
+) -> Vec<&'static str> {
     if version.major != 2 && version != V3_1 {
         return Vec::new();
     }
@@ -38,36 +43,48 @@ fn missing_for(version: Version, device: &Draft<'_>, start: &Level, has_host_tim
     let level =
         Level { version: device.real.version.max(start.version), extensions: start.extensions.clone() };
     let has_images = device.has(CL_DEVICE_IMAGE_SUPPORT);
-    let mut missing: Vec<String> = FEATURES
-        .iter()
-        .filter(|feature| {
-            feature.mandatory.contains(&version) && (has_images || !feature.needs.contains(&"images"))
-        })
-        .filter(|feature| !feature.tied && !feature.present(device, &level))
-        .map(|feature| feature.name.into())
-        .collect();
-    if version.major != 2 {
-        return missing;
+    let mut missing = Vec::new();
+    for feature in FEATURES {
+        let is_required =
+            feature.mandatory.contains(&version) && (has_images || !feature.needs.contains(&"images"));
+        if is_required && !feature.tied && !feature.present(device, &level) {
+            missing.push(feature.name);
+        }
     }
-    missing.extend(
-        extensions::required(version)
-            .filter(|name| !device.real.lists(name) && !start.lists(name))
-            .map(String::from),
-    );
-    let from_3_x = level.at_least(V3_0);
-    let has_c_2_0 = device
-        .named(CL_DEVICE_OPENCL_C_ALL_VERSIONS)
-        .is_none_or(|all| all.iter().any(|c| Version::unpack(c.version) == V2_0));
+    if version.major == 2 {
+        missing.extend(
+            extensions::required(version).filter(|name| !device.real.lists(name) && !start.lists(name)),
+        );
+        missing.extend(missing_besides_features(version, device, level.at_least(V3_0), has_host_timer));
+    }
+    missing
+}
+
+/// What a 2.x version requires that is neither a feature nor an extension.
+fn missing_besides_features(
+    version: Version,
+    device: &Draft<'_>,
+    is_3_x: bool,
+    has_host_timer: bool,
+) -> Vec<&'static str> {
     const REPLACEABLE_DEFAULT_QUEUE: u64 = 1 << 1;
-    let replaceable = device
-        .int(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES)
-        .is_none_or(|bits| bits & REPLACEABLE_DEFAULT_QUEUE != 0);
-    let others = [
-        (!has_c_2_0, "OpenCL C 2.0"),
-        (version >= V2_1 && from_3_x && !has_host_timer, "a host timer"),
-        (version >= V2_1 && !replaceable, "a replaceable default queue"),
-        (version == V2_2 && from_3_x, "program constructors, which 3.x dropped"),
-    ];
-    missing.extend(others.into_iter().filter(|(lacking, _)| *lacking).map(|(_, what)| what.into()));
+    let mut missing = Vec::new();
+    if let Some(c_versions) = device.named(CL_DEVICE_OPENCL_C_ALL_VERSIONS)
+        && !c_versions.iter().any(|entry| Version::unpack(entry.version) == V2_0)
+    {
+        missing.push("OpenCL C 2.0");
+    }
+    if version >= V2_1 && is_3_x && !has_host_timer {
+        missing.push("a host timer");
+    }
+    if let Some(capabilities) = device.int(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES)
+        && version >= V2_1
+        && capabilities & REPLACEABLE_DEFAULT_QUEUE == 0
+    {
+        missing.push("a replaceable default queue");
+    }
+    if version == V2_2 && is_3_x {
+        missing.push("program constructors, which 3.x dropped");
+    }
     missing
 }

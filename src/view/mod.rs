@@ -6,6 +6,7 @@ mod angle;
 mod arrangement;
 mod aspects;
 mod candidate;
+mod dependents;
 mod device;
 mod draft;
 mod honest;

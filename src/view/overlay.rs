@@ -5,13 +5,13 @@ use super::{Policy, ProfileMode};
 use crate::spec::combine::stricter;
 use crate::spec::query::Combine;
 use crate::spec::table::{CL_DEVICE_OPENCL_C_VERSION, CL_PLATFORM_NAME};
-use crate::spec::{Answers, Function, Level, Query, Snapshot, Value, text};
+use crate::spec::{Answers, Function, Level, Query, Snapshot, Value, Version, text};
 
 /// A profile's answers for one function.
 pub struct Overlay<'a> {
     policy: &'a Policy,
     pub answers: Snapshot,
-    version: Option<crate::spec::Version>,
+    version: Option<Version>,
     extensions: Option<Vec<String>>,
 }
 
@@ -35,13 +35,11 @@ impl<'a> Overlay<'a> {
 
     /// The profile's level; the hardware's where the profile is silent.
     pub fn level(&self, real: &Level) -> Level {
-        Level {
-            version: self.version.or(real.version),
-            extensions: self
-                .extensions
-                .as_ref()
-                .map_or_else(|| real.extensions.clone(), |names| names.iter().cloned().collect()),
-        }
+        let extensions = match &self.extensions {
+            Some(names) => names.iter().cloned().collect(),
+            None => real.extensions.clone(),
+        };
+        Level { version: self.version.or(real.version), extensions }
     }
 
     /// The level that the clamp starts from.
@@ -70,48 +68,52 @@ impl<'a> Overlay<'a> {
             draft.changes.extend(self.answers.clone());
             return Vec::new();
         }
-        // Applications that know a platform by its name go on to parse its version's text.
-        let names_platform =
-            self.policy.profile_answers().is_some_and(|all| all.contains_key(&CL_PLATFORM_NAME));
-        let has_text = |row: &Query| {
-            let is_c = row.value == CL_DEVICE_OPENCL_C_VERSION;
-            is_c || self.answers.words(row.value).is_some_and(|words| words.len() > 2)
-        };
         let mut excess = Vec::new();
-        for (row, wanted) in self
-            .answers
-            .iter()
-            .filter_map(|(&query, answer)| Some((Query::by_value(query)?, answer.as_ref().ok()?)))
-        {
-            match (row.combine, draft.value(row.value)) {
-                (Combine::Identity, _) => draft.put(row.value, wanted.clone()),
-                // The clamp then sets the number, and keeps the profile's text.
-                (Combine::Clamp, Some(_))
-                    if self.answers.version(row.value).is_some() && (names_platform || has_text(row)) =>
-                {
-                    draft.put(row.value, wanted.clone())
+        for (&query, answer) in &self.answers {
+            let (Some(row), Ok(wanted)) = (Query::by_value(query), answer) else { continue };
+            match (row.combine, draft.value(query)) {
+                (Combine::Identity, _) => draft.put(query, wanted.clone()),
+                // The clamp then sets the number.
+                (Combine::Clamp, Some(_)) if self.supplies_version_text(query) => {
+                    draft.put(query, wanted.clone())
                 }
                 (Combine::Clamp | Combine::Never, _) | (_, None) => {}
                 (_, Some(hardware)) => {
-                    let both = stricter(row, &hardware, wanted);
-                    let covered = if row.combine == Combine::Physical {
-                        hardware == *wanted
-                    } else {
-                        stricter(row, wanted, &hardware) == *wanted
-                    };
-                    if !covered {
+                    if !covers(row, &hardware, wanted) {
                         excess.push(describe_excess(row, wanted, &hardware));
                     }
-                    draft.put(row.value, both);
+                    draft.put(query, stricter(row, &hardware, wanted));
                 }
             }
         }
         excess
     }
+
+    /// Whether `query` is a version string whose text after the number comes from the profile.
+    fn supplies_version_text(&self, query: u32) -> bool {
+        if self.answers.version(query).is_none() {
+            return false;
+        }
+        let has_vendor_text = self.answers.words(query).is_some_and(|words| words.len() > 2);
+        if has_vendor_text || query == CL_DEVICE_OPENCL_C_VERSION {
+            return true;
+        }
+        // Applications that know a platform by its name go on to parse its version's text.
+        self.policy.profile_answers().is_some_and(|all| all.contains_key(&CL_PLATFORM_NAME))
+    }
+}
+
+/// Whether the hardware has all that the profile's answer asks for.
+fn covers(row: &Query, hardware: &Value, wanted: &Value) -> bool {
+    match row.combine {
+        Combine::Physical => hardware == wanted,
+        _ => stricter(row, wanted, hardware) == *wanted,
+    }
 }
 
 fn describe_excess(row: &Query, wanted: &Value, hardware: &Value) -> String {
-    let (wanted, hardware) = (text::render(row.ty, wanted), text::render(row.ty, hardware));
+    let wanted = text::render(row.ty, wanted);
+    let hardware = text::render(row.ty, hardware);
     // Lists and flag names would bury the limits.
     match wanted.len() + hardware.len() {
         0..60 => format!("{} {wanted} (here {hardware})", row.name),

@@ -45,9 +45,12 @@ impl Policy {
 
     /// The profile's answers with those of `set` on top.
     pub fn profile_answers(&self) -> Option<Snapshot> {
-        let base = self.profile.iter().flat_map(|profile| &profile.answers);
-        self.has_profile()
-            .then(|| base.chain(&self.set).map(|(&query, answer)| (query, answer.clone())).collect())
+        if !self.has_profile() {
+            return None;
+        }
+        let mut answers = self.profile.clone().unwrap_or_default().answers;
+        answers.extend(self.set.clone());
+        Some(answers)
     }
 
     fn filters(&self) -> bool {
@@ -74,7 +77,15 @@ impl Policy {
 
     /// The highest version shown, whatever the device or profile.
     pub fn cap(&self) -> Option<Version> {
-        self.max_version.into_iter().chain(self.is_angle().then_some(V1_2)).min()
+        if !self.is_angle() {
+            return self.max_version;
+        }
+        Some(self.max_version.map_or(V1_2, |max| max.min(V1_2)))
+    }
+
+    /// `version`, or the cap if that is lower.
+    pub(super) fn capped(&self, version: Version) -> Version {
+        self.cap().map_or(version, |cap| cap.min(version))
     }
 
     pub fn allows(&self, extension: &str) -> bool {
@@ -103,20 +114,34 @@ impl Policy {
     pub fn describe(&self) -> String {
         let joined =
             |patterns: &[Pattern]| patterns.iter().map(Pattern::to_string).collect::<Vec<_>>().join(",");
-        let mode = if self.profile_mode == ProfileMode::Exact { "exact" } else { "restrict" };
-        let set: Vec<String> = self.set.keys().map(|&query| crate::spec::Query::name_of(query)).collect();
-        let parts = [
-            self.is_angle()
-                .then(|| format!("angle{}", if self.clamp.is_none() { " (the default)" } else { "" })),
-            self.max_version.map(|version| format!("max-version {version}")),
-            (!self.hide_extensions.is_empty())
-                .then(|| format!("hide-extensions {}", joined(&self.hide_extensions))),
-            self.allow_extensions.as_ref().map(|patterns| format!("allow-extensions {}", joined(patterns))),
-            self.profile.as_ref().map(|profile| format!("profile {} in {mode} mode", profile.label())),
-            (!set.is_empty()).then(|| format!("set {}", set.join(","))),
-            (!self.clamps()).then(|| "off".into()),
-            self.enforce.then(|| "enforce".into()),
-        ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+        let mut parts: Vec<String> = Vec::new();
+        if self.is_angle() {
+            parts.push(if self.clamp.is_none() { "angle (the default)" } else { "angle" }.into());
+        }
+        if let Some(version) = self.max_version {
+            parts.push(format!("max-version {version}"));
+        }
+        if !self.hide_extensions.is_empty() {
+            parts.push(format!("hide-extensions {}", joined(&self.hide_extensions)));
+        }
+        if let Some(patterns) = &self.allow_extensions {
+            parts.push(format!("allow-extensions {}", joined(patterns)));
+        }
+        if let Some(profile) = &self.profile {
+            let mode = if self.profile_mode == ProfileMode::Exact { "exact" } else { "restrict" };
+            parts.push(format!("profile {} in {mode} mode", profile.label()));
+        }
+        if !self.set.is_empty() {
+            let names: Vec<String> =
+                self.set.keys().map(|&query| crate::spec::Query::name_of(query)).collect();
+            parts.push(format!("set {}", names.join(",")));
+        }
+        if !self.clamps() {
+            parts.push("off".into());
+        }
+        if self.enforce {
+            parts.push("enforce".into());
+        }
+        parts.join(", ")
     }
 }

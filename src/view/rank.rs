@@ -14,10 +14,10 @@ pub fn key(
     const FOR_GPUS: &[&str] = &["amd", "nvidia", "apple", "intel(r)", "intel gen"];
     const FOR_OTHERS: &[&str] = &["intel", "amd", "portable computing language", "apple"];
     let bits = device.int(CL_DEVICE_TYPE).unwrap_or(0);
-    let by_type = TYPES.iter().take_while(|&&kind| bits & kind == 0).count();
+    let by_type = TYPES.iter().position(|kind| bits & kind != 0).unwrap_or(TYPES.len());
     let name = platform.label(CL_PLATFORM_NAME).to_lowercase();
     let makers = if by_type == 0 { FOR_GPUS } else { FOR_OTHERS };
-    let by_platform = makers.iter().take_while(|maker| !name.contains(*maker)).count();
+    let by_platform = makers.iter().position(|maker| name.contains(maker)).unwrap_or(makers.len());
     (
         by_type,
         by_platform,

@@ -188,8 +188,10 @@ fn clamp_devices(
         let profile = if device.carries_profile { profile } else { None };
         let mut clamp_messages = Messages::new();
         device.view = device::clamp(driver, input.answers, policy, profile, &mut clamp_messages);
-        if platform.default.is_some_and(|default| default != index) {
-            clear_default_bit(&mut device.view, driver);
+        let another_is_default = platform.default.is_some_and(|default| default != index);
+        let types = device.view.over(driver).int(CL_DEVICE_TYPE).unwrap_or(0);
+        if another_is_default && types & CL_DEVICE_TYPE_DEFAULT != 0 {
+            device.view.changes.insert(CL_DEVICE_TYPE, Ok(Value::Int(types & !CL_DEVICE_TYPE_DEFAULT)));
         }
         if policy.enforce {
             device.kernels = kernels::Limits::new(driver, &device.view, profile);
@@ -208,14 +210,6 @@ fn clamp_devices(
             let name = driver.label(CL_DEVICE_NAME);
             messages.push((severity, format!("device {} ({name}): {message}", device.label)));
         }
-    }
-}
-
-fn clear_default_bit(view: &mut View, driver: &dyn Answers) {
-    if let Some(bits) = view.over(driver).int(CL_DEVICE_TYPE)
-        && bits & CL_DEVICE_TYPE_DEFAULT != 0
-    {
-        view.changes.insert(CL_DEVICE_TYPE, Ok(Value::Int(bits & !CL_DEVICE_TYPE_DEFAULT)));
     }
 }
 

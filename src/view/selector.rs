@@ -21,21 +21,26 @@ impl Selector {
     }
 
     pub fn matches(&self, label: &str, platform: &dyn Answers, device: &dyn Answers) -> bool {
-        let is_label =
-            self.0.split_once(':').is_some_and(|(p, d)| p.parse::<u32>().and(d.parse::<u32>()).is_ok());
-        match TYPE_NAMES.iter().find(|(name, _)| *name == self.0) {
-            Some((_, bit)) => device.int(CL_DEVICE_TYPE).is_some_and(|bits| bits & bit != 0),
-            None if is_label => self.0 == label,
-            // A larger number, such as 1080, is part of a name.
-            None if self.0.parse::<u8>().is_ok_and(|number| number < 16) => {
-                label.split(':').next() == Some(&self.0)
-            }
-            // The short name that people use: pocl, nv, mesa.
-            None if platform.label(CL_PLATFORM_ICD_SUFFIX_KHR).eq_ignore_ascii_case(&self.0) => true,
-            None => [device.label(CL_DEVICE_NAME), platform.label(CL_PLATFORM_NAME)]
-                .iter()
-                .any(|name| name.to_lowercase().contains(&self.0)),
+        let text = self.0.as_str();
+        if let Some((_, bit)) = TYPE_NAMES.iter().find(|(name, _)| *name == text) {
+            return device.int(CL_DEVICE_TYPE).is_some_and(|bits| bits & bit != 0);
         }
+        if let Some((p, d)) = text.split_once(':')
+            && p.parse::<u32>().is_ok()
+            && d.parse::<u32>().is_ok()
+        {
+            return text == label;
+        }
+        // A platform's number. A larger one, such as 1080, is part of a name.
+        if text.parse::<u8>().is_ok_and(|number| number < 16) {
+            return label.split(':').next() == Some(text);
+        }
+        // The short name that people use: pocl, nv, mesa.
+        if platform.label(CL_PLATFORM_ICD_SUFFIX_KHR).eq_ignore_ascii_case(text) {
+            return true;
+        }
+        let names = [device.label(CL_DEVICE_NAME), platform.label(CL_PLATFORM_NAME)];
+        names.iter().any(|name| name.to_lowercase().contains(text))
     }
 }
 

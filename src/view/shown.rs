@@ -26,10 +26,14 @@ impl View {
 
     /// Stored answers as the application gets them, less the queries that it is refused.
     pub fn apply(&self, driver: &Snapshot) -> Snapshot {
-        let is_kept =
-            |query: u32| !self.refuses || Query::by_value(query).is_none_or(|row| self.shown.permits(row));
-        let kept = driver.iter().filter(|(query, _)| is_kept(**query));
-        kept.chain(&self.changes).map(|(&query, answer)| (query, answer.clone())).collect()
+        let mut answers = driver.clone();
+        answers.retain(|&query, _| !self.refuses_query(query));
+        answers.extend(self.changes.clone());
+        answers
+    }
+
+    fn refuses_query(&self, query: u32) -> bool {
+        self.refuses && Query::by_value(query).is_some_and(|row| !self.shown.permits(row))
     }
 }
 
@@ -41,11 +45,9 @@ pub struct Shown<'a> {
 
 impl Answers for Shown<'_> {
     fn answer(&self, query: u32) -> Option<Answer> {
-        let refused =
-            self.view.refuses && Query::by_value(query).is_some_and(|row| !self.view.shown.permits(row));
         match self.view.changes.get(&query) {
             Some(changed) => Some(changed.clone()),
-            None if refused => Some(Err(Status::INVALID_VALUE)),
+            None if self.view.refuses_query(query) => Some(Err(Status::INVALID_VALUE)),
             None => self.driver.answer(query),
         }
     }

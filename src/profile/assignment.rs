@@ -18,11 +18,14 @@ fn unquoted(value: &str) -> &str {
 }
 
 fn answer(row: &Query, typed: &str) -> Result<Answer, String> {
-    match typed.split_once(':') {
-        Some((tag, status)) if tag.eq_ignore_ascii_case("error") => keys::typed_error(status).map(Err),
-        _ => Ok(Ok(match keys::typed_value(row, typed)? {
-            Value::Text(text) if text == typed.as_bytes() => keys::trimmed_string(row.value, typed),
-            value => value,
-        })),
+    if let Some((tag, status)) = typed.split_once(':')
+        && tag.eq_ignore_ascii_case("error")
+    {
+        return keys::typed_error(status).map(Err);
     }
+    let value = match keys::typed_value(row, typed)? {
+        Value::Text(text) if text == typed.as_bytes() => keys::trimmed_string(row.value, typed),
+        value => value,
+    };
+    Ok(Ok(value))
 }

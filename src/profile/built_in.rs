@@ -1,7 +1,7 @@
 //! The least device that each version of the specification allows.
 
 use super::{Profile, keys};
-use crate::spec::features::FEATURES;
+use crate::spec::features::{FEATURES, Feature};
 use crate::spec::table::*;
 use crate::spec::version::*;
 use crate::spec::{Level, NameVersion, Query, Value, extensions, minimums};
@@ -34,13 +34,23 @@ fn minimum(version: Version, embedded: bool) -> Profile {
         version: Some(version),
         extensions: extensions::required(version).map(String::from).collect(),
     };
-    let optional = FEATURES.iter().flat_map(|feature| feature.zeroed.iter().chain([&feature.query]));
-    let absent =
-        optional.chain(&ALSO_ABSENT).filter_map(|&key| Some((key, keys::nothing(Query::by_value(key)?))));
     // Later entries replace earlier ones: some atomic capabilities are mandatory.
-    let values = absent.chain(numbers(version, embedded)).chain(descriptions(version, embedded));
-    let exists = |key: u32| Query::by_value(key).is_some_and(|row| level.requires(row));
-    Profile { answers: values.filter(|(key, _)| exists(*key)).map(|(key, value)| (key, Ok(value))).collect() }
+    let mut values = absent_features();
+    values.extend(numbers(version, embedded));
+    values.extend(descriptions(version, embedded));
+    let mut profile = Profile::default();
+    for (key, value) in values {
+        if Query::by_value(key).is_some_and(|row| level.requires(row)) {
+            profile.answers.insert(key, Ok(value));
+        }
+    }
+    profile
+}
+
+/// The answers of a device that has nothing optional.
+fn absent_features() -> Vec<(u32, Value)> {
+    let optional = FEATURES.iter().flat_map(Feature::queries).chain(ALSO_ABSENT);
+    optional.filter_map(Query::by_value).map(|row| (row.value, keys::absent_value(row))).collect()
 }
 
 fn numbers(version: Version, embedded: bool) -> impl Iterator<Item = (u32, Value)> {

@@ -46,23 +46,7 @@ type Entry = (String, String);
 
 /// Empty if nothing differs.
 pub fn diff(a: &Profile, b: &Profile) -> String {
-    let mut sections = BTreeMap::<Section, Vec<Entry>>::new();
-    let mut add = |section, entries: Vec<Entry>| sections.entry(section).or_default().extend(entries);
-    add(Section::Extensions, extensions(DEVICE_LISTS, "", &a.answers, &b.answers));
-    add(Section::Extensions, extensions(PLATFORM_LISTS, " (platform)", &a.answers, &b.answers));
-    add(Section::Features, features(&a.answers, &b.answers));
-    for row in keys::all() {
-        match (a.answers.get(&row.value), b.answers.get(&row.value)) {
-            (Some(Ok(Value::Text(_))), Some(Ok(Value::Text(_))))
-            | (Some(Ok(Value::Named(_))), Some(Ok(Value::Named(_))))
-                if is_extension_list(row) => {}
-            (Some(a), Some(b)) => add(Section::of(row), changes(row, a, b)),
-            (Some(a), None) => add(Section::OnlyInA, vec![(row.name.into(), summary(row, a))]),
-            (None, Some(b)) => add(Section::OnlyInB, vec![(row.name.into(), summary(row, b))]),
-            (None, None) => {}
-        }
-    }
-    sections.retain(|_, entries| !entries.is_empty());
+    let sections = differences(&a.answers, &b.answers);
     if sections.is_empty() {
         return String::new();
     }
@@ -78,6 +62,28 @@ pub fn diff(a: &Profile, b: &Profile) -> String {
     out
 }
 
+/// No section is empty.
+fn differences(a: &Snapshot, b: &Snapshot) -> BTreeMap<Section, Vec<Entry>> {
+    let mut sections = BTreeMap::<Section, Vec<Entry>>::new();
+    let mut add = |section, entries: Vec<Entry>| sections.entry(section).or_default().extend(entries);
+    add(Section::Extensions, extensions(DEVICE_LISTS, "", a, b));
+    add(Section::Extensions, extensions(PLATFORM_LISTS, " (platform)", a, b));
+    add(Section::Features, features(a, b));
+    for row in keys::all() {
+        match (a.get(&row.value), b.get(&row.value)) {
+            (Some(Ok(Value::Text(_))), Some(Ok(Value::Text(_))))
+            | (Some(Ok(Value::Named(_))), Some(Ok(Value::Named(_))))
+                if is_extension_list(row) => {}
+            (Some(a), Some(b)) => add(Section::of(row), changes(row, a, b)),
+            (Some(a), None) => add(Section::OnlyInA, vec![(row.name.into(), summary(row, a))]),
+            (None, Some(b)) => add(Section::OnlyInB, vec![(row.name.into(), summary(row, b))]),
+            (None, None) => {}
+        }
+    }
+    sections.retain(|_, entries| !entries.is_empty());
+    sections
+}
+
 fn is_extension_list(row: &Query) -> bool {
     [DEVICE_LISTS, PLATFORM_LISTS].iter().any(|lists| [lists.string, lists.versioned].contains(&row.value))
 }
@@ -88,36 +94,45 @@ fn extensions(lists: ExtensionLists, owner: &str, a: &Snapshot, b: &Snapshot) ->
         let entries = answers.named(lists.versioned).into_iter().flatten();
         entries.map(|entry| (entry.name, text::render_int(Style::Version, entry.version.into()))).collect()
     };
+    let mut entries = Vec::new();
+    for (side, name) in one_sided(&in_a, &in_b) {
+        entries.push((format!("{side}{owner}"), name.clone()));
+    }
     let versions_in_b = versions(b);
-    let revised = versions(a).into_iter().filter_map(|(name, old)| {
-        let new = versions_in_b.get(&name).filter(|new| **new != old)?;
-        Some((format!("version{owner}"), format!("{name} {old} -> {new}")))
-    });
-    one_sided(&in_a, &in_b)
-        .map(|(side, name)| (format!("{side}{owner}"), name.clone()))
-        .chain(revised)
-        .collect()
+    for (name, old) in versions(a) {
+        if let Some(new) = versions_in_b.get(&name)
+            && *new != old
+        {
+            entries.push((format!("version{owner}"), format!("{name} {old} -> {new}")));
+        }
+    }
+    entries
 }
 
 fn features(a: &Snapshot, b: &Snapshot) -> Vec<Entry> {
-    let changes = FEATURES.iter().filter_map(|feature| {
-        match (facts::has_feature(a, feature)?, facts::has_feature(b, feature)?) {
-            (true, false) => Some((feature.name.into(), "yes -> no".into())),
-            (false, true) => Some((feature.name.into(), "no -> yes".into())),
-            _ => None,
-        }
-    });
-    changes.collect()
+    let mut entries = Vec::new();
+    for feature in FEATURES {
+        let change = match (facts::has_feature(a, feature), facts::has_feature(b, feature)) {
+            (Some(true), Some(false)) => "yes -> no",
+            (Some(false), Some(true)) => "no -> yes",
+            _ => continue,
+        };
+        entries.push((feature.name.into(), change.into()));
+    }
+    entries
 }
 
 fn changes(row: &Query, a: &Answer, b: &Answer) -> Vec<Entry> {
-    if let (Some(in_a), Some(in_b), Section::Features) = (members(row, a), members(row, b), Section::of(row))
+    if Section::of(row) == Section::Features
+        && let Some(in_a) = members(row, a)
+        && let Some(in_b) = members(row, b)
     {
         return one_sided(&in_a, &in_b)
             .map(|(side, name)| (row.name.into(), format!("{side}: {name}")))
             .collect();
     }
-    let (old, new) = (shown(row, a), shown(row, b));
+    let old = shown(row, a);
+    let new = shown(row, b);
     if old == new { Vec::new() } else { vec![(row.name.into(), format!("{old} -> {new}"))] }
 }
 

@@ -19,8 +19,11 @@ pub const PLATFORM_LISTS: ExtensionLists =
 
 impl ExtensionLists {
     pub fn names(self, answers: &Snapshot) -> Option<BTreeSet<String>> {
-        let versioned = || Some(answers.named(self.versioned)?.into_iter().map(|entry| entry.name).collect());
-        answers.words(self.string).map(BTreeSet::from_iter).or_else(versioned)
+        if let Some(names) = answers.words(self.string) {
+            return Some(names.into_iter().collect());
+        }
+        let entries = answers.named(self.versioned)?;
+        Some(entries.into_iter().map(|entry| entry.name).collect())
     }
 }
 
@@ -34,5 +37,6 @@ pub fn has_feature(answers: &Snapshot, feature: &Feature) -> Option<bool> {
     }
     let has_query = Query::by_value(feature.query).is_some_and(|row| level.permits(row));
     let present = feature.present(answers, &level);
-    (present || feature.tied || !has_query || feature.reported(answers).is_some()).then_some(present)
+    let is_known = present || feature.tied || !has_query || feature.reported(answers).is_some();
+    is_known.then_some(present)
 }

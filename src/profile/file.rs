@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 const LARGEST_MIB: u64 = 4;
 /// How long the writer of a pipe may take. `clinfo` compiles a kernel for each device.
-const PATIENCE: Duration = Duration::from_secs(10);
+const PIPE_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub fn read_text(path: &Path) -> io::Result<String> {
     let bytes = read_bytes(open(path)?)?;
@@ -29,13 +29,15 @@ fn open(path: &Path) -> io::Result<File> {
 }
 
 fn read_bytes(file: File) -> io::Result<Vec<u8>> {
-    let (mut limited, mut bytes, start) = (file.take((LARGEST_MIB << 20) + 1), Vec::new(), Instant::now());
+    let start = Instant::now();
+    let mut limited = file.take((LARGEST_MIB << 20) + 1);
+    let mut bytes = Vec::new();
     while let Err(error) = limited.read_to_end(&mut bytes) {
         if error.kind() != ErrorKind::WouldBlock {
             return Err(error);
         }
-        if start.elapsed() > PATIENCE {
-            let seconds = PATIENCE.as_secs();
+        if start.elapsed() > PIPE_TIMEOUT {
+            let seconds = PIPE_TIMEOUT.as_secs();
             return Err(io::Error::other(format!(
                 "it did not end within {seconds} s; save it to a file first"
             )));

@@ -22,10 +22,12 @@ const VERSIONS: [(u32, u32); 3] = [
 pub fn intersect(profiles: &[Profile]) -> (Profile, Vec<String>) {
     let members: Vec<&Snapshot> = profiles.iter().map(|profile| &profile.answers).collect();
     let mut common = Common { members: &members, answers: Snapshot::new(), notices: Vec::new() };
-    keys::all().for_each(|row| common.add(row));
+    for row in keys::all() {
+        common.add(row);
+    }
     common.intersect_extensions(PLATFORM_LISTS);
     common.intersect_extensions(DEVICE_LISTS);
-    common.settle_versions();
+    common.reconcile_versions();
     common.remove_features();
     common.remove_unavailable_queries();
     (Profile { answers: common.answers }, common.notices)
@@ -44,7 +46,7 @@ impl Common<'_> {
         let agreed = stated.iter().all(|&answer| answer == first);
         let answer = match row.combine {
             _ if agreed && stated.len() == self.members.len() => Some(first.clone()),
-            Combine::Identity => self.neutral(row).map(Ok),
+            Combine::Identity => self.replacement_identity(row).map(Ok),
             Combine::Physical if agreed => Some(first.clone()),
             Combine::Physical => {
                 self.notices.push(format!("the devices differ in {}, so the result leaves it out", row.name));
@@ -52,11 +54,13 @@ impl Common<'_> {
             }
             _ => strictest(row, &stated),
         };
-        self.answers.extend(answer.map(|answer| (row.value, answer)));
+        if let Some(answer) = answer {
+            self.answers.insert(row.value, answer);
+        }
     }
 
     /// What stands for an identity that the members do not share.
-    fn neutral(&self, row: &Query) -> Option<Value> {
+    fn replacement_identity(&self, row: &Query) -> Option<Value> {
         let embedded = || self.members.iter().any(|member| member.label(row.value) == "EMBEDDED_PROFILE");
         match row.value {
             CL_DEVICE_NAME => Some(Value::text(format!("Intersection of {} devices", self.members.len()))),
@@ -90,7 +94,7 @@ impl Common<'_> {
         }
     }
 
-    fn settle_versions(&mut self) {
+    fn reconcile_versions(&mut self) {
         if let Some(lowest) = self.answers.version(CL_DEVICE_VERSION) {
             let version = self.shared_version(lowest);
             if version < lowest {
@@ -143,10 +147,10 @@ impl Common<'_> {
     }
 
     fn remove(&mut self, feature: &Feature) {
-        for row in feature.zeroed.iter().chain([&feature.query]).filter_map(|&key| Query::by_value(key)) {
+        for row in feature.queries().filter_map(Query::by_value) {
             match self.answers.get_mut(&row.value) {
                 Some(Ok(Value::Int(bits))) if row.value == feature.query => *bits &= !feature.bits,
-                Some(Ok(value)) => *value = keys::nothing(row),
+                Some(Ok(value)) => *value = keys::absent_value(row),
                 _ => {}
             }
         }
@@ -181,15 +185,11 @@ fn strictest(row: &Query, stated: &[&Answer]) -> Option<Answer> {
     // A list keeps the order of the first value, so that must not be the caller's choice.
     values.sort_by_cached_key(|value| (matches!(value, Value::Bytes(_)), value.encode(row.ty)));
     let Some((&first, rest)) = values.split_first() else {
-        return stated
-            .iter()
-            .filter_map(|answer| answer.as_ref().err())
-            .max_by_key(|status| status.0)
-            .copied()
-            .map(Err);
+        let errors = stated.iter().filter_map(|answer| answer.as_ref().err());
+        return Some(Err(*errors.max_by_key(|status| status.0)?));
     };
     if values.len() < stated.len() && matches!(row.combine, Combine::Mask | Combine::Common) {
-        return Some(Ok(keys::nothing(row)));
+        return Some(Ok(keys::absent_value(row)));
     }
     Some(Ok(rest.iter().fold(first.clone(), |own, other| stricter(row, own, other))))
 }
@@ -214,8 +214,11 @@ fn common_entries(row: &Query, own: &[NameVersion], other: &[NameVersion]) -> Ve
     let key =
         |entry: &NameVersion| (entry.name.clone(), repeats_names.then(|| Version::unpack(entry.version)));
     let theirs: BTreeMap<_, _> = other.iter().map(|entry| (key(entry), entry.version)).collect();
-    let lower = |entry: &NameVersion| {
-        Some(NameVersion { name: entry.name.clone(), version: entry.version.min(*theirs.get(&key(entry))?) })
-    };
-    own.iter().filter_map(lower).collect()
+    let mut common = Vec::new();
+    for entry in own {
+        if let Some(&version) = theirs.get(&key(entry)) {
+            common.push(NameVersion { name: entry.name.clone(), version: entry.version.min(version) });
+        }
+    }
+    common
 }

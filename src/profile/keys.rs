@@ -61,15 +61,18 @@ pub fn trimmed_string(key: u32, string: &str) -> Value {
 
 /// A value as a person types it, where `1.2` will do for a version string.
 pub fn typed_value(row: &Query, typed: &str) -> Result<Value, String> {
-    match (version_prefix(row.value), typed.parse()) {
-        (Some(_), Ok(version)) => Ok(version_string(row.value, version)),
-        _ => match text::parse(row.ty, typed).map_err(|cause| excerpt(&cause))? {
-            Value::Int(number) if row.ty.style().is_some_and(|style| !style.admits(number)) => {
-                Err(format!("{number} is not a value of {}", row.ty.c_name))
-            }
-            value => Ok(value),
-        },
+    if version_prefix(row.value).is_some()
+        && let Ok(version) = typed.parse()
+    {
+        return Ok(version_string(row.value, version));
     }
+    let value = text::parse(row.ty, typed).map_err(|cause| excerpt(&cause))?;
+    if let Value::Int(number) = value
+        && row.ty.style().is_some_and(|style| !style.admits(number))
+    {
+        return Err(format!("{number} is not a value of {}", row.ty.c_name));
+    }
+    Ok(value)
 }
 
 pub fn typed_error(typed: &str) -> Result<Status, String> {
@@ -79,7 +82,7 @@ pub fn typed_error(typed: &str) -> Result<Status, String> {
 }
 
 /// The answer of a device that lacks whatever the row describes.
-pub fn nothing(row: &Query) -> Value {
+pub fn absent_value(row: &Query) -> Value {
     match row.ty.element {
         Element::Int { .. } if row.ty.count == Some(1) => Value::Int(0),
         Element::Int { .. } if row.value == CL_DEVICE_PARTITION_PROPERTIES => Value::Ints(vec![0]),

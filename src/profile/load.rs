@@ -11,15 +11,17 @@ pub fn read(name: &Path) -> Result<Source, Error> {
         return Ok(Source::of(profile));
     }
     let file = excerpt(&name.to_string_lossy());
-    let text = file::read_text(name).map_err(|error| match error.kind() {
-        ErrorKind::NotFound => {
-            let (names, hint) =
-                (built_in::BUILT_IN_NAMES, text::did_you_mean(&file, built_in::BUILT_IN_NAMES));
-            format!("no such file, and not a built-in profile ({}){hint}", names.join(", "))
-        }
-        _ => error.to_string(),
-    });
-    text.and_then(|text| parse(&text)).map_err(|cause| Error::Unreadable { file, cause })
+    let source = match file::read_text(name) {
+        Ok(text) => parse(&text),
+        Err(error) if error.kind() == ErrorKind::NotFound => Err(not_found(&file)),
+        Err(error) => Err(error.to_string()),
+    };
+    source.map_err(|cause| Error::Unreadable { file, cause })
+}
+
+fn not_found(file: &str) -> String {
+    let hint = text::did_you_mean(file, built_in::BUILT_IN_NAMES);
+    format!("no such file, and not a built-in profile ({}){hint}", built_in::BUILT_IN_NAMES.join(", "))
 }
 
 pub(super) fn parse(text: &str) -> Result<Source, String> {
@@ -36,18 +38,24 @@ pub(super) fn parse(text: &str) -> Result<Source, String> {
     if let Some(refusal) = dump::not_clinfo(text) {
         return Err(refusal);
     }
-    match blocks.iter().find(|lines| format::resembles_profile(lines)) {
-        Some(lines) => profile(lines),
-        None if blocks.is_empty() => Err("it is empty, so it holds no device".into()),
-        None if text.contains('\0') => Err("it is binary, or in an encoding that clguard does not read; \
-             save it as UTF-8, or as UTF-16 with a byte-order mark"
-            .into()),
-        None if text.contains("Device Name ") || text.contains("CL_DEVICE_NAME ") => {
-            Err("it holds no device that can be read: the gaps between clinfo's columns are lost, or each line has a \
-                 prefix. Ask for the output in a code fence, or as a file".into())
-        }
-        None => Err("it holds no device: it is not a clguard profile, and not `clinfo` output. \
-             Ask for the whole output of `clinfo --raw`"
-            .into()),
+    if let Some(lines) = blocks.iter().find(|lines| format::resembles_profile(lines)) {
+        return profile(lines);
+    }
+    if blocks.is_empty() {
+        return Err("it is empty, so it holds no device".into());
+    }
+    Err(why_unrecognised(text).into())
+}
+
+fn why_unrecognised(text: &str) -> &'static str {
+    if text.contains('\0') {
+        "it is binary, or in an encoding that clguard does not read; \
+         save it as UTF-8, or as UTF-16 with a byte-order mark"
+    } else if text.contains("Device Name ") || text.contains("CL_DEVICE_NAME ") {
+        "it holds no device that can be read: the gaps between clinfo's columns are lost, or each line has a \
+         prefix. Ask for the output in a code fence, or as a file"
+    } else {
+        "it holds no device: it is not a clguard profile, and not `clinfo` output. \
+         Ask for the whole output of `clinfo --raw`"
     }
 }

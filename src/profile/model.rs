@@ -38,7 +38,8 @@ impl Profile {
 
     /// `device name (platform name)`, safe to print.
     pub fn label(&self) -> String {
-        let (device, platform) = (self.answers.label(CL_DEVICE_NAME), self.answers.label(CL_PLATFORM_NAME));
+        let device = self.answers.label(CL_DEVICE_NAME);
+        let platform = self.answers.label(CL_PLATFORM_NAME);
         let device = if device.is_empty() { "unnamed device" } else { &device };
         text::escaped(&if platform.is_empty() { device.into() } else { format!("{device} ({platform})") })
     }

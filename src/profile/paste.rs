@@ -21,15 +21,15 @@ pub fn raw_lines(text: &str) -> impl Iterator<Item = &str> {
 
 /// The lines between fences. A text without fences is one block.
 pub fn blocks(text: &str) -> Vec<Vec<Line<'_>>> {
-    let (mut blocks, mut block) = (Vec::new(), Vec::new());
-    let mut close = |block: &mut Vec<_>| blocks.extend((!block.is_empty()).then(|| std::mem::take(block)));
+    let mut blocks = Vec::new();
+    let mut block = Vec::new();
     for (line, number) in raw_lines(text).zip(1..) {
         let quoted = without_timestamp(line);
         let unquoted = quoted.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
         let depth = quoted[..quoted.len() - unquoted.len()].matches('>').count();
         let mut text = unquoted.trim_end();
         if FENCES.iter().any(|fence| text.starts_with(fence)) {
-            close(&mut block);
+            blocks.push(std::mem::take(&mut block));
             // One word names a language. More is the first line, posted next to the fence.
             let rest = text.trim_start_matches(['`', '~']).trim_start();
             text = if rest.contains(char::is_whitespace) { rest } else { "" };
@@ -42,10 +42,11 @@ pub fn blocks(text: &str) -> Vec<Vec<Line<'_>>> {
             block.push(Line { number, text, depth, ended: closes || line.ends_with(['\n', '\r']) });
         }
         if closes {
-            close(&mut block);
+            blocks.push(std::mem::take(&mut block));
         }
     }
-    close(&mut block);
+    blocks.push(block);
+    blocks.retain(|block| !block.is_empty());
     blocks
 }
 
@@ -53,7 +54,10 @@ pub fn blocks(text: &str) -> Vec<Vec<Line<'_>>> {
 fn without_timestamp(line: &str) -> &str {
     let rest = line.trim_start_matches(|c: char| c.is_ascii_digit() || "-:.T".contains(c));
     let stamp = &line.as_bytes()[..line.len() - rest.len()];
-    rest.strip_prefix('Z').filter(|_| stamp.get(10) == Some(&b'T')).unwrap_or(line)
+    match rest.strip_prefix('Z') {
+        Some(text) if stamp.get(10) == Some(&b'T') => text,
+        _ => line,
+    }
 }
 
 /// The lines as one text, for a parser that wants it whole.
@@ -64,11 +68,13 @@ pub fn joined(lines: &[Line]) -> String {
 /// The file's line that holds byte `offset` of the [`joined`] text.
 pub fn line_at(lines: &[Line], offset: usize) -> usize {
     let mut end = 0;
-    let holder = lines.iter().find(|line| {
+    for line in lines {
         end += line.text.len() + 1;
-        offset < end
-    });
-    holder.or(lines.last()).map_or(1, |line| line.number)
+        if offset < end {
+            return line.number;
+        }
+    }
+    lines.last().map_or(1, |line| line.number)
 }
 
 /// What is wrong with the [`joined`] text, by the file's own line.

@@ -66,19 +66,24 @@ impl Source {
     }
 
     fn selects(&self, wanted: &str, index: usize) -> bool {
-        let position = wanted.split_once(':').and_then(|(p, d)| Some((p.parse().ok()?, d.parse().ok()?)));
-        let type_name = format!("CL_DEVICE_TYPE_{}", wanted.to_uppercase());
-        let device_type = names::DEVICE_TYPES.iter().find(|(_, name)| *name == type_name);
-        match (wanted.parse::<usize>(), position, device_type) {
-            // A number past any index, such as 1650, is part of a name.
-            (Ok(number), ..) if number < MAX_DEVICES => number == index,
-            (_, Some(position), _) => self.positions.get(index) == Some(&position),
-            (.., Some((bit, _))) => {
-                let bits = self.devices.get(index).and_then(|device| device.answers.int(CL_DEVICE_TYPE));
-                bits.is_some_and(|bits| bits & bit != 0)
-            }
-            _ => [CL_DEVICE_NAME, CL_PLATFORM_NAME].iter().any(|&key| self.name(index, key).contains(wanted)),
+        // A number past any index, such as 1650, is part of a name.
+        if let Ok(number) = wanted.parse::<usize>()
+            && number < MAX_DEVICES
+        {
+            return number == index;
         }
+        if let Some((platform, device)) = wanted.split_once(':')
+            && let (Ok(platform), Ok(device)) = (platform.parse(), device.parse())
+        {
+            return self.positions.get(index) == Some(&(platform, device));
+        }
+        let type_name = format!("CL_DEVICE_TYPE_{}", wanted.to_uppercase());
+        if let Some((bit, _)) = names::DEVICE_TYPES.iter().find(|(_, name)| *name == type_name) {
+            let bits = self.devices.get(index).and_then(|device| device.answers.int(CL_DEVICE_TYPE));
+            return bits.is_some_and(|bits| bits & bit != 0);
+        }
+        self.name(index, CL_DEVICE_NAME).contains(wanted)
+            || self.name(index, CL_PLATFORM_NAME).contains(wanted)
     }
 
     fn name(&self, index: usize, key: u32) -> String {

@@ -35,11 +35,12 @@ pub fn leave_out(dump: &mut Dump, text: &str) {
     let mut lost = BTreeSet::new();
     for section in sections_mut(dump) {
         // A paste that lost its indentation has no straight edge, but a list may still show its cut.
-        let cut_lists: Vec<u32> = EXTENSION_LISTS
-            .iter()
-            .filter(|(list, _)| is_wide(section, *list, &lines) && ends_within_a_name(section, *list))
-            .map(|(list, _)| *list)
-            .collect();
+        let mut cut_lists = Vec::new();
+        for (list, _) in EXTENSION_LISTS {
+            if is_wide(section, list, &lines) && ends_within_a_name(section, list) {
+                cut_lists.push(list);
+            }
+        }
         for (key, line) in &section.lines {
             if cut_lists.contains(key) || edge.as_ref().is_some_and(|edge| edge.lines.contains_key(line)) {
                 section.answers.remove(key);
@@ -76,11 +77,16 @@ fn sections_mut(dump: &mut Dump) -> impl Iterator<Item = &mut Section> {
 
 impl<'a> Edge<'a> {
     fn find(dump: &Dump, lines: &[&'a str], measure: fn(&str) -> usize) -> Self {
-        let own = || dump.understood.iter().filter_map(|&number| Some((number, *lines.get(number - 1)?)));
-        let width = own().map(|(_, line)| measure(line)).max().unwrap_or(0);
+        let mut at_edge = BTreeMap::new();
+        for &number in &dump.understood {
+            if let Some(&line) = lines.get(number - 1) {
+                at_edge.insert(number, line);
+            }
+        }
+        let width = at_edge.values().map(|line| measure(line)).max().unwrap_or(0);
         // A line that is cut after a space loses that too.
-        let may_be_cut = |line: &str| measure(line) + 1 >= width && !values::is_visibly_whole(line);
-        Self { width, lines: own().filter(|(_, line)| may_be_cut(line)).collect() }
+        at_edge.retain(|_, line| measure(line) + 1 >= width && !values::is_visibly_whole(line));
+        Self { width, lines: at_edge }
     }
 
     fn shows_clipping(&self, dump: &Dump) -> bool {
@@ -99,7 +105,8 @@ impl<'a> Edge<'a> {
 
     /// Similar devices have lines of one length by nature. Different queries seldom do.
     fn is_reached_by_unrelated_answers(&self, dump: &Dump) -> bool {
-        let (mut keys, mut endings) = (BTreeSet::new(), BTreeSet::new());
+        let mut keys = BTreeSet::new();
+        let mut endings = BTreeSet::new();
         for section in sections(dump) {
             for (key, number) in &section.lines {
                 let Some(line) = self.lines.get(number) else { continue };
@@ -120,7 +127,8 @@ impl<'a> Edge<'a> {
     fn cuts_extensions(&self, section: &Section) -> bool {
         let is_cut = |&(list, versioned): &(u32, u32)| {
             self.reaches(section, list)
-                && (ends_within_a_name(section, list) || stops_before_its_twin(section, list, versioned))
+                && (ends_within_a_name(section, list)
+                    || stops_before_versioned_list(section, list, versioned))
         };
         if EXTENSION_LISTS.iter().any(is_cut) {
             return true;
@@ -149,15 +157,15 @@ fn ends_within_a_name(section: &Section, list: u32) -> bool {
 }
 
 /// Whether the list with versions, which has a line for each name, goes on where this one stops.
-fn stops_before_its_twin(section: &Section, list: u32, versioned: u32) -> bool {
+fn stops_before_versioned_list(section: &Section, list: u32, versioned: u32) -> bool {
     let (Some(names), Some(entries)) = (section.answers.words(list), section.answers.named(versioned)) else {
         return false;
     };
     let Some((last, whole)) = names.split_last() else { return false };
     let Some(next) = entries.get(whole.len()) else { return false };
-    let starts_alike = whole.iter().zip(&entries).all(|(name, entry)| *name == entry.name);
+    let has_same_start = whole.iter().zip(&entries).all(|(name, entry)| *name == entry.name);
     // One name that only the list with versions has is more likely the driver's fault.
-    starts_alike && next.name.starts_with(last) && (next.name != *last || entries.len() > names.len() + 1)
+    has_same_start && next.name.starts_with(last) && (next.name != *last || entries.len() > names.len() + 1)
 }
 
 fn lacks_required_extensions(device: &Section) -> bool {

@@ -5,7 +5,7 @@ use super::label_table::Label;
 use super::labels::{self, Layout};
 use super::model::{Dump, PlatformListing, Section};
 use super::open_value::OpenValue;
-use super::values;
+use super::values::{self, Failure};
 use crate::profile::paste::Line;
 use crate::profile::source::MAX_DEVICES;
 use crate::spec::table::*;
@@ -23,6 +23,9 @@ enum Place {
     Trailer,
 }
 
+/// The line is counted and reported, and reading goes on.
+struct NotUnderstood;
+
 #[derive(Default)]
 struct Reader {
     dump: Dump,
@@ -38,27 +41,28 @@ struct Reader {
 
 /// `None` if no block has a line that starts a dump or a device.
 pub fn read(blocks: &[Vec<Line>]) -> Option<Dump> {
-    let is_landmark = |line: &Line| {
-        labels::split(&spaced(line)).is_some_and(|(layout, label, value)| {
-            matches!(label, Label::PlatformCount | Label::DeviceCount) || starts_device(layout, label, value)
-        })
-    };
-    let mut dumps = blocks.iter().filter(|lines| lines.iter().any(is_landmark)).peekable();
+    let mut dumps = blocks.iter().filter(|lines| lines.iter().any(starts_dump_or_device)).peekable();
     dumps.peek()?;
     let mut reader = Reader::default();
     for lines in dumps {
         for line in lines {
-            match reader.take(line) {
-                None => reader.dump.skip(line),
+            match reader.read_line(line) {
+                Err(NotUnderstood) => reader.dump.skip(line),
                 // Prose may follow the trailer, where every line is accepted.
-                Some(()) if reader.place == Place::Trailer => {}
-                Some(()) => reader.dump.understood.push(line.number),
+                Ok(()) if reader.place == Place::Trailer => {}
+                Ok(()) => reader.dump.understood.push(line.number),
             }
         }
         reader.close_value(false);
         reader.place = Place::Between;
     }
     Some(reader.dump)
+}
+
+fn starts_dump_or_device(line: &Line) -> bool {
+    let text = spaced(line);
+    let Some((layout, label, value)) = labels::split(&text) else { return false };
+    matches!(label, Label::PlatformCount | Label::DeviceCount) || starts_device(layout, label, value)
 }
 
 /// Text copied from a web page has no-break spaces between its columns.
@@ -79,118 +83,169 @@ fn is_platform_query(key: u32) -> bool {
 }
 
 impl Reader {
-    /// `None` if the line is not understood.
-    fn take(&mut self, line: &Line) -> Option<()> {
+    fn read_line(&mut self, line: &Line) -> Result<(), NotUnderstood> {
         let text = spaced(line);
-        let follows_blank = std::mem::replace(&mut self.line, line.number) + 1 < line.number;
+        let follows_blank = line.number > self.line + 1;
+        self.line = line.number;
         if follows_blank && matches!(self.open, Some(OpenValue::Extensions { .. })) {
             self.close_value(true);
         }
         if !line.ended && self.place != Place::Trailer && !values::is_visibly_whole(&text) {
-            return self.leave_out_last_line(line, &text);
+            return self.leave_out_last_line(&text);
         }
-        if self.open.as_mut().is_some_and(|open| open.extend(&text)) {
+        if self.extend_open_value(&text) {
             self.open_until = line.number;
-            return Some(());
+            return Ok(());
         }
         let parts = labels::split(&text);
-        let is_ignored = match (self.place, parts.map(|(_, label, _)| label)) {
-            (_, Some(Label::PlatformCount | Label::Trailer)) => false,
-            (Place::OfflineDevices, Some(Label::One(CL_PLATFORM_NAME))) => false,
-            (place, _) => matches!(place, Place::Trailer | Place::OfflineDevices),
-        };
-        if is_ignored {
-            return Some(());
+        if self.ignores(parts.map(|(_, label, _)| label)) {
+            return Ok(());
         }
-        let (layout, label, value) = parts?;
+        let (layout, label, value) = parts.ok_or(NotUnderstood)?;
         if matches!(self.place, Place::Device(own) if own != layout) && label != Label::PlatformCount {
-            return None;
+            return Err(NotUnderstood);
         }
         self.close_value(true);
         self.apply(layout, label, value)
     }
 
-    fn leave_out_last_line(&mut self, line: &Line, text: &str) -> Option<()> {
-        if self.open.take_if(|open| open.extend(text)).is_none() {
-            let (_, label, value) = labels::split(text)?;
+    /// Whether the line belongs to the open value.
+    fn extend_open_value(&mut self, text: &str) -> bool {
+        match &mut self.open {
+            Some(open) => open.extend(text),
+            None => false,
+        }
+    }
+
+    /// The trailer and the offline devices are ignored up to the line that ends them.
+    fn ignores(&self, label: Option<Label>) -> bool {
+        match (self.place, label) {
+            (_, Some(Label::PlatformCount | Label::Trailer)) => false,
+            (Place::OfflineDevices, Some(Label::One(CL_PLATFORM_NAME))) => false,
+            (place, _) => matches!(place, Place::Trailer | Place::OfflineDevices),
+        }
+    }
+
+    fn leave_out_last_line(&mut self, text: &str) -> Result<(), NotUnderstood> {
+        if self.extend_open_value(text) {
+            self.open = None;
+        } else {
+            let (_, label, value) = labels::split(text).ok_or(NotUnderstood)?;
             self.close_value(label == Label::Trailer || !value.is_empty());
             if matches!(label, Label::Ignored | Label::Trailer) {
-                return Some(());
+                return Ok(());
             }
         }
         self.dump.notices.push(format!(
             "line {} may be cut short, so it is left out; if it is whole, end it with a line break",
-            line.number
+            self.line
         ));
-        Some(())
+        Ok(())
     }
 
-    fn apply(&mut self, layout: Layout, label: Label, value: &str) -> Option<()> {
-        // The vendor follows the name, so a second one is a device whose name was lost.
-        let repeats_vendor = layout != Layout::AmdSdk
-            && label == Label::One(CL_DEVICE_VENDOR)
-            && self.section().is_some_and(|section| section.answers.contains_key(&CL_DEVICE_VENDOR));
+    fn apply(&mut self, layout: Layout, label: Label, value: &str) -> Result<(), NotUnderstood> {
+        let count = || value.parse().map_err(|_| NotUnderstood);
         match label {
-            Label::PlatformCount => {
-                let total = self.dump.announced_platforms.unwrap_or(0).saturating_add(value.parse().ok()?);
-                (self.dump.announced_platforms, self.place, self.owner) = (Some(total), Place::Between, None);
-                // What came before the dump was prose.
-                while self.dump.platforms.pop_if(|platform| !platform.is_reached()).is_some() {}
-            }
-            Label::DeviceCount => {
-                let count = value.parse().ok()?;
-                // A platform has one count, so a second one is not its own.
-                if self.owning_platform()?.announced_devices.is_some() {
-                    self.owner = None;
-                }
-                self.owning_platform()?.announced_devices = Some(count);
-                self.place = Place::Between;
-            }
+            Label::PlatformCount => self.announce_platforms(count()?),
+            Label::DeviceCount => self.announce_devices(count()?)?,
             Label::OfflineDevices => self.place = Place::OfflineDevices,
             Label::Trailer => self.place = Place::Trailer,
             Label::Ignored => {}
             Label::One(key) if is_platform_query(key) => {
-                if self.place != Place::Platform || self.section()?.answers.contains_key(&key) {
-                    self.dump.platforms.push(PlatformListing::default());
-                    (self.place, self.owner) = (Place::Platform, None);
-                }
+                self.enter_platform(key)?;
                 self.read_value(layout, label, value)?;
             }
             _ => {
-                if starts_device(layout, label, value) || repeats_vendor {
-                    self.owning_platform()?.devices.push(Section::default());
-                    self.place = Place::Device(layout);
-                }
-                (self.place == Place::Device(layout)).then_some(())?;
+                self.enter_device(layout, label, value)?;
                 self.read_value(layout, label, value)?;
             }
         }
-        Some(())
+        Ok(())
     }
 
-    fn read_value(&mut self, layout: Layout, label: Label, value: &str) -> Option<()> {
-        if let Some(failure) = values::failure(value) {
-            return failure.into_iter().try_for_each(|(key, status)| self.store(key, Err(status)));
+    fn announce_platforms(&mut self, count: usize) {
+        self.dump.announced_platforms =
+            Some(self.dump.announced_platforms.unwrap_or(0).saturating_add(count));
+        self.place = Place::Between;
+        self.owner = None;
+        // What came before the dump was prose.
+        while self.dump.platforms.last().is_some_and(|platform| !platform.is_reached()) {
+            self.dump.platforms.pop();
+        }
+    }
+
+    fn announce_devices(&mut self, count: usize) -> Result<(), NotUnderstood> {
+        // A platform has one count, so a second one is not its own.
+        if self.owning_platform()?.announced_devices.is_some() {
+            self.owner = None;
+        }
+        self.owning_platform()?.announced_devices = Some(count);
+        self.place = Place::Between;
+        Ok(())
+    }
+
+    /// Starts a platform, unless one is being read and does not have `key` yet.
+    fn enter_platform(&mut self, key: u32) -> Result<(), NotUnderstood> {
+        if self.place != Place::Platform || self.section().ok_or(NotUnderstood)?.answers.contains_key(&key) {
+            self.dump.platforms.push(PlatformListing::default());
+            self.place = Place::Platform;
+            self.owner = None;
+        }
+        Ok(())
+    }
+
+    /// Starts a device if this line does. Fails if the line belongs to no device.
+    fn enter_device(&mut self, layout: Layout, label: Label, value: &str) -> Result<(), NotUnderstood> {
+        // The vendor follows the name, so a second one is a device whose name was lost.
+        let repeats_vendor = layout != Layout::AmdSdk
+            && label == Label::One(CL_DEVICE_VENDOR)
+            && self.section().is_some_and(|section| section.answers.contains_key(&CL_DEVICE_VENDOR));
+        if starts_device(layout, label, value) || repeats_vendor {
+            self.owning_platform()?.devices.push(Section::default());
+            self.place = Place::Device(layout);
+        }
+        if self.place == Place::Device(layout) { Ok(()) } else { Err(NotUnderstood) }
+    }
+
+    fn read_value(&mut self, layout: Layout, label: Label, value: &str) -> Result<(), NotUnderstood> {
+        match values::failure(value) {
+            Some(Failure::Refused(key, status)) => return self.store(self.line, key, Err(status)),
+            Some(Failure::Other) => return Ok(()),
+            None => {}
         }
         self.open = OpenValue::start(layout, label, value);
         if self.open.is_some() {
             self.open_until = self.line;
-            return Some(());
+            return Ok(());
         }
-        values::of_label(label, value)?.into_iter().try_for_each(|(key, value)| self.store(key, Ok(value)))
+        for (key, value) in values::of_label(label, value).ok_or(NotUnderstood)? {
+            self.store(self.line, key, Ok(value))?;
+        }
+        Ok(())
+    }
+
+    fn owning_platform(&mut self) -> Result<&mut PlatformListing, NotUnderstood> {
+        let owner = match self.owner {
+            Some(owner) => owner,
+            None => self.resolve_heading(),
+        };
+        self.owner = Some(owner);
+        self.dump.platforms.get_mut(owner).ok_or(NotUnderstood)
     }
 
     /// A dump describes its platforms first, then repeats each one's name above its devices.
-    fn owning_platform(&mut self) -> Option<&mut PlatformListing> {
+    /// Returns the index of the platform that such a heading stands for.
+    fn resolve_heading(&mut self) -> usize {
         let platforms = &mut self.dump.platforms;
-        if self.owner.is_none() {
-            let heading = platforms.pop_if(|_| self.place == Place::Platform).unwrap_or_default();
-            self.owner = described_earlier(platforms, &heading.own).or_else(|| {
-                platforms.push(heading);
-                Some(platforms.len() - 1)
-            });
+        let heading = match self.place {
+            Place::Platform => platforms.pop().unwrap_or_default(),
+            _ => PlatformListing::default(),
+        };
+        if let Some(index) = described_earlier(platforms, &heading.own) {
+            return index;
         }
-        platforms.get_mut(self.owner?)
+        platforms.push(heading);
+        platforms.len() - 1
     }
 
     fn section(&mut self) -> Option<&mut Section> {
@@ -201,15 +256,12 @@ impl Reader {
         }
     }
 
-    fn store(&mut self, key: u32, answer: Answer) -> Option<()> {
-        self.store_from(self.line, key, answer)
-    }
-
     /// The first answer stands. A different second one is not understood.
-    fn store_from(&mut self, line: usize, key: u32, answer: Answer) -> Option<()> {
-        let section = self.section()?;
+    fn store(&mut self, line: usize, key: u32, answer: Answer) -> Result<(), NotUnderstood> {
+        let section = self.section().ok_or(NotUnderstood)?;
         section.lines.entry(key).or_insert(line);
-        (*section.answers.entry(key).or_insert_with(|| answer.clone()) == answer).then_some(())
+        let stored = section.answers.entry(key).or_insert_with(|| answer.clone());
+        if *stored == answer { Ok(()) } else { Err(NotUnderstood) }
     }
 
     fn close_value(&mut self, dump_goes_on: bool) {
@@ -217,14 +269,18 @@ impl Reader {
             && let Some(section) = self.section()
             && let Some((key, value)) = open.finish(&section.answers, dump_goes_on)
         {
-            self.store_from(self.open_until, key, Ok(value));
+            // Its lines are already counted as understood.
+            let _ = self.store(self.open_until, key, Ok(value));
         }
     }
 }
 
 /// The index of the platform that `heading`, which has only a name, stands for.
 fn described_earlier(platforms: &[PlatformListing], heading: &Section) -> Option<usize> {
-    let name = heading.answers.text(CL_PLATFORM_NAME).filter(|_| heading.answers.len() == 1)?;
+    if heading.answers.len() != 1 {
+        return None;
+    }
+    let name = heading.answers.text(CL_PLATFORM_NAME)?;
     let find = |is_meant: &dyn Fn(String) -> bool| {
         platforms.iter().take(MAX_DEVICES).position(|platform| {
             !platform.is_reached() && platform.own.answers.text(CL_PLATFORM_NAME).is_some_and(is_meant)

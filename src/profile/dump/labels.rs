@@ -19,7 +19,7 @@ pub fn split(line: &str) -> Option<(Layout, Label, &str)> {
 /// The text before and after the first gap between columns.
 pub fn at_gap(line: &str) -> (&str, &str) {
     // One label of older versions has a tab before its `(Intel)`.
-    let tab = line.find('\t').filter(|_| !line.contains("\t(Intel)"));
+    let tab = if line.contains("\t(Intel)") { None } else { line.find('\t') };
     let gap = line.find("  ").into_iter().chain(tab).min();
     let (label, value) = gap.and_then(|gap| line.split_at_checked(gap)).unwrap_or((line, ""));
     (label.trim_end(), value.trim_start())
@@ -52,8 +52,11 @@ fn default(line: &str) -> Option<(Layout, Label, &str)> {
 
 fn amd_sdk(line: &str) -> Option<(Layout, Label, &str)> {
     let (label, value) = line.split_once(':').unwrap_or((line, ""));
-    let label = find(AMD_SDK, label.trim_end())
-        .filter(|label| line.contains(':') || matches!(label, Label::Flags(..)))?;
+    let label = find(AMD_SDK, label.trim_end())?;
+    // Only the heading of a set of flags may lack its colon.
+    if !line.contains(':') && !matches!(label, Label::Flags(..)) {
+        return None;
+    }
     Some((Layout::AmdSdk, label, value.trim_start()))
 }
 

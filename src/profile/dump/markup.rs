@@ -34,7 +34,8 @@ fn without_terminal_codes(text: &str) -> String {
     // A clipboard may drop the escape character and keep the rest. The code that ends a colour shows it.
     let has_bare_colours =
         ["[0m", "[00m", "[39m", "[m[K", "[m\n", "[m\r"].iter().any(|reset| text.contains(reset));
-    let (mut plain, mut rest) = (String::new(), text.as_str());
+    let mut plain = String::new();
+    let mut rest = text.as_str();
     while let Some(start) = rest.find([ESCAPE, '[']) {
         plain += &rest[..start];
         rest = &rest[start..];
@@ -71,7 +72,10 @@ fn after_bare_colour(text: &str) -> Option<&str> {
     let after = parameters.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m')?;
     let starts_a_word =
         parameters.starts_with('m') && after.starts_with(|c: char| c.is_alphanumeric() || c == ']');
-    (!starts_a_word).then(|| after.strip_prefix("[K").unwrap_or(after))
+    if starts_a_word {
+        return None;
+    }
+    Some(after.strip_prefix("[K").unwrap_or(after))
 }
 
 fn without_markdown_escapes(text: &str) -> String {
@@ -81,7 +85,8 @@ fn without_markdown_escapes(text: &str) -> String {
     }
     // `\"` is JSON's. Before a line's end, a backslash is Markdown's line break.
     let is_escaped = |c: &char| (c.is_ascii_punctuation() && *c != '"') || matches!(c, '\n' | '\r');
-    let (mut plain, mut characters) = (String::new(), text.chars().peekable());
+    let mut plain = String::new();
+    let mut characters = text.chars().peekable();
     while let Some(character) = characters.next() {
         match character {
             '\\' => plain.push(characters.next_if(is_escaped).unwrap_or('\\')),

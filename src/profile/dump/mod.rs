@@ -6,6 +6,7 @@ mod columns;
 mod devices;
 mod extension_names;
 mod json;
+mod json_tree;
 mod label_table;
 mod labels;
 mod markup;

@@ -11,12 +11,12 @@ pub enum OpenValue {
     /// A Yes or No line for each flag.
     Flags { key: u32, rows: &'static FlagRows, set: u64, seen: u64 },
     /// A line for each name and its version.
-    Versioned { key: u32, entries: Vec<NameVersion>, torn: bool },
+    Versioned { key: u32, entries: Vec<NameVersion>, damaged: bool },
     /// The AMD SDK's line for each dimension.
     WorkItemSizes(Vec<u64>),
     /// One line, unless a mailer wrapped it.
-    Extensions { key: u32, list: String, torn: bool },
-    /// Shown too loosely to rebuild.
+    Extensions { key: u32, list: String, damaged: bool },
+    /// Printed with too little detail to rebuild, so its lines are skipped.
     QueueFamilies,
 }
 
@@ -30,12 +30,12 @@ impl OpenValue {
             Label::FirstWorkItemSize => Some(Self::WorkItemSizes(vec![value.parse().ok()?])),
             Label::One(CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL) => Some(Self::QueueFamilies),
             Label::One(key @ (CL_DEVICE_EXTENSIONS | CL_PLATFORM_EXTENSIONS)) if value != values::EMPTY => {
-                Some(Self::Extensions { key, list: value.into(), torn: false })
+                Some(Self::Extensions { key, list: value.into(), damaged: false })
             }
             Label::One(key)
                 if layout == Layout::Default && Query::by_value(key)?.ty.element == Element::NameVersion =>
             {
-                Some(Self::Versioned { key, entries: vec![versioned_entry(value)?], torn: false })
+                Some(Self::Versioned { key, entries: vec![versioned_entry(value)?], damaged: false })
             }
             _ => None,
         }
@@ -44,45 +44,43 @@ impl OpenValue {
     /// Whether the line belongs to this value.
     pub fn extend(&mut self, line: &str) -> bool {
         match self {
-            Self::Flags { rows, set, seen, .. } => flag_row(rows, line).is_some_and(|(bit, is_set)| {
+            Self::Flags { rows, set, seen, .. } => {
+                let Some((bit, is_set)) = flag_row(rows, line) else { return false };
                 *seen |= bit;
-                *set |= if is_set { bit } else { 0 };
-                true
-            }),
-            Self::Versioned { entries, torn, .. } => {
+                if is_set {
+                    *set |= bit;
+                }
+            }
+            Self::Versioned { entries, damaged, .. } => {
                 // `Device Numeric Version  0xc00000 (3.0.0)` has the shape of an entry.
                 if labels::split(line).is_some() {
                     return false;
                 }
-                let entry = versioned_entry(line);
-                // A damaged entry would leave the list short. A warning between entries does not.
-                *torn |= entry.is_none() && line.contains("  0x");
-                entry.map(|entry| entries.push(entry)).is_some()
+                let Some(entry) = versioned_entry(line) else {
+                    // A damaged entry would leave the list short. A warning between entries does not.
+                    *damaged |= line.contains("  0x");
+                    return false;
+                };
+                entries.push(entry);
             }
             Self::WorkItemSizes(sizes) => {
-                let size = line.strip_prefix(&format!("Max work items[{}]:", sizes.len()));
-                size.and_then(|size| size.trim().parse().ok()).map(|size| sizes.push(size)).is_some()
+                let Some(size) = work_item_size(sizes.len(), line) else { return false };
+                sizes.push(size);
             }
-            Self::Extensions { list, torn, .. } => {
-                let is_name_part = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == ' ';
-                let is_rest = line.chars().all(is_name_part)
-                    && !line.starts_with(char::is_uppercase)
-                    && (line.contains("cl_") || !line.contains(' '));
-                if is_rest {
-                    *torn |= !line
-                        .split_whitespace()
-                        .all(|word| word.starts_with("cl_") || word.starts_with("cles_"));
-                    list.extend([if list.is_empty() { "" } else { " " }, line]);
+            Self::Extensions { list, damaged, .. } => {
+                if !continues_extensions(line) {
+                    return false;
                 }
-                is_rest
+                *damaged |=
+                    !line.split_whitespace().all(|word| word.starts_with("cl_") || word.starts_with("cles_"));
+                if !list.is_empty() {
+                    list.push(' ');
+                }
+                list.push_str(line);
             }
-            Self::QueueFamilies => {
-                let (label, value) = labels::at_gap(line);
-                let is_count =
-                    value.trim_matches(['(', ')']).parse::<u32>().is_ok() && value.starts_with('(');
-                is_count || (matches!(label, "Queue properties" | "Capabilities") && !value.is_empty())
-            }
+            Self::QueueFamilies => return continues_queue_families(line),
         }
+        true
     }
 
     pub fn finish(self, answers: &Snapshot, dump_goes_on: bool) -> Option<(u32, Value)> {
@@ -91,7 +89,7 @@ impl OpenValue {
                 let is_whole = dump_goes_on && seen & rows.always_printed == rows.always_printed;
                 is_whole.then_some((key, Value::Int(set)))
             }
-            Self::Versioned { key, entries, torn } => {
+            Self::Versioned { key, entries, damaged } => {
                 // This one ends a device, so a paste may well stop after it.
                 let has_every_extension = || {
                     key == CL_DEVICE_EXTENSIONS_WITH_VERSION
@@ -99,22 +97,38 @@ impl OpenValue {
                             .words(CL_DEVICE_EXTENSIONS)
                             .is_some_and(|names| names.len() == entries.len())
                 };
-                (!torn && (dump_goes_on || has_every_extension())).then_some((key, Value::Named(entries)))
+                (!damaged && (dump_goes_on || has_every_extension())).then_some((key, Value::Named(entries)))
             }
             Self::WorkItemSizes(sizes) => {
                 let is_whole = answers.int(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS) == Some(sizes.len() as u64);
                 is_whole.then_some((CL_DEVICE_MAX_WORK_ITEM_SIZES, Value::Ints(sizes)))
             }
-            Self::Extensions { key, list, torn } => {
+            Self::Extensions { key, list, damaged } => {
                 // Shortened by hand, run into a driver's warning, or holding markup.
-                let is_spoilt = torn
+                let is_unreliable = damaged
                     || list.contains("...")
                     || list.contains(['…', ':', '<', '[', '\\', '*', '`', '&', '\0', '\x1b']);
-                (!is_spoilt).then(|| (key, Value::text(list)))
+                (!is_unreliable).then(|| (key, Value::text(list)))
             }
             Self::QueueFamilies => None,
         }
     }
+}
+
+fn work_item_size(dimension: usize, line: &str) -> Option<u64> {
+    line.strip_prefix(&format!("Max work items[{dimension}]:"))?.trim().parse().ok()
+}
+
+fn continues_extensions(line: &str) -> bool {
+    line.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == ' ')
+        && !line.starts_with(char::is_uppercase)
+        && (line.contains("cl_") || !line.contains(' '))
+}
+
+fn continues_queue_families(line: &str) -> bool {
+    let (label, value) = labels::at_gap(line);
+    let is_count = value.starts_with('(') && value.trim_matches(['(', ')']).parse::<u32>().is_ok();
+    is_count || (matches!(label, "Queue properties" | "Capabilities") && !value.is_empty())
 }
 
 fn flag_row(rows: &FlagRows, line: &str) -> Option<(u64, bool)> {

@@ -17,19 +17,21 @@ pub fn leave_out_replies(blocks: &mut [Vec<Line>]) -> Vec<String> {
     let mut notices = Vec::new();
     for depth in (1..=DEEPEST_REPLY).rev() {
         let level = |line: &Line| line.depth.min(DEEPEST_REPLY);
-        let Some(quoted) = read_only(blocks, |line| level(line) == depth) else { continue };
-        let Some(own) = read_only(blocks, |line| level(line) < depth) else { continue };
+        let Some(quoted) = read_lines_where(blocks, |line| level(line) == depth) else { continue };
+        let Some(own) = read_lines_where(blocks, |line| level(line) < depth) else { continue };
         if !repeats(&quoted, &own) {
             continue;
         }
         let first = quoted.understood.first().copied().unwrap_or(1);
         notices.push(format!("the dump from line {first} seems to be a quotation, so it is not read again"));
-        blocks.iter_mut().for_each(|lines| lines.retain(|line| level(line) != depth));
+        for lines in blocks.iter_mut() {
+            lines.retain(|line| level(line) != depth);
+        }
     }
     notices
 }
 
-fn read_only(blocks: &[Vec<Line>], is_wanted: impl Fn(&Line) -> bool) -> Option<Dump> {
+fn read_lines_where(blocks: &[Vec<Line>], is_wanted: impl Fn(&Line) -> bool) -> Option<Dump> {
     let wanted: Vec<Vec<Line>> =
         blocks.iter().map(|lines| lines.iter().copied().filter(&is_wanted).collect()).collect();
     columns::read(&wanted)
@@ -49,22 +51,26 @@ fn repeats(quoted: &Dump, own: &Dump) -> bool {
 
 /// Removes the devices that are quotations, and the platforms that held nothing else.
 pub fn leave_out(dump: &mut Dump) {
-    let mut quoted = Vec::new();
     // Every pair is compared, so the work needs a limit. A dump beyond it is refused later.
     if dump.devices().count() > 2 * MAX_DEVICES {
         return;
     }
-    for (p, platform) in dump.platforms.iter().enumerate() {
-        quoted
-            .extend((0..platform.devices.len()).filter(|&d| is_quotation(dump, platform, d)).map(|d| (p, d)));
+    let mut quoted = Vec::new();
+    for (platform_index, platform) in dump.platforms.iter().enumerate() {
+        for device_index in 0..platform.devices.len() {
+            if is_quotation(dump, platform, device_index) {
+                quoted.push((platform_index, device_index));
+            }
+        }
     }
     let mut notices = Vec::new();
-    for (p, d) in quoted.into_iter().rev() {
-        let device = dump.platforms[p].devices.remove(d);
+    // From the end, so that the remaining indices stay valid.
+    for (platform_index, device_index) in quoted.into_iter().rev() {
+        let device = dump.platforms[platform_index].devices.remove(device_index);
         let line = device.lines.values().min().copied().unwrap_or(1);
         notices.push(format!("line {line} seems to be a quotation, so it is not read as another device"));
-        if is_quoted_heading(dump, &dump.platforms[p]) {
-            dump.platforms.remove(p);
+        if is_quoted_heading(dump, &dump.platforms[platform_index]) {
+            dump.platforms.remove(platform_index);
         }
     }
     dump.notices.extend(notices.into_iter().rev());
@@ -75,7 +81,7 @@ fn is_quotation(dump: &Dump, platform: &PlatformListing, index: usize) -> bool {
     let is_fragment = device.answers.len() < FRAGMENT;
     let repeats_another = dump.devices().any(|other| is_part_of(device, other));
     match platform.announced_devices {
-        // Identical devices are common, so one that the dump announces has the benefit of the doubt.
+        // Identical devices are common, so one that the dump announces goes only if both signs show.
         Some(count) if index < count => is_fragment && repeats_another,
         Some(_) => is_fragment || repeats_another,
         None => {

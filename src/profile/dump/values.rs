@@ -17,39 +17,53 @@ pub fn is_visibly_whole(line: &str) -> bool {
     is_version || line.ends_with("iB)") || matches!(last_word, "Yes" | "CL_TRUE" | "CL_FALSE" | EMPTY)
 }
 
-/// For `<place: get CL_NAME : error -30>`, the refused query. It is `Some(None)` for a failure
-/// that is no answer, such as that of the kernel which `clinfo` builds.
-pub fn failure(value: &str) -> Option<Option<(u32, Status)>> {
+/// What `clinfo` prints in place of a value.
+pub enum Failure {
+    /// The driver refused this query, which is an answer.
+    Refused(u32, Status),
+    /// No answer, as when the kernel that `clinfo` builds fails.
+    Other,
+}
+
+/// Reads `<place: get CL_NAME : error -30>`.
+pub fn failure(value: &str) -> Option<Failure> {
     let report = value.strip_prefix('<')?.strip_suffix('>')?;
     let Some((action, code)) = report.rsplit_once(": error ") else {
-        return report.contains("size mismatch").then_some(None);
+        return report.contains("size mismatch").then_some(Failure::Other);
     };
-    let status = Some(Status(code.parse().ok()?)).filter(|status| !status.is_ok())?;
-    let row = action.split(' ').find(|word| word.starts_with("CL_")).and_then(Query::by_name);
-    Some(row.filter(|row| keys::is_kept(row)).map(|row| (row.value, status)))
+    let status = Status(code.parse().ok()?);
+    if status.is_ok() {
+        return None;
+    }
+    let name = action.split(' ').find(|word| word.starts_with("CL_"));
+    match name.and_then(Query::by_name) {
+        Some(row) if keys::is_kept(row) => Some(Failure::Refused(row.value, status)),
+        _ => Some(Failure::Other),
+    }
 }
 
 /// The answers on one line.
 pub fn of_label(label: Label, value: &str) -> Option<Vec<(u32, Value)>> {
     match label {
-        Label::NvidiaTopology => {
-            let address = bus_address(value)?;
-            let (domain, &[bus, device, function]) = address.split_last_chunk()?;
-            let ids = [(CL_DEVICE_PCI_BUS_ID_NV, bus), (CL_DEVICE_PCI_SLOT_ID_NV, device << 3 | function)];
-            let domain = domain.first().map(|&domain| (CL_DEVICE_PCI_DOMAIN_ID_NV, domain));
-            Some(ids.into_iter().chain(domain).map(|(key, id)| (key, Value::Int(id))).collect())
-        }
+        Label::NvidiaTopology => nvidia_topology(value),
         Label::One(key) if is_lossy(key) => Some(Vec::new()),
         Label::One(key) => Some(vec![(key, parse(Query::by_value(key)?, value)?)]),
-        Label::Several(keys, separator) => {
-            let parts: Vec<&str> = without_unit(value).split(separator).collect();
-            (parts.len() == keys.len()).then_some(())?;
-            let answer = |(&key, part): (&u32, &str)| Some((key, parse(Query::by_value(key)?, part.trim())?));
-            keys.iter().zip(parts).map(answer).collect()
-        }
+        Label::Several(keys, separator) => several(keys, separator, value),
         Label::BitRanges(key) => Some(vec![(key, Value::Int(bit_ranges(value)?))]),
         _ => None,
     }
+}
+
+fn several(keys: &[u32], separator: char, value: &str) -> Option<Vec<(u32, Value)>> {
+    let parts: Vec<&str> = without_unit(value).split(separator).collect();
+    if parts.len() != keys.len() {
+        return None;
+    }
+    let mut answers = Vec::new();
+    for (&key, part) in keys.iter().zip(parts) {
+        answers.push((key, parse(Query::by_value(key)?, part.trim())?));
+    }
+    Some(answers)
 }
 
 /// Whether dumps show too little of this answer to rebuild it.
@@ -59,31 +73,38 @@ pub fn is_lossy(key: u32) -> bool {
 
 pub fn parse(row: &Query, value: &str) -> Option<Value> {
     let value = if value == EMPTY { "" } else { value };
-    let (width, style) = match row.ty.element {
-        Element::Char => return (!value.contains('\0')).then(|| keys::trimmed_string(row.value, value)),
-        _ if row.value == CL_DEVICE_TOPOLOGY_AMD => return amd_topology(value),
-        Element::NameVersion | Element::Opaque(_) => return text::parse(row.ty, value).ok(),
-        Element::Int { width, style } => (width, style),
-    };
+    match row.ty.element {
+        Element::Char if value.contains('\0') => None,
+        Element::Char => Some(keys::trimmed_string(row.value, value)),
+        _ if row.value == CL_DEVICE_TOPOLOGY_AMD => amd_topology(value),
+        _ if row.value == CL_DEVICE_PCI_BUS_INFO_KHR => {
+            bus_address(value).filter(|fields| fields.len() == 4).map(Value::Ints)
+        }
+        Element::NameVersion | Element::Opaque(_) => text::parse(row.ty, value).ok(),
+        Element::Int { width, style } => integers(row, width, style, value),
+    }
+}
+
+fn integers(row: &Query, width: usize, style: Style, value: &str) -> Option<Value> {
     let number =
         |word: &str| vocabulary::meaning(row, word).or_else(|| text::parse_int(style, width, word).ok());
     let list = |separators: &[char]| -> Option<Vec<u64>> {
         value.split(separators).map(str::trim).filter(|word| !word.is_empty()).map(number).collect()
     };
+    if row.value == CL_DEVICE_VENDOR_ID
+        && let Some(hex) = value.strip_suffix('h')
+    {
+        return number(&format!("0x{hex}")).map(Value::Int);
+    }
+    if row.value == CL_DEVICE_MAX_WORK_ITEM_SIZES {
+        return list(&['x', ' ', '|']).filter(|sizes| !sizes.is_empty()).map(Value::Ints);
+    }
     match (style, row.ty.count) {
-        _ if row.value == CL_DEVICE_PCI_BUS_INFO_KHR => {
-            bus_address(value).filter(|fields| fields.len() == 4).map(Value::Ints)
-        }
         (Style::Flags(_), _) => Some(Value::Int(list(&[',', '|'])?.iter().fold(0, |bits, bit| bits | bit))),
-        (_, Some(1)) => match value.strip_suffix('h').filter(|_| row.value == CL_DEVICE_VENDOR_ID) {
-            Some(hex) => number(&format!("0x{hex}")).map(Value::Int),
-            None => number(without_unit(value)).map(Value::Int),
-        },
-        (Style::Plain | Style::Signed, None) if row.value == CL_DEVICE_MAX_WORK_ITEM_SIZES => {
-            list(&['x', ' ', '|']).filter(|sizes| !sizes.is_empty()).map(Value::Ints)
-        }
+        (_, Some(1)) => number(without_unit(value)).map(Value::Int),
         (Style::Plain | Style::Signed, None) => list(&[',', ' ', '|']).map(Value::Ints),
-        (_, count) => list(&[',', '|']).filter(|list| count.is_none_or(|n| n == list.len())).map(Value::Ints),
+        (_, None) => list(&[',', '|']).map(Value::Ints),
+        (_, Some(count)) => list(&[',', '|']).filter(|list| list.len() == count).map(Value::Ints),
     }
 }
 
@@ -103,31 +124,53 @@ fn bus_address(value: &str) -> Option<Vec<u64>> {
     fields.filter(|fields| matches!(fields.len(), 3 | 4))
 }
 
-/// From a bus address, or the SDK's `PCI[ B#4, D#0, F#0 ]`. Other kinds of topology give `None`.
+fn nvidia_topology(value: &str) -> Option<Vec<(u32, Value)>> {
+    let address = bus_address(value)?;
+    let (domain, &[bus, device, function]) = address.split_last_chunk()?;
+    let mut ids = vec![
+        (CL_DEVICE_PCI_BUS_ID_NV, Value::Int(bus)),
+        (CL_DEVICE_PCI_SLOT_ID_NV, Value::Int(device << 3 | function)),
+    ];
+    if let &[domain] = domain {
+        ids.push((CL_DEVICE_PCI_DOMAIN_ID_NV, Value::Int(domain)));
+    }
+    Some(ids)
+}
+
+/// A `cl_device_topology_amd`. Kinds of topology other than a bus address give `None`.
 fn amd_topology(value: &str) -> Option<Value> {
     const PCIE: u32 = 1;
-    let from_sdk = || {
-        value
-            .strip_prefix("PCI[")?
-            .split(',')
-            .map(|field| field.split_once('#')?.1.trim_end_matches([' ', ']']).parse().ok())
-            .collect()
-    };
-    let address: Vec<u64> = bus_address(value).or_else(from_sdk)?;
-    let address = address
-        .last_chunk::<3>()?
-        .iter()
-        .map(|&field| u8::try_from(field).ok())
-        .collect::<Option<Vec<u8>>>()?;
-    Some(Value::Bytes([&PCIE.to_ne_bytes()[..], &[0; 17], &address].concat()))
+    const UNUSED: [u8; 17] = [0; 17];
+    let address = bus_address(value).or_else(|| sdk_bus_address(value))?;
+    let mut bytes = PCIE.to_ne_bytes().to_vec();
+    bytes.extend(UNUSED);
+    for &field in address.last_chunk::<3>()? {
+        bytes.push(u8::try_from(field).ok()?);
+    }
+    Some(Value::Bytes(bytes))
+}
+
+/// `PCI[ B#4, D#0, F#0 ]`
+fn sdk_bus_address(value: &str) -> Option<Vec<u64>> {
+    let mut fields = Vec::new();
+    for field in value.strip_prefix("PCI[")?.split(',') {
+        let (_, number) = field.split_once('#')?;
+        fields.push(number.trim_end_matches([' ', ']']).parse().ok()?);
+    }
+    Some(fields)
 }
 
 /// `0-3, 8`
 fn bit_ranges(value: &str) -> Option<u64> {
-    let mut ranges = value.split(',').map(str::trim).filter(|range| !range.is_empty() && *range != EMPTY);
-    ranges.try_fold(0, |bits, range| {
+    let mut bits = 0;
+    for range in value.split(',').map(str::trim) {
+        if range.is_empty() || range == EMPTY {
+            continue;
+        }
         let (first, last) = range.split_once('-').unwrap_or((range, range));
-        (first.parse().ok()?..=last.parse().ok()?)
-            .try_fold(bits, |bits, bit| Some(bits | 1u64.checked_shl(bit)?))
-    })
+        for bit in first.parse().ok()?..=last.parse().ok()? {
+            bits |= 1u64.checked_shl(bit)?;
+        }
+    }
+    Some(bits)
 }

@@ -138,7 +138,7 @@ fn decimal(number: &DeInteger) -> String {
 fn tagged(table: &DeTable) -> Result<Answer, String> {
     let any_number = |value: &DeValue| number(Style::Plain, 8, value);
     let bytes = |hex: &str| text::parse(&type_table::BINARY, hex).map_err(|cause| excerpt(&cause));
-    let only_entry = table.iter().next().filter(|_| table.len() == 1);
+    let only_entry = if table.len() == 1 { table.iter().next() } else { None };
     match only_entry.map(|(tag, value)| (tag.get_ref().as_ref(), value.get_ref())) {
         Some((ERROR, DeValue::String(name))) => keys::typed_error(name).map(Err),
         Some((ERROR, DeValue::Integer(code))) => keys::typed_error(&decimal(code)).map(Err),
@@ -146,9 +146,10 @@ fn tagged(table: &DeTable) -> Result<Answer, String> {
         Some((TEXT_HEX, DeValue::String(hex))) => {
             Ok(Ok(Value::Text(bytes(hex)?.encode(&type_table::BINARY))))
         }
-        Some((UNCHECKED, DeValue::Array(items))) => Ok(Ok(Value::Ints(
-            items.iter().map(|item| any_number(item.get_ref())).collect::<Result<_, _>>()?,
-        ))),
+        Some((UNCHECKED, DeValue::Array(items))) => {
+            let numbers = items.iter().map(|item| any_number(item.get_ref()));
+            Ok(Ok(Value::Ints(numbers.collect::<Result<_, _>>()?)))
+        }
         Some((UNCHECKED, value)) => Ok(Ok(Value::Int(any_number(value)?))),
         _ => Err(format!(
             "a table takes one of `{ERROR}`, `{BYTES}`, `{TEXT_HEX}` and `{UNCHECKED}`, \

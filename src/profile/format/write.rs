@@ -10,13 +10,15 @@ use toml::de::DeValue;
 pub fn write(answers: &Snapshot) -> String {
     let mut out = format!("# An OpenCL device profile for clguard.\nformat = {FORMAT}\n");
     let mut heading = "";
-    for (row, answer) in keys::all().filter_map(|row| Some((row, answers.get(&row.value)?))) {
+    for row in keys::all() {
+        let Some(answer) = answers.get(&row.value) else { continue };
         let section = match row.function {
             Function::Platform => "Platform",
             Function::Device => "Device",
             _ => "Kernels",
         };
-        if std::mem::replace(&mut heading, section) != section {
+        if heading != section {
+            heading = section;
             out += &format!("\n# {section}\n");
         }
         out += &format!("{} = {}\n", row.name, spelling(row, answer));
@@ -48,8 +50,10 @@ fn symbolic(row: &Query, value: &Value) -> String {
         (Value::Bytes(bytes), _) => quoted(&text::hex(bytes)),
         (Value::Text(bytes), _) => {
             let string = String::from_utf8_lossy(bytes);
-            keys::separator(row.value)
-                .map_or_else(|| quoted(&string), |separator| names_in(&string, separator))
+            match keys::separator(row.value) {
+                Some(separator) => names_in(&string, separator),
+                None => quoted(&string),
+            }
         }
     }
 }
@@ -75,8 +79,11 @@ fn element(style: Style, number: u64) -> String {
 
 /// A repeated or final separator leaves an empty entry, which shares the line of the name before it.
 fn names_in(list: &str, separator: &str) -> String {
+    if list.is_empty() {
+        return array(Vec::new());
+    }
     let mut lines: Vec<String> = Vec::new();
-    for name in list.split(separator).filter(|_| !list.is_empty()) {
+    for name in list.split(separator) {
         match lines.last_mut() {
             Some(line) if name.is_empty() => line.push_str(", \"\""),
             _ => lines.push(quoted(name)),

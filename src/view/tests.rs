@@ -1,35 +1,20 @@
-//! Properties of every view, for random settings over real devices' answers.
+//! Properties of every view, for random settings over captured and generated devices.
+
+mod devices;
 
 use super::*;
-use crate::profile::{self, Profile};
+use crate::profile::Profile;
 use crate::rules::device;
 use crate::spec::combine::stricter;
 use crate::spec::query::Combine;
 use crate::spec::table::*;
 use crate::spec::version::RELEASED;
 use crate::spec::{Answers, Function, Level, Query, Snapshot, Value};
+use devices::DEVICES;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
 use std::collections::BTreeSet;
-use std::path::Path;
-use std::sync::LazyLock;
-
-static DEVICES: LazyLock<Vec<Snapshot>> = LazyLock::new(|| {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let own = ["pocl-rusticl.json", "oclgrind.json", "intel-cpu.toml", "pocl-7.toml"]
-        .map(|name| root.join("tests/data/profiles").join(name));
-    let posted = root
-        .join("../shared/dumps")
-        .read_dir()
-        .inspect_err(|_| println!("skipped: the posted dumps are not there"));
-    let posted = posted.into_iter().flatten().filter_map(|entry| profile::read(&entry.unwrap().path()).ok());
-    let sources = own.iter().map(|path| profile::read(path).unwrap()).chain(posted);
-    let mut devices: Vec<Snapshot> =
-        sources.flat_map(|source| source.devices).map(|device| device.answers).collect();
-    devices.sort_by_key(|device| device.label(CL_DEVICE_NAME));
-    devices
-});
 
 fn policies() -> impl Strategy<Value = Policy> {
     const NAMES: &[&str] = &[

@@ -1,5 +1,5 @@
 use super::*;
-use crate::profile::{diff, read};
+use crate::profile::diff;
 use crate::spec::table::*;
 use crate::spec::{Answers, Status};
 
@@ -165,22 +165,77 @@ fn choosing_a_device() {
     }
 }
 
-/// Dumps that people posted have no licence that lets the project hold them.
 #[test]
-fn posted_dumps() {
-    let folder = std::path::Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/dumps"));
-    let Ok(entries) = folder.read_dir() else {
-        return println!("skipped: {} is not there", folder.display());
-    };
-    for path in entries.map(|entry| entry.unwrap().path()) {
-        if path.ends_with("no-platforms.json") {
-            assert_has(&read(&path).unwrap_err().to_string(), "found no platform");
-        } else if path.extension().is_some_and(|extension| extension == "txt" || extension == "json") {
-            let source = read(&path).unwrap();
-            assert!(source.not_understood.len() <= 2, "{path:?}: {:?}", source.not_understood);
-            assert!(source.notices.iter().all(|notice| notice.ends_with("not understood")), "{path:?}");
+fn json_without_platforms_says_so() {
+    let text = r#"{ "platforms": [], "icd_loader": { "CL_ICDL_NAME": "A loader" } }"#;
+    assert_has(&refusal(text), "found no platform");
+}
+
+#[test]
+fn every_line_of_a_whole_dump_is_understood() {
+    for name in DUMPS {
+        let source = parsed(&fixture(name));
+        assert!(source.notices.is_empty(), "{name}: {:?} {:?}", source.notices, source.not_understood);
+    }
+}
+
+/// With `-A`, clinfo prints the lines of every vendor's queries, even those that PoCL refuses.
+fn installed_clinfo(layout: &str) -> Source {
+    const HINT: &str = "this test needs clinfo and PoCL: run `scripts/install-deps test`";
+    let cache = tempfile::tempdir().unwrap();
+    let output = std::process::Command::new("clinfo")
+        .args(["-A", layout])
+        .env("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd")
+        .env("POCL_CACHE_DIR", cache.path())
+        .env_remove("OPENCL_LAYERS")
+        .output()
+        .expect(HINT);
+    let text = String::from_utf8_lossy(&output.stdout);
+    assert!(text.contains("Portable Computing Language"), "{HINT}\n{text}");
+    parsed(&text)
+}
+
+#[test]
+fn every_vendors_lines_of_the_installed_clinfo_are_understood() {
+    let sources = ["--human", "--raw", "--json"].map(installed_clinfo);
+    for source in &sources {
+        // clinfo has a name of its own for one query, CL_DEVICE_TERMINATE_CAPABILITY_KHR_1x.
+        assert!(source.not_understood.len() <= 1, "{:?}", source.not_understood);
+        assert!(
+            source.notices.iter().all(|notice| notice.ends_with("not understood")),
+            "{:?}",
+            source.notices
+        );
+        for key in
+            [CL_DEVICE_WARP_SIZE_NV, CL_DEVICE_WAVEFRONT_WIDTH_AMD, CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM]
+        {
+            assert_eq!(source.devices[0].answers[&key], Err(Status::INVALID_VALUE), "{key:#x}");
         }
     }
-    let h200 = |layout| read(&folder.join(format!("nvidia-h200.{layout}"))).unwrap().devices;
-    assert_eq!(h200("raw.txt"), h200("json"));
+    let [_, raw, json] = sources.map(|source| Vec::from_iter(source.devices[0].answers.keys().copied()));
+    assert_eq!(raw, json);
+}
+
+#[test]
+fn vendors_values_are_the_same_in_raw_and_json() {
+    let raw = parsed(
+        "[X/0]  CL_DEVICE_NAME  X\n\
+         [X/0]  CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV  9\n\
+         [X/0]  CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV  CL_FALSE\n\
+         [X/0]  CL_DEVICE_UUID_KHR  00010203-0405-0607-0809-0a0b0c0d0e0f\n\
+         [X/0]  CL_DEVICE_PCI_BUS_INFO_KHR  PCI-E, 0000:0d:00.1\n\
+         [X/0]  CL_DEVICE_SUB_GROUP_SIZES_INTEL  16 32\n",
+    );
+    let json = parsed(
+        r#"{ "platforms": [{}], "devices": [{ "online": [{
+            "CL_DEVICE_NAME": "X",
+            "CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV": 9,
+            "CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV": false,
+            "CL_DEVICE_UUID_KHR": "00010203-0405-0607-0809-0a0b0c0d0e0f",
+            "CL_DEVICE_PCI_BUS_INFO_KHR": "PCI-E, 0000:0d:00.1",
+            "CL_DEVICE_SUB_GROUP_SIZES_INTEL": [16, 32]
+        }] }] }"#,
+    );
+    assert_eq!(raw.devices[0].answers.len(), 6);
+    assert_eq!(raw.devices, json.devices);
 }

@@ -1,3 +1,5 @@
+mod headers;
+
 use super::query::Combine;
 use super::table::ROWS;
 use super::*;
@@ -14,34 +16,6 @@ fn every_row_is_found_by_name_and_by_value() {
         if row.combine != Combine::Never {
             assert_eq!(Query::by_value(row.value).unwrap().index(), index, "{}", row.name);
         }
-    }
-}
-
-#[test]
-fn the_table_agrees_with_the_registry_extract() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/spec/info-queries.tsv");
-    let Ok(extract) = std::fs::read_to_string(path) else {
-        return eprintln!("skipped: no registry extract at {path}");
-    };
-    for line in extract.lines().skip(1) {
-        let [function, name, value, c_type, since, _, extensions, _] =
-            line.split('\t').collect::<Vec<_>>()[..]
-        else {
-            panic!("{line}");
-        };
-        let row = Query::by_name(name).expect(name);
-        assert!(function.starts_with(row.function.name()), "{name}");
-        assert_eq!(format!("0x{:04X}", row.value), value);
-        if row.name == name {
-            assert_eq!(row.ty.c_name.replace("_khr", ""), c_type.replace("_khr", ""), "{name}");
-        }
-        if let Ok(since) = since.parse::<Version>() {
-            assert!(row.since.is_some_and(|own| own <= since), "{name}");
-        }
-        assert!(
-            extensions.split_terminator(',').all(|extension| row.extensions.contains(&extension)),
-            "{name}"
-        );
     }
 }
 
@@ -83,7 +57,7 @@ proptest! {
     }
 
     #[test]
-    fn the_quick_range_admits_nothing_that_the_rule_refuses(index in 0..ROWS.len(), offset in -9i32..9) {
+    fn the_admitted_run_holds_nothing_that_the_rule_refuses(index in 0..ROWS.len(), offset in -9i32..9) {
         let style = ROWS[index].ty.style().unwrap_or(types::Style::Plain);
         let (first, span) = style.admitted_run();
         for value in [first, first.wrapping_add(span)].map(|edge| edge.wrapping_add_signed(offset)) {

@@ -230,3 +230,6 @@ fn check_string(query: &Query, bytes: &[u8], report: &mut dyn FnMut(Finding)) {
         _ => report(MALFORMED_VERSION.found(format!("{}; the form is \"{prefix}X.Y text\"", answered()))),
     }
 }
+
+#[cfg(test)]
+pub(crate) mod tests;

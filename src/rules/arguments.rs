@@ -144,3 +144,6 @@ pub fn context_result(made: bool, status: Option<Status>) -> Option<Finding> {
     };
     Some(CONTEXT_RESULT.found(message))
 }
+
+#[cfg(test)]
+mod tests;

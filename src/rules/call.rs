@@ -142,3 +142,6 @@ pub fn fits_only_clamped(offered: usize, shown: usize, real: usize) -> Option<Fi
         FITS_ONLY_CLAMPED.found(format!("the buffer holds {offered} bytes; the clamped answer needs {shown}, but the driver's own needs {real}"))
     })
 }
+
+#[cfg(test)]
+mod tests;

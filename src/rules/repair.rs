@@ -22,3 +22,39 @@ pub fn repaired(query: &Query, bytes: &[u8]) -> Option<Vec<u8>> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::answer::tests::row;
+    use crate::spec::table::*;
+
+    #[test]
+    fn a_string_gets_its_missing_nul() {
+        assert_eq!(repaired(row(CL_DEVICE_NAME), b"abc").unwrap(), b"abc\0");
+        assert_eq!(repaired(row(CL_DEVICE_NAME), b"").unwrap(), b"\0");
+        assert_eq!(repaired(row(CL_DEVICE_NAME), b"abc\0"), None);
+        assert_eq!(repaired(row(CL_PROGRAM_SOURCE), b""), None);
+    }
+
+    #[test]
+    fn a_scalar_gets_the_width_of_its_type() {
+        let wide = row(CL_DEVICE_GLOBAL_MEM_SIZE);
+        let narrow = row(CL_DEVICE_MAX_COMPUTE_UNITS);
+        assert_eq!(repaired(wide, &7u32.to_ne_bytes()).unwrap(), 7u64.to_ne_bytes());
+        assert_eq!(repaired(narrow, &7u64.to_ne_bytes()).unwrap(), 7u32.to_ne_bytes());
+        assert_eq!(repaired(narrow, &[1]).unwrap(), 1u32.to_ne_bytes());
+        assert_eq!(repaired(narrow, &7u32.to_ne_bytes()), None);
+    }
+
+    #[test]
+    fn nothing_is_guessed() {
+        let narrow = row(CL_DEVICE_MAX_COMPUTE_UNITS);
+        assert_eq!(repaired(narrow, &(1u64 << 32).to_ne_bytes()), None);
+        assert_eq!(repaired(narrow, &[1, 0, 0]), None);
+        assert_eq!(repaired(narrow, &[]), None);
+        assert_eq!(repaired(row(CL_KERNEL_GLOBAL_WORK_SIZE), &7u32.to_ne_bytes()), None);
+        assert_eq!(repaired(row(CL_DEVICE_MAX_WORK_ITEM_SIZES), &[1; 14]), None);
+        assert_eq!(repaired(row(CL_DEVICE_UUID), &[1; 8]), None);
+    }
+}

@@ -59,3 +59,6 @@ fn wrong_answers(row: &Query) -> Vec<Value> {
         (Element::Opaque(_), _) => Vec::new(),
     }
 }
+
+#[cfg(test)]
+pub(super) mod tests;

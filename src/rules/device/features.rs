@@ -167,3 +167,6 @@ fn check_other_macros(device: &mut Judged<'_>) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

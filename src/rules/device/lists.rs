@@ -107,3 +107,6 @@ fn check_pair(judged: &mut Judged<'_>, plain: u32, versioned: u32, spell: fn(&Na
         );
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -164,3 +164,6 @@ fn check_mandatory(device: &mut Judged<'_>, version: Version) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

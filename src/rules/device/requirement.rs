@@ -77,3 +77,22 @@ pub fn literal(bytes: impl AsRef<[u8]>) -> String {
     };
     format!("\"{}\"", bytes.as_ref().iter().map(escape).collect::<String>())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drivers_text_cannot_end_its_literal() {
+        assert_eq!(literal("cl_khr_fp64 1.2"), r#""cl_khr_fp64 1.2""#);
+        assert_eq!(literal(b"\"\\??/\n\xFF1"), r#""\042\134\077\077/\012\3771""#);
+    }
+
+    #[test]
+    fn a_feature_is_reported_by_a_text_a_number_or_a_bit() {
+        let condition = |name| reports(Feature::by_name(name).unwrap());
+        assert_eq!(condition("il"), "!is_empty(CL_DEVICE_IL_VERSION)");
+        assert_eq!(condition("images"), "number(CL_DEVICE_IMAGE_SUPPORT) != 0");
+        assert_eq!(condition("atomic-seq-cst"), "(number(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES) & 0x4) != 0");
+    }
+}

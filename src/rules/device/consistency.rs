@@ -6,6 +6,7 @@ use crate::spec::extensions::{EMBEDDED_INT64, FP64, ICD};
 use crate::spec::table::*;
 use crate::spec::version::*;
 use crate::spec::{Answers, Level, Query, Version};
+use std::collections::BTreeSet;
 
 impl Judged<'_> {
     /// Two answers that cannot both be right.
@@ -109,9 +110,8 @@ fn check_languages(device: &mut Judged<'_>, version: Version) {
     let is_listed = |c: &Version| {
         entries.iter().any(|entry| entry.name == "OpenCL C" && Version::unpack(entry.version) == *c)
     };
-    let mut missing: Vec<String> =
-        needed.clone().chain(spelt).filter(|c| !is_listed(c)).map(|c| c.to_string()).collect();
-    missing.dedup();
+    let wanted: BTreeSet<Version> = needed.clone().chain(spelt).collect();
+    let missing: Vec<String> = wanted.iter().filter(|c| !is_listed(c)).map(Version::to_string).collect();
     if !missing.is_empty() {
         let versions = needed.map(c::packed).chain([c::version(single)]);
         let requirement = c::all(versions.map(|version| format!("has_opencl_c({version})")));
@@ -227,3 +227,6 @@ fn check_pairs(device: &mut Judged<'_>) {
         device.clash(import, export, true, "cl_khr_external_semaphore needs a handle type", requirement);
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -76,3 +76,34 @@ fn take_slot() -> Option<&'static Slot> {
         None
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// One test, since the first half would starve the second of slots.
+    #[test]
+    fn areas_never_overlap_and_slots_come_back() {
+        let mut areas: Vec<Area> = (0..2 * SLOT_COUNT).map(|_| Area::default()).collect();
+        let mut starts: Vec<usize> =
+            areas.iter_mut().map(|area| area.room_for(POOLED).unwrap().addr()).collect();
+        starts.sort_unstable();
+        assert!(starts.windows(2).all(|pair| pair[1] - pair[0] >= POOLED + SPARE));
+        assert!(starts.iter().all(|start| start.is_multiple_of(align_of::<u128>())));
+        drop(areas);
+        for _ in 0..2 * SLOT_COUNT {
+            let mut area = Area::default();
+            area.room_for(POOLED).unwrap();
+            assert_eq!(area.heap.capacity(), 0);
+        }
+    }
+
+    #[test]
+    fn a_large_area_has_its_spare_room_and_an_absurd_one_is_refused() {
+        let mut area = Area::default();
+        area.room_for(POOLED + 1).unwrap();
+        assert!(area.heap.capacity() * size_of::<u128>() > POOLED + SPARE);
+        assert_eq!(area.room_for(usize::MAX), None);
+        assert_eq!(area.room_for(usize::MAX - SPARE), None);
+    }
+}

@@ -319,3 +319,6 @@ impl ScalarAttempt {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -167,3 +167,6 @@ fn flatten(value: &toml::Value, separator: &str) -> Option<String> {
         number_or_bool => Some(number_or_bool.to_string()),
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -142,3 +142,6 @@ pub fn mutes(value: &str) -> Result<Vec<Mute>, String> {
     };
     items(value).map(parse).collect()
 }
+
+#[cfg(test)]
+mod tests;

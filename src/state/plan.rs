@@ -174,3 +174,6 @@ impl Scope {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

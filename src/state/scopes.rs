@@ -107,3 +107,6 @@ pub fn platform_scope(policy: &Policy, name: String, view: &PlatformView) -> Sco
         Plan { legality, obligation, treatment, is_unstated: is_unstated(&view.view, row) }
     })
 }
+
+#[cfg(test)]
+mod tests;

@@ -89,15 +89,51 @@ fn report_overdue(patience: Duration) {
 mod tests {
     use super::*;
 
+    /// The turn is the process's, so these tests cannot overlap.
+    static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
+
+    fn other_thread_gets_it(patience: Duration) -> bool {
+        std::thread::spawn(move || Turn::take_within(patience).is_some()).join().unwrap()
+    }
+
     #[test]
     fn a_thread_that_the_holder_waits_for_gives_up_once() {
-        let other_thread_gets_it =
-            |patience| std::thread::spawn(move || Turn::take_within(patience).is_some()).join().unwrap();
+        let _alone = ONE_AT_A_TIME.lock();
         let turn = Turn::take().unwrap();
         assert!(Turn::take().is_none());
         assert!(!other_thread_gets_it(Duration::from_millis(1)));
         assert!(!other_thread_gets_it(Duration::MAX));
         drop(turn);
         assert!(other_thread_gets_it(Duration::ZERO));
+    }
+
+    #[test]
+    fn a_panic_ends_the_turn() {
+        let _alone = ONE_AT_A_TIME.lock();
+        let outcome = std::panic::catch_unwind(|| {
+            let _turn = Turn::take().unwrap();
+            std::panic::panic_any(Turn::is_ours());
+        });
+        assert_eq!(outcome.unwrap_err().downcast_ref(), Some(&true));
+        assert!(!Turn::is_ours());
+        assert!(other_thread_gets_it(Duration::ZERO));
+    }
+
+    #[test]
+    fn racing_threads_each_get_the_turn_and_have_it_alone() {
+        let _alone = ONE_AT_A_TIME.lock();
+        let holder = std::sync::Mutex::new(());
+        let take_turns = || {
+            for _ in 0..20 {
+                let _turn = Turn::take().unwrap();
+                let _only_holder = holder.try_lock().unwrap();
+                std::thread::yield_now();
+            }
+        };
+        std::thread::scope(|scope| {
+            for _ in 0..4 {
+                scope.spawn(take_turns);
+            }
+        });
     }
 }

@@ -9,36 +9,40 @@ use std::collections::BTreeSet;
 
 /// As C conditions: the errors that an audit of this device would report for `row`, whatever its answer.
 pub fn requirements_of(row: &Query, platform: &Snapshot, device: &Snapshot) -> BTreeSet<String> {
-    let is_platforms = row.function == Function::Platform;
-    let judge = |answers: &Snapshot| match is_platforms {
-        true => check_platform(answers, &[]),
-        false => check_device(platform, answers),
+    let is_platform_query = row.function == Function::Platform;
+    let judge = |answers: &Snapshot| {
+        if is_platform_query { check_platform(answers, &[]) } else { check_device(platform, answers) }
     };
-    let mut answers = if is_platforms { platform } else { device }.clone();
-    let broken = judge(&answers);
+    let mut answers = if is_platform_query { platform.clone() } else { device.clone() };
     // A disagreement that is already there is another finding, and may be fixed in the other query.
-    let is_apart = |breach: &Breach| {
-        broken.iter().any(|known| {
-            known.requirement == breach.requirement
-                && (known.finding.queries.len() > 1 || known.finding.severity != Severity::Error)
-        })
-    };
+    let mut separate = judge(&answers);
+    separate.retain(|breach| breach.finding.queries.len() > 1 || breach.finding.severity != Severity::Error);
     let mut requirements = BTreeSet::new();
     for value in wrong_answers(row) {
         answers.insert(row.value, Ok(value));
-        let errors = judge(&answers).into_iter().filter(|breach| {
-            breach.finding.severity == Severity::Error && breach.finding.queries.first() == Some(&row.value)
-        });
-        requirements.extend(errors.filter(|breach| !is_apart(breach)).map(while_offered));
+        for breach in judge(&answers) {
+            let is_error = breach.finding.severity == Severity::Error;
+            let blames_row = breach.finding.queries.first() == Some(&row.value);
+            let is_separate = separate.iter().any(|known| known.requirement == breach.requirement);
+            if is_error && blames_row && !is_separate {
+                requirements.insert(while_offered(breach));
+            }
+        }
     }
     requirements
 }
 
-/// The other query may go with its extension.
+/// A fix may also drop the extension that provides the rule's other query.
 fn while_offered(breach: Breach) -> String {
-    let others = breach.finding.queries.iter().skip(1).filter_map(|&query| Query::by_value(query));
-    let optional = others.filter(|row| !row.extensions.is_empty());
-    optional.fold(breach.requirement, |requirement, row| c::implies(&c::is_offered(row), &requirement))
+    let mut requirement = breach.requirement;
+    for &query in breach.finding.queries.iter().skip(1) {
+        if let Some(row) = Query::by_value(query)
+            && !row.extensions.is_empty()
+        {
+            requirement = c::implies(&c::is_offered(row), &requirement);
+        }
+    }
+    requirement
 }
 
 /// Between them, these break every rule that a value of the type can break.

@@ -36,46 +36,54 @@ impl Levels {
         if self.wanted.permits(query) {
             return Legality::BeyondHardware;
         }
-        // A cap refuses newer queries on every device, and frameworks probe for just that refusal.
-        // A query that the platform has and its device lacks is another matter: the application
-        // has gone by the wrong version.
-        let capped = query.since.is_some_and(|since| {
-            self.cap.is_some_and(|cap| cap < since) && self.platform.is_some_and(|platform| platform < since)
-        });
-        if self.real.permits(query) || capped { Legality::Hidden } else { Legality::Illegal }
+        if self.real.permits(query) || self.is_past_cap(query) {
+            return Legality::Hidden;
+        }
+        Legality::Illegal
+    }
+
+    /// A cap refuses newer queries on every device, and frameworks probe for just that refusal.
+    /// That does not excuse a query that the platform has and its device lacks: there, the
+    /// application has checked the wrong version.
+    fn is_past_cap(&self, query: &Query) -> bool {
+        let Some(since) = query.since else { return false };
+        self.cap.is_some_and(|cap| cap < since) && self.platform.is_some_and(|platform| platform < since)
     }
 
     pub fn finding(&self, query: &Query, legality: Legality) -> Option<Finding> {
-        let version = |level: &Level| {
-            level.version.map_or_else(|| "an unknown version".into(), |version| format!("OpenCL {version}"))
-        };
-        let needs = || {
-            let core = query.since.map(|since| format!("OpenCL {since}"));
-            core.into_iter()
-                .chain(query.extensions.iter().map(|&name| name.into()))
-                .collect::<Vec<_>>()
-                .join(" or ")
-        };
-        Some(match legality {
+        // 3.4.1, 4.2: a query exists from its core version on, or with one of its extensions.
+        let finding = match legality {
             Legality::Legal => return None,
             Legality::Hidden => QUERY_HIDDEN.found(format!(
                 "needs {}, which the clamp does not show; other such queries here are listed at exit",
-                needs()
+                providers(query)
             )),
             Legality::BeyondHardware => NOT_REPRODUCIBLE.found(format!(
                 "needs {}, which the profile has and this device lacks: not reproducible here",
-                needs()
+                providers(query)
             )),
-            Legality::Illegal if query.since.is_some() => QUERY_TOO_NEW.found(format!(
-                "needs {}; the application was shown {}",
-                needs(),
-                version(&self.shown)
-            )),
-            Legality::Illegal => {
-                QUERY_NEEDS_EXTENSION.found(format!("needs {}, which is not listed", needs()))
+            Legality::Illegal if query.since.is_some() => {
+                let shown = match self.shown.version {
+                    Some(version) => format!("OpenCL {version}"),
+                    None => "an unknown version".into(),
+                };
+                QUERY_TOO_NEW.found(format!("needs {}; the application was shown {shown}", providers(query)))
             }
-        })
+            Legality::Illegal => {
+                QUERY_NEEDS_EXTENSION.found(format!("needs {}, which is not listed", providers(query)))
+            }
+        };
+        Some(finding)
     }
+}
+
+/// As in "OpenCL 2.1 or cl_khr_il_program".
+fn providers(query: &Query) -> String {
+    let mut names: Vec<String> = query.extensions.iter().map(|&name| name.into()).collect();
+    if let Some(since) = query.since {
+        names.insert(0, format!("OpenCL {since}"));
+    }
+    names.join(" or ")
 }
 
 pub fn null_handle(kind: &str, status: Status) -> Finding {
@@ -86,9 +94,13 @@ pub fn null_handle(kind: &str, status: Status) -> Finding {
 /// range for something of its own, so there only a refusal shows a mistake.
 pub fn wrong_function(function: Function, name: u32, refused: bool) -> Option<Finding> {
     const CORE_NAMES: std::ops::Range<u32> = 0x900..0x2000;
-    let owner = Query::by_value(name).filter(|owner| {
-        CORE_NAMES.contains(&name) || (refused && !owner.extensions.is_empty() && name >= CORE_NAMES.end)
-    })?;
+    let owner = Query::by_value(name)?;
+    let is_extension_name = name >= CORE_NAMES.end && !owner.extensions.is_empty();
+    // 4.1, 4.2: CL_INVALID_VALUE if param_name is not one of the function's own.
+    let is_mistake = CORE_NAMES.contains(&name) || (is_extension_name && refused);
+    if !is_mistake {
+        return None;
+    }
     Some(WRONG_FUNCTION.found(format!(
         "{} belongs to {}, not {}",
         owner.name,
@@ -103,33 +115,33 @@ pub fn buffer(query: Option<&Query>, offered: usize, needed: usize, status: Stat
     if query.is_some_and(|query| query.is(SIZED_BY_CALLER)) {
         return None;
     }
-    let weak = query.is_none_or(|query| query.is(WEAK));
-    let scalar = query.and_then(|query| Some((query.ty.c_name, query.ty.scalar_width()?)));
-    // An application that follows the type, or the driver's own size, has done nothing wrong.
-    let fixed = query.and_then(|query| query.ty.fixed_size());
-    let too_small = offered < needed && fixed.is_none_or(|fixed| offered < fixed);
-    match scalar {
-        Some((c_name, width)) if too_small && offered > 0 => Some(
-            SCALAR_TOO_NARROW
-                .found(format!(
-                    "the buffer holds {offered} bytes; {c_name} needs {width}. Returned {status}."
-                ))
-                .weakened_if(weak),
-        ),
-        _ if too_small => Some(
-            BUFFER_TOO_SMALL
-                .found(format!(
-                    "the buffer holds {offered} bytes; the answer needs {needed}. Returned {status}."
-                ))
-                .weakened_if(query.is_none()),
-        ),
-        Some((c_name, 4)) if is_too_wide(query, offered, needed) && status.is_ok() => {
-            Some(SCALAR_TOO_WIDE.found(format!(
-                "the buffer holds 8 bytes; {c_name} is 4, so the other 4 keep whatever they held"
-            )))
-        }
-        _ => None,
+    if offered < needed {
+        return too_small(query, offered, needed, status);
     }
+    if !status.is_ok() || !is_too_wide(query, offered, needed) {
+        return None;
+    }
+    let c_name = query?.ty.c_name;
+    let message = format!("the buffer holds 8 bytes; {c_name} is 4, so the other 4 keep whatever they held");
+    Some(SCALAR_TOO_WIDE.found(message))
+}
+
+/// 4.1, 4.2: param_value_size is at least the size of the answer.
+fn too_small(query: Option<&Query>, offered: usize, needed: usize, status: Status) -> Option<Finding> {
+    // An application that follows the type has done nothing wrong, whatever size the driver gives.
+    if query.and_then(|query| query.ty.fixed_size()).is_some_and(|fixed| offered >= fixed) {
+        return None;
+    }
+    if let Some(query) = query
+        && let Some(width) = query.ty.scalar_width()
+        && offered > 0
+    {
+        let c_name = query.ty.c_name;
+        let message = format!("the buffer holds {offered} bytes; {c_name} needs {width}. Returned {status}.");
+        return Some(SCALAR_TOO_NARROW.found(message).weakened_if(query.is(WEAK)));
+    }
+    let message = format!("the buffer holds {offered} bytes; the answer needs {needed}. Returned {status}.");
+    Some(BUFFER_TOO_SMALL.found(message).weakened_if(query.is_none()))
 }
 
 /// Only 8 bytes look like a variable of the wrong type: larger buffers are scratch space.
@@ -138,9 +150,13 @@ pub fn is_too_wide(query: Option<&Query>, offered: usize, needed: usize) -> bool
 }
 
 pub fn fits_only_clamped(offered: usize, shown: usize, real: usize) -> Option<Finding> {
-    (shown < offered && offered < real).then(|| {
-        FITS_ONLY_CLAMPED.found(format!("the buffer holds {offered} bytes; the clamped answer needs {shown}, but the driver's own needs {real}"))
-    })
+    // A buffer of exactly the shown size is no fixed guess.
+    if offered <= shown || offered >= real {
+        return None;
+    }
+    Some(FITS_ONLY_CLAMPED.found(format!(
+        "the buffer holds {offered} bytes; the clamped answer needs {shown}, but the driver's own needs {real}"
+    )))
 }
 
 #[cfg(test)]

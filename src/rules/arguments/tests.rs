@@ -1,6 +1,5 @@
 use super::*;
 use crate::rules::answer::tests::lines;
-use crate::spec::Level;
 use crate::spec::version::V1_2;
 use cl_sys::{CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU};
 

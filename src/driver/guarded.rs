@@ -11,7 +11,7 @@ use crate::spec::Status;
 use crate::spec::query::SIZED_BY_CALLER;
 use std::mem::MaybeUninit;
 
-/// Neither occurs in UTF-8 or as the low byte of a pointer, so a second look is rarely needed.
+/// Neither poison occurs in UTF-8 or as the low byte of a pointer, so a second call is rarely needed.
 pub const POISON: u8 = 0xF9;
 const SECOND_POISON: u8 = 0xC1;
 const UNWRITTEN_SIZE: usize = usize::from_ne_bytes([POISON; size_of::<usize>()]);
@@ -57,6 +57,7 @@ impl Fetched<'_> {
     }
 }
 
+/// The length up to the last byte that is not poison.
 fn written_extent(bytes: &[u8]) -> usize {
     // Without an early exit the common, untouched case is vectorised.
     match bytes.iter().fold(0, |differs, byte| differs | (byte ^ POISON)) {
@@ -65,6 +66,10 @@ fn written_extent(bytes: &[u8]) -> usize {
     }
 }
 
+/// What a size probe gave; `None` if none was made, or it stored no size.
+type Probe = Option<Result<usize, Status>>;
+
+/// One call with a buffer of ours, not yet examined.
 struct Attempt<'a> {
     status: Status,
     size: Option<usize>,
@@ -72,8 +77,38 @@ struct Attempt<'a> {
     overrun: usize,
 }
 
+impl Attempt<'_> {
+    /// Whether only a size probe can tell if the buffer was too small.
+    fn is_ambiguous(&self, fixed_size: Option<usize>) -> bool {
+        let offered = self.buffer.len();
+        match self.status {
+            Status::INVALID_VALUE => true,
+            // The driver may have cut the answer to fit.
+            Status::SUCCESS => {
+                fixed_size.is_none_or(|fixed| offered < fixed) && self.size.is_none_or(|size| size == offered)
+            }
+            _ => false,
+        }
+    }
+
+    /// The size to offer next, if this buffer was too small.
+    fn larger_size(&self, probe: Probe) -> Option<usize> {
+        let offered = self.buffer.len();
+        let reported = if self.status.is_ok() { self.size } else { None };
+        let needed = reported.max(probe.and_then(Result::ok))?;
+        if needed > offered {
+            return Some(needed);
+        }
+        // The probe can lie, so a refusal with a successful probe means "more".
+        if self.status == Status::INVALID_VALUE {
+            return Some(offered * 8);
+        }
+        None
+    }
+}
+
 impl Area {
-    /// `None` if there is no memory for it.
+    /// Calls the driver with `offered` bytes of `poison`. `None` if there is no memory for them.
     fn offer(
         &mut self,
         question: &Question,
@@ -87,17 +122,14 @@ impl Area {
         // that are filled here. The question's own contract covers the call.
         let (status, all) = unsafe {
             start.write_bytes(poison, offered + GUARD);
-            let status = match question.replay.take().filter(|replay| replay.width == offered) {
-                Some(replay) => {
+            let status = match question.replay.take() {
+                Some(replay) if replay.width == offered => {
                     start.copy_from_nonoverlapping(replay.bytes.as_ptr(), offered + GUARD);
                     size = replay.size;
                     replay.status
                 }
-                None => question.ask(
-                    offered,
-                    start.cast(),
-                    if size_asked { &raw mut size } else { std::ptr::null_mut() },
-                ),
+                _ if size_asked => question.ask(offered, start.cast(), &raw mut size),
+                _ => question.ask(offered, start.cast(), std::ptr::null_mut()),
             };
             (status, std::slice::from_raw_parts_mut(start, offered + GUARD))
         };
@@ -128,9 +160,11 @@ impl Question {
         size_asked: bool,
         then: impl FnOnce(Fetched<'_>) -> R,
     ) -> Option<R> {
+        if offered > ANSWER_LIMIT || (self.query().is_some() && self.reads_buffer()) {
+            return None;
+        }
         let mut area = Area::default();
-        let attempt = (offered <= ANSWER_LIMIT && (self.query().is_none() || !self.reads_buffer()))
-            .then(|| area.offer(self, offered, POISON, size_asked))??;
+        let attempt = area.offer(self, offered, POISON, size_asked)?;
         Some(self.examine(attempt, size_asked, None, then))
     }
 
@@ -139,45 +173,33 @@ impl Question {
         if self.reads_buffer() {
             return None;
         }
-        let fixed = self.query().and_then(|query| query.ty.fixed_size());
+        let fixed = self.fixed_size();
         // A driver that ignores the size must not overrun our buffer where the application's would hold.
-        let mut probe = (capacity > POOLED && fixed.is_none()).then(|| self.probed_size()).flatten();
+        let mut probe = if capacity > POOLED && fixed.is_none() { self.probed_size() } else { None };
         let expected = probe.and_then(Result::ok).unwrap_or(0);
         let mut offered = expected.saturating_add(GUARD).max(POOLED).min(capacity);
         let mut area = Area::default();
         while offered <= ANSWER_LIMIT + GUARD {
             let attempt = area.offer(self, offered, POISON, true)?;
-            let ambiguous = match attempt.status {
-                Status::INVALID_VALUE => true,
-                // It may have cut the answer to fit.
-                Status::SUCCESS => {
-                    fixed.is_none_or(|fixed| offered < fixed)
-                        && attempt.size.is_none_or(|size| size == offered)
-                }
-                _ => false,
-            };
-            if ambiguous && self.query().is_some_and(|query| !query.is(SIZED_BY_CALLER)) {
+            if attempt.is_ambiguous(fixed) && self.query().is_some_and(|query| !query.is(SIZED_BY_CALLER)) {
                 probe = self.probed_size();
             }
-            let needed = attempt.size.filter(|_| attempt.status.is_ok()).max(probe.and_then(Result::ok));
-            // The probe can lie, so a refusal with a successful probe means "more".
-            let fell_short =
-                needed.is_some_and(|needed| needed > offered || attempt.status == Status::INVALID_VALUE);
-            if !fell_short || offered == capacity {
-                return Some(self.examine(attempt, true, probe, then));
+            match attempt.larger_size(probe) {
+                Some(larger) if offered < capacity => offered = larger.min(capacity),
+                _ => return Some(self.examine(attempt, true, probe, then)),
             }
-            offered = needed.filter(|&needed| needed > offered).unwrap_or(offered * 8).min(capacity);
         }
         None
     }
 
     /// The whole answer, whatever its size. `None` past the limit.
     pub fn whole<R>(&self, then: impl FnOnce(Fetched<'_>) -> R) -> Option<R> {
-        let fixed = self.query().and_then(|query| query.ty.fixed_size());
-        let probe = fixed.is_none().then(|| self.probed_size()).flatten();
+        let fixed = self.fixed_size();
+        let probe = if fixed.is_none() { self.probed_size() } else { None };
         // The exact size first: some drivers take no other.
-        if let Some(offered) =
-            fixed.or(probe.and_then(Result::ok)).filter(|&size| size <= ANSWER_LIMIT && !self.reads_buffer())
+        if let Some(offered) = fixed.or(probe.and_then(Result::ok))
+            && offered <= ANSWER_LIMIT
+            && !self.reads_buffer()
         {
             let mut area = Area::default();
             let attempt = area.offer(self, offered, POISON, true)?;
@@ -188,21 +210,32 @@ impl Question {
         self.read(usize::MAX, then)
     }
 
+    fn fixed_size(&self) -> Option<usize> {
+        self.query()?.ty.fixed_size()
+    }
+
+    /// How much of the buffer is the answer.
+    fn answer_length(&self, attempt: &Attempt<'_>, size_asked: bool) -> usize {
+        if !attempt.status.is_ok() {
+            return 0;
+        }
+        let by_type = if size_asked { self.fixed_size() } else { None };
+        match attempt.size.or(by_type) {
+            Some(size) => size.min(attempt.buffer.len()),
+            None => written_extent(attempt.buffer),
+        }
+    }
+
     fn examine<R>(
         &self,
         attempt: Attempt<'_>,
         size_asked: bool,
-        probe: Option<Result<usize, Status>>,
+        probe: Probe,
         then: impl FnOnce(Fetched<'_>) -> R,
     ) -> R {
+        let length = self.answer_length(&attempt, size_asked);
         let Attempt { status, size, buffer, overrun } = attempt;
         let offered = buffer.len();
-        let fixed = self.query().and_then(|query| query.ty.fixed_size()).filter(|_| size_asked);
-        let length = if status.is_ok() {
-            size.or(fixed).unwrap_or_else(|| written_extent(buffer)).min(offered)
-        } else {
-            0
-        };
         let (answer, rest) = buffer.split_at_mut(length);
         let unwritten =
             if answer.contains(&POISON) { self.confirm_unwritten(offered, answer) } else { Vec::new() };
@@ -227,9 +260,9 @@ impl Question {
     #[inline(never)]
     fn confirm_unwritten(&self, offered: usize, answer: &mut [u8]) -> Vec<usize> {
         let mut area = Area::default();
-        let Some(again) = area.offer(self, offered, SECOND_POISON, true).filter(|again| again.status.is_ok())
-        else {
-            return Vec::new();
+        let again = match area.offer(self, offered, SECOND_POISON, true) {
+            Some(again) if again.status.is_ok() => again,
+            _ => return Vec::new(),
         };
         let mut unwritten = Vec::new();
         for (at, byte) in answer.iter_mut().enumerate() {

@@ -1,6 +1,7 @@
 //! A driver's platforms and devices as plain answers, and the way from any object to its device.
 
 use super::{Arguments, Dispatch, Handle, Question, can_copy};
+use crate::event::Reply;
 use crate::spec::table::*;
 use crate::spec::types::{Element, POINTER};
 use crate::spec::version::V1_2;
@@ -14,8 +15,8 @@ const LIST_LIMIT: u32 = 4096;
 
 /// The view is made from this much of an answer. Real ones have a few thousand bytes.
 const LEARNT_BYTES: usize = 4 << 20;
-/// A list of one-letter names, split and copied a few times, grows by this much.
-const GROWTH: usize = 128;
+/// A list of one-letter names, split and copied a few times, takes this many times its size.
+const WORST_CASE_COPIES: usize = 128;
 
 /// A platform or device that is asked each query at most once.
 pub struct Live<'a> {
@@ -51,26 +52,35 @@ impl<'a> Live<'a> {
     fn learn(&self, query: u32) -> Option<Answer> {
         let question = self.question(query);
         let ty = question.query()?.ty;
-        let mut is_whole = false;
-        let fetched = question.whole(|fetched| {
-            let Some(bytes) = fetched.reply.bytes else {
-                is_whole = true;
-                return Some(Err(fetched.reply.status));
-            };
-            let start = start_of(bytes, ty);
-            if !can_copy(start, GROWTH) {
-                return None;
+        match question.whole(|fetched| decode_start(&fetched.reply, ty)).flatten() {
+            Some(Decoded { answer, is_whole: true }) => {
+                self.asked.borrow_mut().insert(query, answer.clone());
+                Some(answer)
             }
-            is_whole = start.len() == bytes.len();
-            Some(Ok(Value::decode(ty, start)))
-        });
-        let answer = fetched.flatten();
-        match answer.clone() {
-            Some(answer) if is_whole => _ = self.asked.borrow_mut().insert(query, answer),
-            part => _ = self.oversized.borrow_mut().insert(query, part),
+            decoded => {
+                let part = decoded.map(|decoded| decoded.answer);
+                self.oversized.borrow_mut().insert(query, part.clone());
+                part
+            }
         }
-        answer
     }
+}
+
+struct Decoded {
+    answer: Answer,
+    is_whole: bool,
+}
+
+/// `None` if there is no memory even for the start.
+fn decode_start(reply: &Reply<'_>, ty: &Type) -> Option<Decoded> {
+    let Some(bytes) = reply.bytes else {
+        return Some(Decoded { answer: Err(reply.status), is_whole: true });
+    };
+    let start = start_of(bytes, ty);
+    if !can_copy(start, WORST_CASE_COPIES) {
+        return None;
+    }
+    Some(Decoded { answer: Ok(Value::decode(ty, start)), is_whole: start.len() == bytes.len() })
 }
 
 /// The whole entries, or words, among the first [`LEARNT_BYTES`].
@@ -79,12 +89,12 @@ fn start_of<'b>(bytes: &'b [u8], ty: &Type) -> &'b [u8] {
         return bytes;
     }
     let start = &bytes[..LEARNT_BYTES - LEARNT_BYTES % ty.element_size()];
-    match ty.element {
-        Element::Char => {
-            &start[..start.iter().rposition(|byte| b" \0".contains(byte)).unwrap_or(start.len())]
-        }
-        _ => start,
+    if ty.element == Element::Char
+        && let Some(word_end) = start.iter().rposition(|byte| b" \0".contains(byte))
+    {
+        return &start[..word_end];
     }
+    start
 }
 
 impl Question {
@@ -101,7 +111,10 @@ impl Question {
     pub fn first_word(&self) -> Option<u64> {
         let width = self.query().map_or(POINTER, |query| query.ty.element_size());
         self.whole(|fetched| {
-            fetched.reply.bytes.filter(|_| fetched.reply.unwritten.is_empty())?.get(..width).map(read_int)
+            if !fetched.reply.unwritten.is_empty() {
+                return None;
+            }
+            fetched.reply.bytes?.get(..width).map(read_int)
         })?
     }
 }
@@ -165,8 +178,10 @@ impl Handle {
             return Vec::new();
         }
         let mut list = vec![Self::NULL; count as usize];
-        let listed = enumerate(count, list.as_mut_ptr(), &raw mut count).is_ok();
-        list.retain(|handle| listed && !handle.is_null());
+        if !enumerate(count, list.as_mut_ptr(), &raw mut count).is_ok() {
+            return Vec::new();
+        }
+        list.retain(|handle| !handle.is_null());
         list
     }
 }
@@ -201,8 +216,8 @@ impl Dispatch {
     pub unsafe fn related(&self, function: Function, object: Handle, name: u32) -> Option<Handle> {
         // SAFETY: the caller's contract.
         let question = unsafe { self.question(function, object, Arguments::None, name) };
-        let word = super::quietly(|| question.first_word())?;
-        Some(Handle::from_address(word as usize)).filter(|handle| !handle.is_null())
+        let handle = Handle::from_address(super::quietly(|| question.first_word())? as usize);
+        if handle.is_null() { None } else { Some(handle) }
     }
 
     /// A device that `object` belongs to. The driver is asked each time: with nothing kept per

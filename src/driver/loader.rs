@@ -1,8 +1,11 @@
 //! What an ICD loader can do, and where it looks for drivers. Loaders have no call that tells,
-//! so we go by the variable names and the path compiled into them.
+//! so we search their files for variable names and the default path.
 
+use super::vendors::{self, Entry};
 use crate::os::{self, Module};
+use libloading::os::unix::Library;
 use std::ffi::{OsStr, OsString};
+use std::mem::ManuallyDrop;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -11,7 +14,7 @@ const DEFAULT_FOLDER: &str = "/etc/OpenCL/vendors";
 pub const VENDORS_VARIABLE: &str = "OCL_ICD_VENDORS";
 pub const FILENAMES_VARIABLE: &str = "OCL_ICD_FILENAMES";
 pub const SORT_VARIABLE: &str = "OCL_ICD_PLATFORM_SORT";
-/// `clguard run` keeps what the first two were under this prefix, when it points them at us.
+/// When `clguard run` points the first two at us, it saves their old values under this prefix.
 pub const SAVED_PREFIX: &str = "CLGUARD_RUN_";
 
 #[derive(Clone, Debug)]
@@ -28,7 +31,7 @@ pub fn variable(name: &str) -> Option<OsString> {
 }
 
 impl Loader {
-    /// An unreadable file, or none, counts as the plainest loader.
+    /// An unreadable file, or none, counts as a loader without optional features.
     pub fn inspect(path: Option<&Path>) -> Self {
         let mut loader = Self {
             has_layers: false,
@@ -52,8 +55,8 @@ impl Loader {
     /// Where a linked application would find its loader. Opening one does not start it.
     pub fn system_path() -> Option<PathBuf> {
         // SAFETY: this runs only what linking to the loader would, and the address is not called.
-        let library =
-            std::mem::ManuallyDrop::new(unsafe { libloading::os::unix::Library::new(SONAME) }.ok()?);
+        let library = unsafe { Library::new(SONAME) }.ok()?;
+        let library = ManuallyDrop::new(library);
         // SAFETY: as above.
         let function = unsafe { library.get::<super::Pointer>(c"clGetPlatformIDs") }.ok()?;
         Some(Module::containing(function.into_raw())?.path)
@@ -75,7 +78,7 @@ impl Loader {
         Self::inspect(caller.as_ref().map(|module| module.path.as_path()))
     }
 
-    /// Whether it lists the devices of several platforms by itself, to sort those.
+    /// Whether it sorts several platforms, for which it lists their devices by itself.
     pub fn sorts_platforms(&self) -> bool {
         self.is_ocl_icd && std::env::var_os(SORT_VARIABLE).is_none_or(|order| order != "none")
     }
@@ -94,24 +97,37 @@ impl Loader {
         } else {
             self.registered()
         };
-        let entries = super::vendors::expand(&sources);
-        let only_us = !entries.is_empty()
-            && entries.iter().all(|entry| entry.as_ref().is_ok_and(|entry| entry.names_clguard()));
-        if only_us { self.registered_by(None, None) } else { sources }
+        if names_only_clguard(&sources) { self.registered_by(None, None) } else { sources }
     }
 
+    /// `vendors` and `filenames` are the values of those two variables.
     fn registered_by(&self, vendors: Option<OsString>, filenames: Option<OsString>) -> Vec<PathBuf> {
-        let folder = variable("OPENCL_VENDOR_PATH")
-            .filter(|_| self.is_ocl_icd)
-            .map_or_else(|| self.default_folder.clone(), PathBuf::from);
-        // ocl-icd looks for a bare `.icd` name in its folder first.
-        let main = vendors.map(|name| {
-            Some(folder.join(&name)).filter(|path| self.is_ocl_icd && path.is_file()).unwrap_or(name.into())
-        });
-        let files = filenames
-            .filter(|_| !self.is_ocl_icd)
-            .map(|list| std::env::split_paths(&list).collect::<Vec<_>>());
-        let files = files.into_iter().flatten().filter(|path| !path.as_os_str().is_empty());
-        files.chain(main.or(folder.is_dir().then_some(folder))).collect()
+        let mut sources = Vec::new();
+        if let Some(list) = filenames
+            && !self.is_ocl_icd
+        {
+            sources.extend(std::env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()));
+        }
+        let folder = self.vendors_folder();
+        match vendors {
+            // ocl-icd looks for a bare `.icd` name in its folder first.
+            Some(name) if self.is_ocl_icd && folder.join(&name).is_file() => sources.push(folder.join(name)),
+            Some(name) => sources.push(name.into()),
+            None if folder.is_dir() => sources.push(folder),
+            None => {}
+        }
+        sources
     }
+
+    fn vendors_folder(&self) -> PathBuf {
+        match variable("OPENCL_VENDOR_PATH") {
+            Some(folder) if self.is_ocl_icd => folder.into(),
+            _ => self.default_folder.clone(),
+        }
+    }
+}
+
+fn names_only_clguard(sources: &[PathBuf]) -> bool {
+    let entries = vendors::expand(sources);
+    !entries.is_empty() && entries.iter().all(|entry| entry.as_ref().is_ok_and(Entry::names_clguard))
 }

@@ -4,7 +4,7 @@ use super::{Dispatch, ENTRY_POINTS, EntryPoint, Handle, Live, Pointer};
 use crate::os::Module;
 use crate::spec::table::CL_PLATFORM_VERSION;
 use crate::spec::version::V1_0;
-use crate::spec::{Answers, Function, Status};
+use crate::spec::{Answers, Function, Status, Version};
 use libloading::os::unix::{Library, RTLD_LAZY, RTLD_LOCAL};
 use std::error::Error;
 use std::ffi::{CStr, CString, c_char};
@@ -38,8 +38,8 @@ pub fn expand(sources: &[PathBuf]) -> Vec<Result<Entry, String>> {
         match std::fs::read_dir(source) {
             Ok(folder) => {
                 // Unsorted, as loaders read it, so that the application sees the same order.
-                entries
-                    .extend(folder.flatten().map(|file| file.path()).filter(|path| is_icd(path)).map(read));
+                let files = folder.flatten().map(|file| file.path());
+                entries.extend(files.filter(|path| is_icd(path)).map(read));
             }
             Err(_) if is_icd(source) => entries.push(read(source.clone())),
             Err(_) => entries.push(Ok(Entry { file: source.clone(), library: source.clone() })),
@@ -63,7 +63,8 @@ impl Entry {
         (self.file != self.library).then_some(&self.file)
     }
 
-    /// The `.icd` file's content, if that is more than the name and one line feed, which is all that loaders drop.
+    /// The `.icd` file's content, if it has more than the name and one line feed. Loaders strip
+    /// nothing else.
     pub fn padded_content(&self) -> Option<Vec<u8>> {
         let content = std::fs::read(self.icd_file().filter(|file| file.is_file())?).ok()?;
         let name = content.strip_suffix(b"\n").unwrap_or(&content);
@@ -77,15 +78,16 @@ impl Entry {
 
     /// Whether this is the library of `vendor`, under any name.
     pub fn is(&self, vendor: &Vendor) -> bool {
-        // SAFETY: with RTLD_NOLOAD no initialiser runs, and the address is only compared.
-        unsafe {
-            let library = Library::open(Some(&self.library), RTLD_LAZY | libc::RTLD_NOLOAD);
-            library.is_ok_and(|library| {
-                library
-                    .get::<Pointer>(LOOKUP)
-                    .is_ok_and(|lookup| lookup.into_raw() == vendor.lookup as Pointer)
-            })
-        }
+        loaded_symbol(&self.library, LOOKUP) == Some(vendor.lookup_address())
+    }
+}
+
+/// What `dlsym` finds in a library, if that is loaded already.
+fn loaded_symbol(library: &Path, name: &CStr) -> Option<Pointer> {
+    // SAFETY: with RTLD_NOLOAD no initialiser runs, and nothing is read from the address.
+    unsafe {
+        let library = Library::open(Some(library), RTLD_LAZY | libc::RTLD_NOLOAD).ok()?;
+        Some(library.get::<Pointer>(name).ok()?.into_raw())
     }
 }
 
@@ -151,11 +153,7 @@ impl Vendor {
 
     /// Whether `dlsym` finds `name` in the library.
     pub fn exports(&self, name: &CStr) -> bool {
-        // SAFETY: with RTLD_NOLOAD no initialiser runs, and the address is not used.
-        unsafe {
-            let library = Library::open(Some(&self.path), RTLD_LAZY | libc::RTLD_NOLOAD);
-            library.is_ok_and(|library| library.get::<Pointer>(name).is_ok())
-        }
+        loaded_symbol(&self.path, name).is_some()
     }
 
     /// Whether it lists its platforms without a `num_platforms`, as loaders ask it to.
@@ -188,12 +186,11 @@ impl Vendor {
     pub fn platform_address(&self, platform: Handle, name: &CStr) -> Pointer {
         // SAFETY: the signature is the extension's, and the platform is this driver's.
         unsafe {
-            let lookup = transmute::<Pointer, Option<PlatformLookup>>(
-                self.address(c"clIcdGetFunctionAddressForPlatformKHR"),
-            );
-            lookup
-                .filter(|_| self.is_icd2(platform))
-                .map_or(std::ptr::null_mut(), |lookup| lookup(platform, name.as_ptr()))
+            let address = self.address(c"clIcdGetFunctionAddressForPlatformKHR");
+            match transmute::<Pointer, Option<PlatformLookup>>(address) {
+                Some(lookup) if self.is_icd2(platform) => lookup(platform, name.as_ptr()),
+                _ => std::ptr::null_mut(),
+            }
         }
     }
 
@@ -202,34 +199,41 @@ impl Vendor {
     pub unsafe fn set_dispatch_data(&self, platform: Handle, data: Pointer) -> Status {
         // SAFETY: the signature is the extension's; the rest is the caller's contract.
         unsafe {
-            let set = transmute::<Pointer, Option<SetDispatchData>>(
-                self.address(c"clIcdSetPlatformDispatchDataKHR"),
-            );
-            set.map_or(Status::INVALID_PLATFORM, |set| set(platform, data))
+            let address = self.address(c"clIcdSetPlatformDispatchDataKHR");
+            match transmute::<Pointer, Option<SetDispatchData>>(address) {
+                Some(set) => set(platform, data),
+                None => Status::INVALID_PLATFORM,
+            }
         }
     }
 
     /// Copies `platform`'s functions, up to its version: older tables are shorter.
     pub fn copy_functions(&self, platform: Handle, into: &Dispatch) {
-        let copy = |version| {
-            for entry in ENTRY_POINTS.iter().filter(|entry| entry.since <= version) {
-                // SAFETY: a table has the slots of its platform's version, each NULL, the tag, or
-                // a function of that slot's signature in a library that stays loaded.
-                unsafe {
-                    let by_name = self.is_icd2(platform).then(|| CString::new(entry.name).ok()).flatten();
-                    let function = by_name.map_or_else(
-                        || self.table(platform).add(entry.index).read(),
-                        |name| self.platform_address(platform, &name),
-                    );
-                    into.set(entry.index, function);
-                }
+        // SAFETY: it is this driver's platform, every table has the slots of 1.0, and with those
+        // `into` can ask the platform for its own version.
+        unsafe {
+            self.copy_slots(platform, V1_0, into);
+            if let Some(version) = Live::new(into, Function::Platform, platform).version(CL_PLATFORM_VERSION)
+            {
+                self.copy_slots(platform, version, into);
             }
-        };
-        copy(V1_0);
-        // SAFETY: it is this driver's platform, and `into` now holds this driver's functions.
-        unsafe { Live::new(into, Function::Platform, platform) }
-            .version(CL_PLATFORM_VERSION)
-            .into_iter()
-            .for_each(copy);
+        }
+    }
+
+    /// # Safety
+    /// `platform`'s table has the slots of `version`.
+    unsafe fn copy_slots(&self, platform: Handle, version: Version, into: &Dispatch) {
+        for entry in ENTRY_POINTS.iter().filter(|entry| entry.since <= version) {
+            let function = if self.is_icd2(platform)
+                && let Ok(name) = CString::new(entry.name)
+            {
+                self.platform_address(platform, &name)
+            } else {
+                // SAFETY: the caller's contract.
+                unsafe { self.table(platform).add(entry.index).read() }
+            };
+            // SAFETY: it is NULL, or a function of that slot's signature in a library that stays loaded.
+            unsafe { into.set(entry.index, function) };
+        }
     }
 }

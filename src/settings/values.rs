@@ -14,11 +14,11 @@ fn items(list: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn keyword<T: Copy>(value: &str, choices: &[(&str, T)]) -> Result<T, String> {
-    let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(value));
-    chosen.map(|choice| choice.1).ok_or_else(|| {
-        let names: Vec<&str> = choices.iter().map(|choice| choice.0).collect();
-        format!("it takes one of {}", names.join(", "))
-    })
+    if let Some(&(_, chosen)) = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(value)) {
+        return Ok(chosen);
+    }
+    let names: Vec<&str> = choices.iter().map(|&(name, _)| name).collect();
+    Err(format!("it takes one of {}", names.join(", ")))
 }
 
 pub fn switch(value: &str) -> Result<bool, String> {
@@ -29,9 +29,13 @@ pub fn switch(value: &str) -> Result<bool, String> {
 }
 
 pub fn version(value: &str) -> Result<Version, String> {
-    value.parse().ok().filter(|version| RELEASED.contains(version)).ok_or_else(|| {
-        format!("it takes a version X.Y, one of {}", RELEASED.map(|version| version.to_string()).join(", "))
-    })
+    if let Ok(version) = value.parse()
+        && RELEASED.contains(&version)
+    {
+        return Ok(version);
+    }
+    let released = RELEASED.map(|version| version.to_string());
+    Err(format!("it takes a version X.Y, one of {}", released.join(", ")))
 }
 
 /// env_logger would take a misspelt level for a module's name, and so log nothing.
@@ -43,30 +47,27 @@ pub fn filter(value: &str) -> Result<String, String> {
         Some((target, level)) => is_target(target) && is_level(level),
         None => is_level(directive) || is_target(directive),
     });
-    valid.then_some(filter).ok_or_else(|| {
-        format!(
-            "it takes off, error, warn, info, debug or trace, or TARGET=LEVEL with a target among {}",
-            TARGETS.join(", ")
-        )
-    })
+    if valid {
+        return Ok(filter);
+    }
+    Err(format!(
+        "it takes off, error, warn, info, debug or trace, or TARGET=LEVEL with a target among {}",
+        TARGETS.join(", ")
+    ))
 }
 
 pub fn absolute_path(value: &str) -> Result<PathBuf, String> {
     std::path::absolute(value).map_err(|error| format!("it takes a path: {error}"))
 }
 
-/// A bare library name is left for the dynamic linker to find.
 pub fn vendors(value: &str) -> Result<Vec<PathBuf>, String> {
-    let entries = value.split(':').map(str::trim).filter(|entry| !entry.is_empty());
-    entries
-        .map(|entry| {
-            if entry.contains('/') || Path::new(entry).exists() {
-                absolute_path(entry)
-            } else {
-                Ok(entry.into())
-            }
-        })
-        .collect()
+    value.split(':').map(str::trim).filter(|entry| !entry.is_empty()).map(vendor).collect()
+}
+
+/// A bare library name is left for the dynamic linker to find.
+fn vendor(entry: &str) -> Result<PathBuf, String> {
+    let is_path = entry.contains('/') || Path::new(entry).exists();
+    if is_path { absolute_path(entry) } else { Ok(entry.into()) }
 }
 
 fn is_extension(name: &str) -> bool {
@@ -76,29 +77,32 @@ fn is_extension(name: &str) -> bool {
 
 /// Names may also be separated by spaces, as drivers print them.
 pub fn extensions(value: &str) -> Result<Vec<Pattern>, String> {
-    let parse = |name: &str| match is_extension(&name.to_lowercase()) {
-        true => Ok(Pattern::new_case_insensitive(name)),
-        false => Err(format!(
-            "`{name}` is no extension name; it takes full names such as cl_khr_fp64, with `*` allowed"
-        )),
-    };
-    items(value).flat_map(str::split_whitespace).map(parse).collect()
+    items(value).flat_map(str::split_whitespace).map(extension).collect()
+}
+
+fn extension(name: &str) -> Result<Pattern, String> {
+    if is_extension(&name.to_lowercase()) {
+        return Ok(Pattern::new_case_insensitive(name));
+    }
+    Err(format!("`{name}` is no extension name; it takes full names such as cl_khr_fp64, with `*` allowed"))
 }
 
 pub fn requirements(value: &str) -> Result<Vec<String>, String> {
-    let parse = |name: &str| {
-        let name = name.to_lowercase();
-        let aspect = name.replace('_', "-");
-        if aspect_names().any(|known| known == aspect) {
-            return Ok(aspect);
-        }
-        let aspects = || aspect_names().collect::<Vec<_>>().join(", ");
-        let hint = did_you_mean(&name, aspect_names());
-        is_extension(&name)
-            .then(|| name.clone())
-            .ok_or_else(|| format!("it takes extension names and the aspects {}{hint}", aspects()))
-    };
-    items(value).map(parse).collect()
+    items(value).map(requirement).collect()
+}
+
+fn requirement(name: &str) -> Result<String, String> {
+    let name = name.to_lowercase();
+    let aspect = name.replace('_', "-");
+    if aspect_names().any(|known| known == aspect) {
+        return Ok(aspect);
+    }
+    if is_extension(&name) {
+        return Ok(name);
+    }
+    let aspects: Vec<_> = aspect_names().collect();
+    let hint = did_you_mean(&name, &aspects);
+    Err(format!("it takes extension names and the aspects {}{hint}", aspects.join(", ")))
 }
 
 pub fn selectors(value: &str) -> Result<Vec<Selector>, String> {
@@ -107,13 +111,13 @@ pub fn selectors(value: &str) -> Result<Vec<Selector>, String> {
 
 /// A value may hold commas itself, so only one before `CL_NAME=` separates.
 pub fn assignments(value: &str) -> Result<Snapshot, String> {
-    let starts_one = |part: &str| {
+    let starts_assignment = |part: &str| {
         part.split_once('=').is_some_and(|(name, _)| name.trim().to_uppercase().starts_with("CL_"))
     };
     let mut whole: Vec<String> = Vec::new();
     for part in value.split(',') {
         match whole.last_mut() {
-            Some(last) if !starts_one(part) => *last = format!("{last},{part}"),
+            Some(last) if !starts_assignment(part) => *last = format!("{last},{part}"),
             _ => whole.push(part.into()),
         }
     }
@@ -121,26 +125,32 @@ pub fn assignments(value: &str) -> Result<Snapshot, String> {
 }
 
 pub fn mutes(value: &str) -> Result<Vec<Mute>, String> {
+    items(value).map(mute).collect()
+}
+
+fn mute(item: &str) -> Result<Mute, String> {
+    let (rule, query) = item.split_once(':').unwrap_or((item, "*"));
+    Ok(Mute::new(rule_pattern(rule.trim())?, query_pattern(query.trim())?))
+}
+
+fn rule_pattern(rule: &str) -> Result<&str, String> {
     let ids = || catalog::ALL.iter().map(|rule| rule.id);
-    let parse = |item: &str| {
-        let (rule, query) =
-            item.split_once(':').map_or((item, "*"), |(rule, query)| (rule.trim(), query.trim()));
-        if !ids().any(|id| Mute::new(rule, "*").matches(id, "")) {
-            return Err(format!(
-                "`{rule}` matches no rule id; `clguard explain` lists them{}",
-                did_you_mean(rule, ids())
-            ));
-        }
-        // Findings carry a row's own name, not its aliases.
-        let known = Query::by_name(query).map(|row| row.name);
-        let free_form = query.contains('*') || query.to_lowercase().starts_with("0x");
-        let hint = || did_you_mean(query, ROWS.iter().map(|row| row.name));
-        let query = known
-            .or(free_form.then_some(query))
-            .ok_or_else(|| format!("`{query}` is no query's name{}", hint()))?;
-        Ok(Mute::new(rule, query))
-    };
-    items(value).map(parse).collect()
+    let any_query = Mute::new(rule, "*");
+    if ids().any(|id| any_query.matches(id, "")) {
+        return Ok(rule);
+    }
+    Err(format!("`{rule}` matches no rule id; `clguard explain` lists them{}", did_you_mean(rule, ids())))
+}
+
+fn query_pattern(query: &str) -> Result<&str, String> {
+    // Findings carry a row's own name, not its aliases.
+    if let Some(row) = Query::by_name(query) {
+        return Ok(row.name);
+    }
+    if query.contains('*') || query.to_lowercase().starts_with("0x") {
+        return Ok(query);
+    }
+    Err(format!("`{query}` is no query's name{}", did_you_mean(query, ROWS.iter().map(|row| row.name))))
 }
 
 #[cfg(test)]

@@ -23,9 +23,9 @@ pub struct Listing {
 }
 
 static WORLD: Forever<World> = Forever::empty();
-/// The same once it has devices, unless every call needs the full path.
+/// [`WORLD`] once it has devices, unless every call needs the full path.
 static FAST_WORLD: Forever<World> = Forever::empty();
-/// The last world of each depth, which a reloaded loader mostly gives again.
+/// The last world of each depth. A reloaded loader mostly leads to the same one, which is then reused.
 static EARLIER: [Forever<World>; 2] = [const { Forever::empty() }; 2];
 
 impl Listing {
@@ -93,22 +93,25 @@ impl World {
     #[inline(never)]
     pub fn learn(depth: Depth, list: impl FnOnce() -> Listing) -> Option<&'static Self> {
         let _turn = Turn::take()?;
-        let deepen = || match Self::current() {
-            Some(known) if known.depth >= depth => {}
-            Some(known) => publish(&Listing::of_known(known), depth, Some(known)),
-            None => {
-                let listing = list();
-                let with_devices = depth == Depth::Devices || listing.needs_devices();
-                publish(&listing, if with_devices { Depth::Devices } else { Depth::Platforms }, None);
-            }
-        };
-        os::uncancellable(|| os::with_ample_stack(deepen));
+        os::uncancellable(|| os::with_ample_stack(|| deepen(depth, list)));
         Self::current()
     }
 }
 
-/// `listed` is the world of platforms that the application has seen so far.
-fn publish(listing: &Listing, depth: Depth, listed: Option<&World>) {
+/// Makes the current world at least this deep. The caller has the turn.
+fn deepen(depth: Depth, list: impl FnOnce() -> Listing) {
+    if let Some(known) = World::current() {
+        if known.depth < depth {
+            publish(&Listing::of_known(known), depth, Some(known));
+        }
+        return;
+    }
+    let listing = list();
+    let with_devices = depth == Depth::Devices || listing.needs_devices();
+    publish(&listing, if with_devices { Depth::Devices } else { Depth::Platforms }, None);
+}
+
+fn ask_drivers(listing: &Listing, depth: Depth) -> Vec<LivePlatform<'static>> {
     // SAFETY: each platform is its driver's.
     let ask = |&(driver, handle): &(&'static Dispatch, Handle)| unsafe {
         match depth {
@@ -116,7 +119,12 @@ fn publish(listing: &Listing, depth: Depth, listed: Option<&World>) {
             Depth::Devices => LivePlatform::new(driver, handle),
         }
     };
-    let found: Vec<LivePlatform<'_>> = listing.platforms.iter().map(ask).collect();
+    listing.platforms.iter().map(ask).collect()
+}
+
+/// `listed` is the world of platforms that the application has seen so far.
+fn publish(listing: &Listing, depth: Depth, listed: Option<&World>) {
+    let found = ask_drivers(listing, depth);
     let mut arrangement = arrange(&found, listing);
     if let Some(listed) = listed {
         arrangement.keep_showing(&listed.shown);

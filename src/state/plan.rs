@@ -88,19 +88,24 @@ pub struct ScalarCheck {
     pub function: Function,
     /// 0 for a row that takes the full path.
     pub width: u8,
+    /// The values `first..=first + span`, wrapping, need no further check.
     first: u32,
     span: u32,
 }
 
 impl ScalarCheck {
-    /// By row.
+    /// One for each row, in the table's order.
     pub fn table(is_plain: impl Fn(&Query) -> bool) -> Box<[Self]> {
-        let scalar_checks = |row: &Query| {
-            let (first, span) = row.ty.style().map_or((0, 0), |style| style.admitted_run());
-            let width = row.ty.scalar_width().filter(|_| is_plain(row)).unwrap_or(0);
-            Self { function: row.function, width: width as u8, first, span }
+        ROWS.iter().map(|row| Self::of(row, &is_plain)).collect()
+    }
+
+    fn of(row: &Query, is_plain: impl Fn(&Query) -> bool) -> Self {
+        let (first, span) = row.ty.style().map_or((0, 0), |style| style.admitted_run());
+        let width = match row.ty.scalar_width() {
+            Some(width) if is_plain(row) => width as u8,
+            _ => 0,
         };
-        ROWS.iter().map(scalar_checks).collect()
+        Self { function: row.function, width, first, span }
     }
 
     /// Only 4-byte types have a range.
@@ -161,7 +166,11 @@ impl Scope {
             asked: [const { AtomicBool::new(false) }; ROW_COUNT],
         });
         let asked = &hidden.asked[row.index()];
-        !asked.load(Relaxed) && !asked.swap(true, Relaxed) && !hidden.any.swap(true, Relaxed)
+        // The load spares a repeated query the write to a shared cache line.
+        if asked.load(Relaxed) || asked.swap(true, Relaxed) {
+            return false;
+        }
+        !hidden.any.swap(true, Relaxed)
     }
 
     pub(super) fn report_hidden_queries(&self, reporter: &Reporter) {

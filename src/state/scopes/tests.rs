@@ -1,7 +1,7 @@
 use super::*;
 use crate::rules::answer::tests::row;
+use crate::spec::Level;
 use crate::spec::version::*;
-use crate::spec::{Level, Snapshot};
 use crate::view::DeviceView;
 
 /// What a driver of version `real` shows as `shown`.

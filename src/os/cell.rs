@@ -47,7 +47,13 @@ fn address<T>(value: Option<&T>) -> *mut T {
 }
 
 /// A value that a forked child makes anew, leaving the parent's locks and buffers untouched.
-pub struct PerProcess<T: 'static>(Forever<(u32, T)>);
+pub struct PerProcess<T: 'static>(Forever<Stamped<T>>);
+
+struct Stamped<T> {
+    /// The [`super::fork_count`] of the process that made the value.
+    forks: u32,
+    value: T,
+}
 
 impl<T> PerProcess<T> {
     pub const fn new() -> Self {
@@ -55,16 +61,21 @@ impl<T> PerProcess<T> {
     }
 
     pub fn get(&self) -> Option<&'static T> {
-        self.0.get().filter(|(forks, _)| *forks == super::fork_count()).map(|(_, value)| value)
+        let stamped = self.0.get()?;
+        (stamped.forks == super::fork_count()).then_some(&stamped.value)
     }
 
+    /// Racing threads may each call `make`, and all get the same value.
     pub fn get_or_make(&self, make: impl Fn() -> T) -> &'static T {
         loop {
             let seen = self.0.get();
-            match seen {
-                Some((forks, value)) if *forks == super::fork_count() => return value,
-                _ => self.0.replace(seen, super::keep(Box::new((super::fork_count(), make())))),
-            };
+            if let Some(stamped) = seen
+                && stamped.forks == super::fork_count()
+            {
+                return &stamped.value;
+            }
+            let fresh = Stamped { forks: super::fork_count(), value: make() };
+            self.0.replace(seen, super::keep(Box::new(fresh)));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The last place for records, in a process that has closed stderr and has no other log.
+//! A log file in the temporary folder, for a process that has closed stderr and has no other log.
 
 use crate::os::{self, Forever, LogFile, PerProcess};
 use std::io;
@@ -7,7 +7,7 @@ use std::time::UNIX_EPOCH;
 static FILE: PerProcess<Forever<LogFile>> = PerProcess::new();
 
 pub fn write(bytes: &[u8]) -> io::Result<()> {
-    // Someone less privileged has chosen TMPDIR.
+    // In a setuid program, someone less privileged has chosen TMPDIR.
     if os::is_privileged() {
         return Ok(());
     }
@@ -26,7 +26,7 @@ fn create() -> io::Result<LogFile> {
     let file = LogFile::create(&path)?;
     let notice =
         format!("clguard: warning: the application has closed stderr; logging to {}\n", path.display());
-    // A daemon has no terminal.
+    // This fails in a daemon, which has no terminal.
     let _ = LogFile::append_once("/dev/tty".as_ref(), notice.as_bytes());
     Ok(file)
 }

@@ -19,7 +19,10 @@ pub fn can_change_user() -> bool {
 pub fn is_open_to_all(path: &Path) -> bool {
     let resolved = path.canonicalize().unwrap_or_else(|_| path.into());
     let mut parts = path.ancestors().chain(resolved.ancestors()).filter_map(|part| part.metadata().ok());
-    parts.all(|part| part.mode() & if part.is_dir() { libc::S_IXOTH } else { libc::S_IROTH } != 0)
+    parts.all(|part| {
+        let needed = if part.is_dir() { libc::S_IXOTH } else { libc::S_IROTH };
+        part.mode() & needed != 0
+    })
 }
 
 /// Whether no library can be loaded from the file system that holds `path`.

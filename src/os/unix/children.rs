@@ -14,16 +14,20 @@ pub fn exit_like(status: ExitStatus) -> ! {
         signals::set_ignored(signal, false);
         Signals::of([signal]).unblock();
         signals::send(std::process::id() as libc::pid_t, signal);
+        // If the signal did not end us, this is how a shell reports it.
+        std::process::exit(128 + signal);
     }
-    std::process::exit(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1))
+    std::process::exit(status.code().unwrap_or(1))
 }
 
 /// As in "the process was killed by SIGSEGV".
 pub fn describe_end(status: ExitStatus) -> String {
-    match (status.code(), status.signal().and_then(signal_hook::low_level::signal_name)) {
-        (_, Some(name)) => format!("was killed by {name}"),
-        (Some(code), _) => format!("exited with status {code}"),
-        _ => format!("ended with {status}"),
+    if let Some(name) = status.signal().and_then(signal_hook::low_level::signal_name) {
+        return format!("was killed by {name}");
+    }
+    match status.code() {
+        Some(code) => format!("exited with status {code}"),
+        None => format!("ended with {status}"),
     }
 }
 

@@ -41,11 +41,15 @@ impl Drop for Ended {
 
 /// Runs `command` to its end. If we are killed, so is it, and `folder` is removed.
 pub fn run(command: &mut Command, folder: &Path) -> io::Result<Ended> {
-    // Without one, a signal to the group arrives twice, which beats none at all.
+    // Without a witness, a signal to the group arrives twice, which is better than not running.
     let mut witness = Witness::start(folder).ok();
     let (mut child, mask) = spawn(command)?;
     let application = child.id() as libc::pid_t;
-    witness.take_if(|witness| witness.introduce(application).is_err());
+    if let Some(started) = &mut witness
+        && started.introduce(application).is_err()
+    {
+        witness = None;
+    }
     let mut relay = Relay { application, witness, waiting: VecDeque::new() };
     loop {
         if let Some(status) = child.try_wait()? {
@@ -67,18 +71,21 @@ impl Relay {
     fn wait_for_a_signal(&mut self) {
         const LONG_WAIT: Duration = Duration::from_secs(3600);
         let until_due = self.waiting.front().map(|(due, _)| due.saturating_duration_since(Instant::now()));
-        let received = Signals::relayed().take(until_due.unwrap_or(LONG_WAIT));
-        if let Some(received) = received.filter(|received| received.signal != libc::SIGCHLD) {
+        let Some(received) = Signals::relayed().take(until_due.unwrap_or(LONG_WAIT)) else { return };
+        if received.signal != libc::SIGCHLD {
             self.waiting.push_back((Instant::now() + GRACE, received));
         }
     }
 
     fn pass_on_what_is_due(&mut self) {
         while let Some((_, received)) = self.waiting.pop_front_if(|(due, _)| *due <= Instant::now()) {
-            let reached_the_group = self.was_for_the_group(received).unwrap_or_else(|_| {
-                self.witness = None;
-                false
-            });
+            let reached_the_group = match self.was_for_the_group(received) {
+                Ok(reached) => reached,
+                Err(_) => {
+                    self.witness = None;
+                    false
+                }
+            };
             if !reached_the_group || !is_in_our_group(self.application) {
                 signals::send(self.application, received.signal);
             }
@@ -107,13 +114,14 @@ fn spawn(command: &mut Command) -> io::Result<(Child, Signals)> {
         (libc::SIGPIPE, SIGPIPE_WAS_IGNORED.load(Relaxed)),
         (libc::SIGCHLD, signals::is_ignored(libc::SIGCHLD)),
     ];
-    // While it is ignored, a child's status is thrown away.
+    // While SIGCHLD is ignored, a child's status is thrown away.
     signals::set_ignored(libc::SIGCHLD, false);
-    let (mask, parent) = (Signals::relayed().block(), std::process::id());
+    let mask = Signals::relayed().block();
+    let parent = std::process::id();
     let restore = move || {
         // SAFETY: a plain system call on this process's own state.
         unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) };
-        // We may have been killed just before that. In another PID namespace, we show as 0.
+        // We may have been killed just before that. From another PID namespace, our id reads as 0.
         if ![parent, 0].contains(&parent_id()) {
             return Err(io::ErrorKind::Interrupted.into());
         }

@@ -55,6 +55,7 @@ impl Signals {
         self.change_mask(libc::SIG_UNBLOCK);
     }
 
+    /// Makes these the thread's whole mask.
     pub fn make_mask(&self) {
         self.change_mask(libc::SIG_SETMASK);
     }
@@ -70,8 +71,10 @@ impl Signals {
     pub fn take(&self, patience: Duration) -> Option<Received> {
         // SAFETY: both structures are plain data, and the call fills in the first.
         unsafe {
-            let (mut info, mut timeout): (libc::siginfo_t, libc::timespec) = (zeroed(), zeroed());
-            (timeout.tv_sec, timeout.tv_nsec) = (patience.as_secs() as _, patience.subsec_nanos() as _);
+            let mut info: libc::siginfo_t = zeroed();
+            let mut timeout: libc::timespec = zeroed();
+            timeout.tv_sec = patience.as_secs() as _;
+            timeout.tv_nsec = patience.subsec_nanos() as _;
             let signal = libc::sigtimedwait(&self.0, &mut info, &timeout);
             (signal > 0).then(|| Received { signal, sender: info.si_pid() })
         }

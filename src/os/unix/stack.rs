@@ -11,7 +11,7 @@ const LENT: usize = 2 * 1024 * 1024;
 
 thread_local!(static WORK: Cell<Option<*mut dyn FnMut()>> = const { Cell::new(None) });
 
-/// Runs `work` on this thread, and on its own stack if that is ample or there is no other.
+/// Runs `work` on this thread. It switches stacks only if its own is small and another can be had.
 pub fn with_ample_stack(work: impl FnOnce()) {
     let mut stack: Vec<u128> = Vec::new();
     // AddressSanitizer warns of a switch.
@@ -19,7 +19,8 @@ pub fn with_ample_stack(work: impl FnOnce()) {
     if is_ample || stack.try_reserve_exact(LENT / size_of::<u128>()).is_err() {
         return work();
     }
-    let (mut work, mut outcome) = (Some(work), Ok(()));
+    let mut work = Some(work);
+    let mut outcome = Ok(());
     // A panic cannot unwind past the start of a stack.
     let mut run_once = || {
         if let Some(work) = work.take() {
@@ -29,7 +30,9 @@ pub fn with_ample_stack(work: impl FnOnce()) {
     switch_to(stack.spare_capacity_mut(), &mut run_once);
     // In case the switch failed.
     run_once();
-    outcome.unwrap_or_else(|payload| panic::resume_unwind(payload));
+    if let Err(payload) = outcome {
+        panic::resume_unwind(payload);
+    }
 }
 
 fn switch_to(stack: &mut [MaybeUninit<u128>], work: &mut dyn FnMut()) {
@@ -59,7 +62,8 @@ fn switch_to(stack: &mut [MaybeUninit<u128>], work: &mut dyn FnMut()) {
 
 /// `None` on the main thread, whose stack grows, and on a stack that the host has switched to.
 fn bytes_left() -> Option<usize> {
-    let (mut lowest, mut size) = (std::ptr::null_mut(), 0);
+    let mut lowest = std::ptr::null_mut();
+    let mut size = 0;
     // SAFETY: the attributes are filled in before they are read, and then destroyed.
     unsafe {
         let mut attributes = zeroed();

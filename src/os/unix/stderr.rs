@@ -1,6 +1,6 @@
 //! Whether descriptor 2 is still stderr. Once a host has closed it, the next file that the host
-//! opens gets its number, and a record of ours would corrupt that file. Nothing tells that for
-//! certain from a redirection, so in doubt it is not stderr.
+//! opens gets its number, and a record of ours would corrupt that file. That cannot be told for
+//! certain from a redirection, so in doubt the descriptor does not count as stderr.
 
 use super::descriptor::{self, Identity, Kind};
 use libc::STDERR_FILENO;
@@ -21,7 +21,7 @@ static REFUSED: AtomicU64 = AtomicU64::new(0);
 static CONSTRUCTOR: extern "C" fn() = remember;
 
 extern "C" fn remember() {
-    // What a process inherits never has that flag, so the host has opened such a file itself.
+    // An inherited descriptor never closes on exec, so the host has opened such a file itself.
     if let Some(identity) = Identity::of(STDERR_FILENO)
         && !descriptor::closes_on_exec(STDERR_FILENO)
     {

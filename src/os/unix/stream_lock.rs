@@ -5,7 +5,7 @@ use std::os::fd::RawFd;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// A holder that leaves a pipe with room alone for this long is stopped, or in a debugger.
+/// A holder that keeps the lock this long while the pipe has room is stopped, or in a debugger.
 const PATIENCE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_millis(5);
 
@@ -46,14 +46,14 @@ fn lock(fd: RawFd) -> bool {
 
 fn set_lock(fd: RawFd, kind: libc::c_int) -> io::Result<()> {
     // SAFETY: a zeroed `flock` covers the whole file, and outlives the call.
-    match unsafe { libc::fcntl(fd, libc::F_SETLK, &libc::flock { l_type: kind as _, ..std::mem::zeroed() }) }
-    {
-        0 => Ok(()),
-        _ => Err(io::Error::last_os_error()),
-    }
+    let result = unsafe {
+        let request = libc::flock { l_type: kind as _, ..std::mem::zeroed() };
+        libc::fcntl(fd, libc::F_SETLK, &request)
+    };
+    if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
-/// Whether a write would return at once, or comes to within `patience`.
+/// Whether a write would return at once. Waits up to `patience` for that.
 pub fn is_writable(fd: RawFd, patience: Duration) -> bool {
     let mut entry = libc::pollfd { fd, events: libc::POLLOUT, revents: 0 };
     // SAFETY: one valid `pollfd`, which outlives the call.

@@ -25,7 +25,8 @@ const COPY_VARIABLE: &str = "CLGUARD_RUN_FROM_COPY";
 const PATIENCE: Duration = Duration::from_secs(5);
 const NO_SENDER: pid_t = -1;
 
-/// It is sent the application's id and then signals' numbers, and answers each of those with a sender.
+/// The channel carries the application's id, and then signal numbers. The witness answers each number
+/// with the sender of that signal, or [`NO_SENDER`].
 pub struct Witness {
     process: Child,
     channel: UnixStream,

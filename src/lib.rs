@@ -26,5 +26,6 @@ mod report;
 mod rules;
 mod settings;
 mod spec;
+mod stack;
 mod state;
 mod view;

@@ -105,8 +105,66 @@ pub fn trap() {
     unsafe { DebugBreak() };
 }
 
-/// Findings name no caller here.
-pub fn caller() -> Option<String> {
+/// Findings have no stack here.
+pub fn return_addresses() -> Vec<usize> {
+    Vec::new()
+}
+
+#[derive(Clone, PartialEq)]
+pub struct ImageId;
+
+impl ImageId {
+    pub fn at(_: usize) -> Option<Self> {
+        None
+    }
+
+    pub fn base(&self) -> usize {
+        0
+    }
+}
+
+pub struct Image {
+    pub id: ImageId,
+    pub name: Option<String>,
+    pub path: std::path::PathBuf,
+    pub is_ours: bool,
+    pub is_loader_or_layer: bool,
+}
+
+impl Image {
+    pub fn identify(_: ImageId) -> Option<Self> {
+        None
+    }
+
+    pub fn file_address(&self, _: usize) -> u64 {
+        0
+    }
+
+    pub fn is_entry_point(&self, _: usize) -> bool {
+        false
+    }
+
+    pub fn contents(&self) -> Option<Vec<u8>> {
+        None
+    }
+}
+
+pub struct CPython {
+    pub minor_version: u32,
+    pub code_type: usize,
+}
+
+impl CPython {
+    pub fn find() -> Option<Self> {
+        None
+    }
+
+    pub fn thread_state(&self) -> usize {
+        0
+    }
+}
+
+pub fn copy_memory(_: usize, _: usize) -> Option<Vec<u8>> {
     None
 }
 

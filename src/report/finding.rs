@@ -5,8 +5,8 @@ use super::render::Record;
 use super::repeats::Repeats;
 use super::{RAW_BYTES, Reporter, TARGETS, enabled, level, thread_number};
 use crate::event::{Blame, Finding, Severity, Site};
-use crate::os;
 use crate::spec::text;
+use crate::stack::{Frame, Stack, Trace};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -25,6 +25,8 @@ pub struct FindingRecord<'a> {
     pub build_log: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub caller: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stack: Vec<Frame>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bytes: Option<String>,
     pub help: &'a str,
@@ -40,6 +42,9 @@ pub struct RepeatsRecord<'a> {
     #[serde(flatten)]
     site: &'a Site<'a>,
     count: u64,
+    /// The one frame that the count is for, if the findings had a stack.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    stack: &'a [Frame],
 }
 
 impl Reporter {
@@ -55,8 +60,10 @@ impl Reporter {
         if !enabled(&self.filter, TARGETS[1], level(finding.severity)) {
             return;
         }
+        let trace = if finding.shows_stack { Stack::capture().resolve() } else { Trace::default() };
         let limit = self.options.repeat_limit;
-        let count = self.repeats.get_or_make(Repeats::default).count(finding.rule, site);
+        let count =
+            self.repeats.get_or_make(Repeats::default).count(finding.rule.id, site, trace.frames.first());
         if limit != 0 && count > limit {
             return;
         }
@@ -71,7 +78,8 @@ impl Reporter {
             arguments: finding.arguments.as_deref(),
             message: &finding.message,
             build_log: finding.build_log.as_deref(),
-            caller: finding.shows_stack.then(os::caller).flatten(),
+            caller: trace.caller,
+            stack: trace.frames,
             bytes: answer
                 .filter(|_| !by_application)
                 .map(|bytes| text::hex(&bytes[..bytes.len().min(RAW_BYTES)])),
@@ -84,13 +92,19 @@ impl Reporter {
     /// The totals of the findings that went past the repeat limit.
     pub(super) fn log_repeats(&self) {
         let limit = self.options.repeat_limit;
-        for (rule, site, count) in self.repeats.get().into_iter().flat_map(Repeats::totals) {
-            if limit != 0 && count > limit {
-                self.write(
-                    &Record::Repeats(RepeatsRecord { pid: self.output.pid(), rule, site, count }),
-                    false,
-                );
+        for entry in self.repeats.get().into_iter().flat_map(Repeats::entries) {
+            let count = entry.count();
+            if limit == 0 || count <= limit {
+                continue;
             }
+            let record = RepeatsRecord {
+                pid: self.output.pid(),
+                rule: entry.rule,
+                site: &entry.site,
+                count,
+                stack: entry.place.as_slice(),
+            };
+            self.write(&Record::Repeats(record), false);
         }
     }
 }
@@ -109,8 +123,8 @@ impl Line {
         if let Some(bytes) = finding.bytes.as_ref().filter(|bytes| !bytes.is_empty()) {
             self.put("\n  bytes: ").put(bytes);
         }
-        if let Some(caller) = &finding.caller {
-            self.put("\n  called from ").foreign(caller);
+        for (index, frame) in finding.stack.iter().enumerate() {
+            self.put(if index == 0 { "\n  at " } else { "\n     " }).frame(frame);
         }
         self.put("\n  help: ").put(finding.help).put(". `clguard explain ").put(finding.rule).put("`");
         self.put(if finding.last_shown {
@@ -122,6 +136,101 @@ impl Line {
 
     pub fn repeats(&mut self, repeats: &RepeatsRecord<'_>) -> &mut Self {
         self.put("repeats: ").put(repeats.rule).put(" in ").site(repeats.site, None);
-        self.put(" occurred ").number(repeats.count).put(" times")
+        self.put(" occurred ").number(repeats.count).put(" times");
+        if let Some(frame) = repeats.stack.first() {
+            self.put(" at ").frame(frame);
+        }
+        self
+    }
+
+    fn frame(&mut self, frame: &Frame) -> &mut Self {
+        match &frame.function {
+            Some(function) => self.foreign(function).put(" (").location(frame).put(")"),
+            None => self.location(frame),
+        }
+    }
+
+    /// `blur.cpp:88`, or else `libblur.so+0x11a8`.
+    fn location(&mut self, frame: &Frame) -> &mut Self {
+        if let (Some(file), Some(line)) = (frame.file_name(), frame.line) {
+            return self.foreign(file).put(":").number(line);
+        }
+        self.foreign(frame.module.as_deref().unwrap_or("?"));
+        if let Some(offset) = &frame.offset {
+            self.put("+").put(offset);
+        }
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Format;
+    use super::*;
+
+    fn with_line(function: &str, file: &str, line: u32) -> Frame {
+        Frame {
+            function: Some(function.into()),
+            file: Some(file.into()),
+            line: Some(line),
+            ..Frame::default()
+        }
+    }
+
+    fn stripped() -> Frame {
+        Frame { module: Some("app".into()), offset: Some("0x11a8".into()), ..Frame::default() }
+    }
+
+    fn render(stack: Vec<Frame>, format: Format) -> String {
+        let record = FindingRecord {
+            pid: 1,
+            thread: 1,
+            rule: "app-rule",
+            severity: Severity::Error,
+            blame: Blame::Application,
+            site: &Site::new("clFinish", "", ""),
+            arguments: None,
+            message: "wrong",
+            build_log: None,
+            caller: None,
+            stack,
+            bytes: None,
+            help: "fix it",
+            last_shown: false,
+        };
+        String::from_utf8(Record::Finding(record).render(format)).unwrap()
+    }
+
+    #[test]
+    fn each_frame_is_a_line_with_what_is_known_of_it() {
+        let named = Frame { function: Some("run".into()), ..stripped() };
+        let text =
+            render(vec![with_line("Blur::apply", "/src/blur.cpp", 88), named, stripped()], Format::Text);
+        let expected = ["  at Blur::apply (blur.cpp:88)", "     run (app+0x11a8)", "     app+0x11a8"];
+        assert_eq!(text.lines().collect::<Vec<_>>()[2..5], expected);
+    }
+
+    #[test]
+    fn names_and_paths_are_escaped() {
+        let text = render(vec![with_line("a\x1b[2J", "/src/b\n.c", 1)], Format::Text);
+        assert_eq!(text.lines().nth(2), Some(r"  at a\x1b[2J (b\n.c:1)"));
+    }
+
+    #[test]
+    fn json_leaves_out_what_is_unknown() {
+        let json = render(vec![with_line("f", "/src/f.c", 2), stripped()], Format::Jsonl);
+        let stack =
+            r#""stack":[{"function":"f","file":"/src/f.c","line":2},{"module":"app","offset":"0x11a8"}]"#;
+        assert!(json.contains(stack), "{json}");
+        assert!(!render(Vec::new(), Format::Jsonl).contains("stack"));
+    }
+
+    #[test]
+    fn a_total_names_its_place() {
+        let (site, stack) = (Site::new("clFinish", "", ""), [with_line("tune", "/src/tune.c", 7)]);
+        let record = RepeatsRecord { pid: 1, rule: "app-rule", site: &site, count: 12, stack: &stack };
+        let mut line = Line(String::new());
+        line.repeats(&record);
+        assert_eq!(line.0, "repeats: app-rule in clFinish() occurred 12 times at tune (tune.c:7)");
     }
 }

@@ -10,7 +10,7 @@ fn address_sanitizer_starts_in_every_mode_and_keeps_its_options() {
         let setup = on(&[Pocl]).env("ASAN_OPTIONS", "detect_leaks=0");
         let outcome = setup.clguard(&["run", "--mode", mode, "--", "setarch", "-R", &client]).succeeded();
         assert_eq!(outcome.lines(), ["OpenCL 1.2"], "{mode}");
-        assert_has(&outcome.stderr, &["called from main+"]);
+        assert_has(&outcome.stderr, &["at main (descendant.c:"]);
     }
 }
 

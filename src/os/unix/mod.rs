@@ -3,8 +3,11 @@ pub mod access;
 #[cfg(feature = "cli")]
 pub mod children;
 mod clock;
+mod cpython;
 mod descriptor;
+mod image;
 mod log_file;
+mod mapped_file;
 mod memory;
 mod modules;
 mod process;
@@ -19,8 +22,10 @@ mod stream_lock;
 pub mod witness;
 
 pub use clock::nanoseconds;
-pub use log_file::LogFile;
 pub use memory::{is_readable, map_counters, with_write_access};
-pub use modules::{MARKER, Module, caller, other_copies, own_path};
+pub use cpython::{CPython, copy_memory};
+pub use image::{Image, ImageId};
+pub use log_file::LogFile;
+pub use modules::{MARKER, Module, other_copies, own_path, return_addresses};
 pub use process::*;
 pub use stack::with_ample_stack;

@@ -1,7 +1,6 @@
 //! The shared objects in this process, and which of them is calling.
 
 use crate::os::sanitizer::unobserved;
-use elf::{ElfStream, endian::AnyEndian};
 use libloading::os::unix::{Library, RTLD_LAZY};
 use std::ffi::{CStr, OsStr, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;
@@ -14,7 +13,7 @@ pub const MARKER: &CStr = c"clguard_attached";
 #[derive(Clone, Debug, PartialEq)]
 pub struct Module {
     pub path: PathBuf,
-    base: usize,
+    pub(super) base: usize,
 }
 
 impl Module {
@@ -57,14 +56,10 @@ impl Module {
 
     /// The modules on the call stack from ours outwards, each with the address in it.
     pub fn on_stack() -> impl Iterator<Item = (Self, usize)> {
-        let mut frames = [std::ptr::null_mut(); 48];
-        // SAFETY: the length given is the array's.
-        let depth = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as c_int) };
         let own = Self::own();
-        frames
+        return_addresses()
             .into_iter()
-            .take(depth as usize)
-            .filter_map(|frame| Some((Self::containing(frame)?, frame.addr())))
+            .filter_map(|address| Some((Self::containing(address as *const c_void)?, address)))
             // A sanitizer wraps `backtrace`.
             .skip_while(move |(module, _)| Some(module) != own.as_ref())
     }
@@ -95,7 +90,7 @@ impl Module {
         self.symbol(MARKER).is_some()
     }
 
-    fn is_program(&self) -> bool {
+    pub(super) fn is_program(&self) -> bool {
         static BASE: AtomicUsize = AtomicUsize::new(0);
         if BASE.load(Relaxed) == 0 {
             // SAFETY: `getauxval` only reads the auxiliary vector.
@@ -104,23 +99,26 @@ impl Module {
         }
         BASE.load(Relaxed) == self.base
     }
+}
 
-    /// From the file's symbol table: the dynamic one lacks a program's own functions.
-    fn function_at(&self, address: usize) -> Option<String> {
-        let path = if self.is_program() { "/proc/self/exe".as_ref() } else { self.path.as_path() };
-        let mut file = ElfStream::<AnyEndian, _>::open_stream(std::fs::File::open(path).ok()?).ok()?;
-        let wanted =
-            (if file.ehdr.e_type == elf::abi::ET_DYN { address - self.base } else { address }) as u64;
-        let stripped = !file.section_headers().iter().any(|section| section.sh_type == elf::abi::SHT_SYMTAB);
-        let (symbols, names) =
-            if stripped { file.dynamic_symbol_table() } else { file.symbol_table() }.ok()??;
-        // A return address may be just past its function's end.
-        let holds = |start: u64, size: u64| start < wanted && wanted - start <= size;
-        let symbol = symbols.iter().find(|symbol| {
-            symbol.st_symtype() == elf::abi::STT_FUNC && holds(symbol.st_value, symbol.st_size)
-        })?;
-        Some(format!("{}+0x{:x}", names.get(symbol.st_name as usize).ok()?, wanted - symbol.st_value))
+/// The calling thread's return addresses, innermost first.
+pub fn return_addresses() -> Vec<usize> {
+    let mut frames = [std::ptr::null_mut(); 64];
+    // SAFETY: the length given is the array's.
+    let depth = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as c_int) };
+    frames.iter().take(depth as usize).map(|frame| frame.addr()).collect()
+}
+
+/// The address of a symbol of the global scope. The linker then keeps its module loaded as long as ours.
+pub(super) fn global_symbol(name: &CStr) -> Option<usize> {
+    // SAFETY: the name ends in NUL.
+    let address = unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) };
+    if address.is_null() {
+        // SAFETY: this only clears the error, which the host must not take for its own.
+        unsafe { libc::dlerror() };
+        return None;
     }
+    Some(address.addr())
 }
 
 /// How each other copy of clguard in this process is attached.
@@ -133,18 +131,6 @@ pub fn other_copies() -> Vec<u32> {
         // SAFETY: the marker has this signature in every version, and its library is never unloaded.
         .map(|marker| unsafe { std::mem::transmute::<*mut c_void, extern "C" fn() -> u32>(marker) }())
         .collect()
-}
-
-/// The function and module that called OpenCL: the first frame outside loaders and layers.
-pub fn caller() -> Option<String> {
-    let own = Module::own();
-    let (module, address) = Module::on_stack().find(|(module, _)| {
-        Some(module) != own.as_ref()
-            && module.symbol(c"clGetPlatformIDs").or_else(|| module.symbol(c"clGetLayerInfo")).is_none()
-    })?;
-    let function = super::uncancellable(|| module.function_at(address))
-        .unwrap_or_else(|| format!("0x{:x}", address - module.base));
-    Some(format!("{function} ({})", module.path.file_name()?.display()))
 }
 
 /// The file that this code was loaded from.

@@ -1,0 +1,145 @@
+//! The loaded file that a code address lies in, and how to read that very file again.
+
+use super::mapped_file::MappedFile;
+use super::modules::{Module, global_symbol};
+use crate::os::sanitizer::unobserved;
+use std::ffi::{OsStr, c_int, c_void};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// A file's start holds its sizes and its build id, so it tells one build from another.
+const HEAD_BYTES: usize = 1024;
+
+/// Tells a module from another that was loaded at the same address before or after it.
+#[derive(Clone, PartialEq)]
+pub struct ImageId {
+    base: usize,
+    head: Vec<u8>,
+}
+
+impl ImageId {
+    /// Cheap enough for every frame. The module must stay loaded during the call.
+    pub fn at(address: usize) -> Option<Self> {
+        if let Some(id) = segment_start(address).and_then(Self::read) {
+            return Some(id);
+        }
+        Self::read(Module::containing(address as *const c_void)?.base)
+    }
+
+    fn read(base: usize) -> Option<Self> {
+        // SAFETY: `base` starts a page that the dynamic linker has mapped.
+        let head =
+            unobserved(|| unsafe { std::slice::from_raw_parts(base as *const u8, HEAD_BYTES) }.to_vec());
+        head.starts_with(&elf::abi::ELFMAGIC).then_some(Self { base, head })
+    }
+
+    pub fn base(&self) -> usize {
+        self.base
+    }
+
+    fn is_position_independent(&self) -> bool {
+        const TYPE: usize = elf::abi::EI_NIDENT;
+        self.head[TYPE..].starts_with(&elf::abi::ET_DYN.to_ne_bytes())
+    }
+}
+
+/// Asks `_dl_find_object`, of glibc 2.35. `dladdr` searches the module's symbols, and a fork can
+/// inherit the lock of `dl_iterate_phdr`. For a program with gaps, the answer is not its first page.
+fn segment_start(address: usize) -> Option<usize> {
+    #[repr(C)]
+    #[derive(Default)]
+    struct Found {
+        flags: u64,
+        map_start: usize,
+        rest: [u64; 16],
+    }
+    const NOT_LOOKED_UP: usize = 1;
+    static FIND_OBJECT: AtomicUsize = AtomicUsize::new(NOT_LOOKED_UP);
+    if FIND_OBJECT.load(Relaxed) == NOT_LOOKED_UP {
+        FIND_OBJECT.store(global_symbol(c"_dl_find_object").unwrap_or(0), Relaxed);
+    }
+    type FindObject = unsafe extern "C" fn(*const c_void, *mut Found) -> c_int;
+    let mut found = Found::default();
+    // SAFETY: the function has this signature and accepts any address. `Found` is larger than its result.
+    let status = unsafe {
+        let find_object = std::mem::transmute::<usize, Option<FindObject>>(FIND_OBJECT.load(Relaxed))?;
+        find_object(address as *const c_void, &mut found)
+    };
+    (status == 0 && found.map_start.is_multiple_of(HEAD_BYTES)).then_some(found.map_start)
+}
+
+pub struct Image {
+    pub id: ImageId,
+    /// The file name that it was loaded by, such as `libffi.so.8`.
+    pub name: Option<String>,
+    /// Where the file is now, or was when it was deleted.
+    pub path: PathBuf,
+    pub is_ours: bool,
+    pub is_loader_or_layer: bool,
+    /// A link in `/proc` that reaches the file even if it is deleted.
+    link: Option<PathBuf>,
+}
+
+impl Image {
+    /// Takes the dynamic linker's lock.
+    pub fn identify(id: ImageId) -> Option<Self> {
+        let module = Module::containing(id.base as *const c_void)?;
+        // The linker's own path may be relative to a folder that the host has left.
+        let (path, mut link) = match mapping_at(id.base) {
+            Some((range, path)) => (path, Some(Path::new("/proc/self/map_files").join(range))),
+            None => (module.path.clone(), None),
+        };
+        // Only a privileged process may open `map_files`.
+        if module.is_program() {
+            link = Some("/proc/self/exe".into());
+        }
+        Some(Self {
+            id,
+            name: module.path.file_name().map(|name| name.to_string_lossy().into_owned()),
+            path,
+            is_ours: Module::own().as_ref() == Some(&module),
+            is_loader_or_layer: module.symbol(c"clGetPlatformIDs").is_some()
+                || module.symbol(c"clGetLayerInfo").is_some(),
+            link,
+        })
+    }
+
+    /// The address as the file's symbols and `addr2line` know it.
+    pub fn file_address(&self, address: usize) -> u64 {
+        let bias = if self.id.is_position_independent() { self.id.base } else { 0 };
+        address.wrapping_sub(bias) as u64
+    }
+
+    /// Whether the address is in the program's `_start`, which has no name once stripped.
+    pub fn is_entry_point(&self, address: usize) -> bool {
+        const LONGEST_START: usize = 64;
+        // SAFETY: `getauxval` only reads the auxiliary vector.
+        let entry = unsafe { libc::getauxval(libc::AT_ENTRY) } as usize;
+        entry >= self.id.base && (entry..entry + LONGEST_START).contains(&address)
+    }
+
+    /// The file that was loaded, and never another that has taken its name.
+    pub fn contents(&self) -> Option<MappedFile> {
+        for path in [&self.path].into_iter().chain(&self.link) {
+            // SAFETY: writing to a loaded file already breaks the host, which runs from a mapping of it.
+            let file = unsafe { MappedFile::open(path) };
+            if file.as_ref().is_some_and(|file| file.starts_with(&self.id.head)) {
+                return file;
+            }
+        }
+        None
+    }
+}
+
+/// The address range, as `map_files` spells it, and the path of the mapping that starts at `base`.
+fn mapping_at(base: usize) -> Option<(String, PathBuf)> {
+    let maps = std::fs::read("/proc/self/maps").ok()?;
+    let start = format!("{base:08x}-");
+    let line = maps.split(|&byte| byte == b'\n').find(|line| line.starts_with(start.as_bytes()))?;
+    let range = line.split(|&byte| byte == b' ').next()?;
+    let end = usize::from_str_radix(str::from_utf8(&range[start.len()..]).ok()?, 16).ok()?;
+    let path = &line[line.iter().position(|&byte| byte == b'/')?..];
+    let path = path.strip_suffix(b" (deleted)").unwrap_or(path);
+    Some((format!("{base:x}-{end:x}"), OsStr::from_bytes(path).into()))
+}

@@ -1,0 +1,179 @@
+//! What part a module plays, and what is at an address in it.
+
+use super::demangle::{demangle, is_mangled};
+use super::dwarf::Dwarf;
+use super::symbols::{Function, Symbols};
+use super::{Frame, bindings, debug_file};
+use crate::os::{Image, ImageId};
+
+/// Beyond this many in a module, they are all forgotten.
+const MAX_PLACES: usize = 4096;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Role {
+    Own,
+    LoaderOrLayer,
+    Binding,
+    Interpreter,
+    CLibrary,
+    #[default]
+    Program,
+}
+
+impl Role {
+    fn of(image: &Image) -> Self {
+        let name = image.path.file_name().unwrap_or_default().to_string_lossy();
+        if image.is_ours {
+            Self::Own
+        } else if image.is_loader_or_layer {
+            Self::LoaderOrLayer
+        } else if bindings::is_binding_module(&image.path) {
+            Self::Binding
+        } else if name.starts_with("libpython3") || name.starts_with("python3.") {
+            Self::Interpreter
+        } else if is_c_library(&name) {
+            Self::CLibrary
+        } else {
+            Self::Program
+        }
+    }
+}
+
+/// The sanitizers' runtimes count, since they start each thread.
+fn is_c_library(name: &str) -> bool {
+    let prefixes = ["libc.so", "libc-2.", "libpthread", "ld-linux", "ld-2.", "libasan.", "libtsan."];
+    prefixes.iter().any(|prefix| name.starts_with(prefix))
+}
+
+/// What is known of one return address.
+#[derive(Clone, Default)]
+pub struct Place {
+    pub role: Role,
+    /// Inlined functions first.
+    pub frames: Vec<Frame>,
+    /// `symbol+0xNN (module)`.
+    pub caller: Option<String>,
+    pub is_entry_point: bool,
+}
+
+impl Place {
+    /// A program that embeds Python may have the interpreter linked in.
+    pub fn is_interpreter(&self) -> bool {
+        let name = self.function().trim_start_matches('_');
+        let is_in_api =
+            ["PyEval_", "PyObject_", "PyCFunction_"].iter().any(|prefix| name.starts_with(prefix));
+        self.role == Role::Interpreter || is_in_api
+    }
+
+    /// Whether this and all below it is start-up code.
+    pub fn starts_program(&self) -> bool {
+        self.is_entry_point || self.function().contains("__rust_begin_short_backtrace")
+    }
+
+    fn function(&self) -> &str {
+        self.frames.last().and_then(|frame| frame.function.as_deref()).unwrap_or_default()
+    }
+}
+
+pub struct Module {
+    image: Image,
+    role: Role,
+    symbols: Option<Symbols>,
+    dwarf: Option<Dwarf>,
+    /// Sorted by address.
+    places: Vec<(usize, Place)>,
+}
+
+impl Module {
+    pub fn new(image: Image) -> Self {
+        let role = Role::of(&image);
+        let mut module = Self { image, role, symbols: None, dwarf: None, places: Vec::new() };
+        if !matches!(role, Role::Own | Role::LoaderOrLayer) {
+            module.read_files();
+        }
+        module
+    }
+
+    fn read_files(&mut self) {
+        let Some(contents) = self.image.contents() else { return };
+        self.symbols = Symbols::read(&contents);
+        // The others' lines are rarely shown, and the C library's alone take megabytes.
+        if self.role != Role::Program {
+            return;
+        }
+        let Some(separate) = debug_file::find(&contents, &self.image.path) else {
+            self.dwarf = Dwarf::read(Box::new(contents));
+            return;
+        };
+        if let Some(symbols) = Symbols::read(&separate) {
+            self.symbols = Some(symbols);
+        }
+        self.dwarf = Dwarf::read(Box::new(separate));
+    }
+
+    pub fn id(&self) -> &ImageId {
+        &self.image.id
+    }
+
+    pub fn known_place(&self, address: usize) -> Option<Place> {
+        let index = self.places.binary_search_by_key(&address, |(known, _)| *known).ok()?;
+        Some(self.places[index].1.clone())
+    }
+
+    pub fn look_up(&mut self, address: usize) -> Place {
+        if let Some(place) = self.known_place(address) {
+            return place;
+        }
+        if self.places.len() == MAX_PLACES {
+            self.places.clear();
+        }
+        let place = self.describe(address);
+        let index = self.places.partition_point(|(known, _)| *known < address);
+        self.places.insert(index, (address, place.clone()));
+        place
+    }
+
+    fn describe(&self, address: usize) -> Place {
+        if matches!(self.role, Role::Own | Role::LoaderOrLayer) {
+            return Place { role: self.role, ..Place::default() };
+        }
+        // A return address may be on the next line, or past its function's end.
+        let call = self.image.file_address(address).saturating_sub(1);
+        let function = self.symbols.as_ref().and_then(|symbols| symbols.function_at(call));
+        Place {
+            role: self.role,
+            frames: self.frames_at(call, function.as_ref()),
+            caller: self.caller(address, function.as_ref()),
+            is_entry_point: self.image.is_entry_point(address),
+        }
+    }
+
+    fn frames_at(&self, call: u64, function: Option<&Function<'_>>) -> Vec<Frame> {
+        let mut frames = self.dwarf.as_ref().map(|dwarf| dwarf.frames_at(call)).unwrap_or_default();
+        if frames.is_empty() {
+            frames.push(Frame::default());
+        }
+        if let (Some(outermost), Some(function)) = (frames.last_mut(), function) {
+            // DWARF may give a local function's name without its class and namespace.
+            let is_qualified = outermost.function.as_deref().is_some_and(is_mangled);
+            if outermost.function.is_none() || (!is_qualified && is_mangled(&function.name)) {
+                outermost.function = Some(function.name.to_string());
+            }
+        }
+        for frame in &mut frames {
+            frame.function = frame.function.as_deref().map(demangle);
+            frame.module = self.image.name.clone();
+            frame.offset = frame.line.is_none().then(|| format!("{call:#x}"));
+        }
+        frames
+    }
+
+    fn caller(&self, address: usize, function: Option<&Function<'_>>) -> Option<String> {
+        let module = self.image.name.as_ref()?;
+        let Some(function) = function else {
+            return Some(format!("{:#x} ({module})", address - self.id().base()));
+        };
+        let offset = self.image.file_address(address).saturating_sub(function.start);
+        Some(format!("{}+{offset:#x} ({module})", function.name))
+    }
+}

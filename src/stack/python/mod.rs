@@ -1,0 +1,140 @@
+//! The calling thread's Python frames, read without the GIL.
+//!
+//! Only this thread changes its frames, and it is here. The exception is an interpreter that is
+//! finalising, which frees them under a daemon thread. So no pointer is followed but through
+//! [`os::copy_memory`], and no Python function is given one.
+
+mod layout;
+mod lines;
+
+use super::{DEPTH, Frame, bindings};
+use crate::os::{self, CPython, Forever};
+use layout::{Layout, Position};
+
+/// Ends the walk even if freed frames form a cycle.
+const MAX_STEPS: usize = 64;
+const MAX_TEXT: usize = 4096;
+const MAX_LINE_TABLE: usize = 4 << 20;
+
+/// From the programmer's first frame outwards. Empty if this thread runs no Python that we know.
+pub fn frames() -> Vec<Frame> {
+    let Some(reader) = Reader::get() else { return Vec::new() };
+    let mut frames = Vec::new();
+    let mut next = reader.innermost_frame();
+    for _ in 0..MAX_STEPS {
+        let Some(address) = next.filter(|_| frames.len() < DEPTH) else { break };
+        if let Some(frame) = reader.frame(address) {
+            let is_binding = frame.file.as_deref().is_some_and(bindings::is_binding_script);
+            if !(frames.is_empty() && is_binding) {
+                frames.push(frame);
+            }
+        }
+        next = pointer(address, reader.layout.frame_previous);
+    }
+    frames
+}
+
+struct Reader {
+    python: CPython,
+    layout: Layout,
+}
+
+impl Reader {
+    /// Looks for Python once, so that later stacks do not take the dynamic linker's lock.
+    fn get() -> Option<&'static Self> {
+        static READER: Forever<Option<Reader>> = Forever::empty();
+        if READER.get().is_none() {
+            READER.replace(None, os::keep(Box::new(Self::find())));
+        }
+        READER.get()?.as_ref()
+    }
+
+    fn find() -> Option<Self> {
+        let python = CPython::find()?;
+        Some(Self { layout: Layout::of(python.minor_version)?, python })
+    }
+
+    fn innermost_frame(&self) -> Option<usize> {
+        let mut address = self.python.thread_state();
+        for &offset in self.layout.path_to_frame {
+            address = pointer(address, offset)?;
+        }
+        Some(address)
+    }
+
+    /// `None` also for the frames that the interpreter inserts for itself.
+    fn frame(&self, frame: usize) -> Option<Frame> {
+        /// From 3.14, the low bits say how the reference is counted.
+        const TAG: usize = 0b11;
+        let layout = &self.layout;
+        if let Some(offset) = layout.frame_owner
+            && field::<1>(frame, offset)?[0] >= layout::FIRST_INTERNAL_OWNER
+        {
+            return None;
+        }
+        let code = pointer(frame, layout.frame_code)? & !TAG;
+        if pointer(code, layout::OBJECT_TYPE)? != self.python.code_type {
+            return None;
+        }
+        Some(Frame {
+            function: Some(self.text(pointer(code, layout.code_name)?)?),
+            file: Some(self.text(pointer(code, layout.code_file)?)?),
+            line: Some(self.line(frame, code)?),
+            ..Frame::default()
+        })
+    }
+
+    fn line(&self, frame: usize, code: usize) -> Option<u32> {
+        let layout = &self.layout;
+        let byte_offset = match layout.position {
+            Position::Index { field, unit } => {
+                usize::try_from(integer(frame, field)?).ok()?.checked_mul(unit)?
+            }
+            Position::Pointer { field, bytecode } => {
+                pointer(frame, field)?.checked_sub(code)?.checked_sub(bytecode)?
+            }
+        };
+        let table = pointer(code, layout.code_lines)?;
+        let size = length(table, MAX_LINE_TABLE)?;
+        let table = os::copy_memory(table.checked_add(layout::BYTES_DATA)?, size)?;
+        let line =
+            i64::from(integer(code, layout.code_first_line)?) + (layout.line_delta)(&table, byte_offset)?;
+        u32::try_from(line).ok()
+    }
+
+    /// A `str` keeps its characters after its header, in 1, 2 or 4 bytes each.
+    fn text(&self, object: usize) -> Option<String> {
+        let [state] = field(object, layout::TEXT_STATE)?;
+        let (width, is_compact, is_ascii) = (usize::from(state >> 2 & 7), state & 32 != 0, state & 64 != 0);
+        if !is_compact || ![1, 2, 4].contains(&width) {
+            return None;
+        }
+        let header = if is_ascii { self.layout.ascii_data } else { self.layout.wide_data };
+        let bytes = os::copy_memory(object.checked_add(header)?, length(object, MAX_TEXT)? * width)?;
+        let character = |unit: &[u8]| {
+            let number = unit.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte));
+            char::from_u32(number).unwrap_or(char::REPLACEMENT_CHARACTER)
+        };
+        Some(bytes.chunks(width).map(character).collect())
+    }
+}
+
+fn field<const N: usize>(object: usize, offset: usize) -> Option<[u8; N]> {
+    if object == 0 {
+        return None;
+    }
+    os::copy_memory(object.checked_add(offset)?, N)?.try_into().ok()
+}
+
+/// `None` for NULL too.
+fn pointer(object: usize, offset: usize) -> Option<usize> {
+    field(object, offset).map(usize::from_ne_bytes).filter(|&address| address != 0)
+}
+
+fn integer(object: usize, offset: usize) -> Option<i32> {
+    field(object, offset).map(i32::from_ne_bytes)
+}
+
+fn length(object: usize, limit: usize) -> Option<usize> {
+    field(object, layout::OBJECT_LENGTH).map(usize::from_ne_bytes).filter(|&length| length <= limit)
+}

@@ -22,4 +22,5 @@ mod rules;
 mod sanitizers;
 mod selection;
 mod signals;
+mod stacks;
 mod startup;

@@ -31,8 +31,8 @@ struct Args {
     build: Option<PathBuf>,
     #[arg(long, default_value_t = 7)]
     rounds: u32,
-    /// Only the set-ups whose name holds this
-    filter: Option<String>,
+    /// Only the set-ups whose name holds one of these
+    filters: Vec<String>,
     #[arg(long, hide = true)]
     client: Option<String>,
     /// Passed by `cargo bench`
@@ -100,14 +100,19 @@ fn setups(args: &Args, scratch: &Path, logs: &Path) -> Vec<Setup> {
     let icd = bare.with("icd", &[("OCL_ICD_VENDORS", &ours), ("CLGUARD_VENDORS", &args.vendor)]);
     let preload = bare.with("preload", &[("LD_PRELOAD", &library)]);
     let trace = preload.with("trace", &[("CLGUARD_LOG", &"info"), ("CLGUARD_LOG_FILE", &logs.join("log"))]);
+    let full_trace = trace.with("full trace", &[("CLGUARD_CHECKS", &"all")]);
+    let checks = preload.with("checks=all", &[("CLGUARD_CHECKS", &"all")]);
     let mut all = vec![
         bare.clone(),
         bare.with("layer", &[("OPENCL_LAYERS", &library)]),
         preload,
         icd,
         Setup { runner: Some(command), ..bare.with("clguard run", &[("CLGUARD_LIBRARY", &library)]) },
+        checks,
         trace.clone(),
         trace.with("trace, buffered", &[("CLGUARD_LOG_BUFFERED", &"1")]),
+        full_trace.clone(),
+        full_trace.with("full trace, buffered", &[("CLGUARD_LOG_BUFFERED", &"1")]),
     ];
     let others = args
         .layer
@@ -124,9 +129,11 @@ fn setups(args: &Args, scratch: &Path, logs: &Path) -> Vec<Setup> {
             idle.with("Intel, log, buffered", &[("CLI_CallLogging", &"1"), ("CLI_LogToFile", &"1")]);
         all.extend([idle, buffered.with("Intel, log, flushed", &[("CLI_FlushFiles", &"1")]), buffered]);
     }
-    all.retain(|setup| {
-        setup.name == "bare" || args.filter.as_ref().is_none_or(|filter| setup.name.contains(filter))
-    });
+    if !args.filters.is_empty() {
+        all.retain(|setup| {
+            setup.name == "bare" || args.filters.iter().any(|filter| setup.name.contains(filter))
+        });
+    }
     all
 }
 

@@ -15,8 +15,6 @@ use crate::settings::Resolved;
 use crate::spec::text::{counted, escaped};
 use anyhow::Result;
 
-pub use super::mode_trial::{CLIENT_COMMAND, act_as_client};
-
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]

@@ -1,11 +1,10 @@
 //! `clguard generate`: the pages that are made from the tables.
 
-use super::{Cli, output};
+use super::output;
 use crate::event::{Blame, Rule};
 use crate::rules::catalog;
 use crate::settings::table::SETTINGS;
 use anyhow::Result;
-use clap::CommandFactory;
 
 #[derive(clap::Subcommand)]
 pub enum Page {
@@ -19,8 +18,8 @@ pub enum Page {
     Settings,
 }
 
-pub fn main(page: Page) -> Result<u8> {
-    let mut commands = visible_commands(&Cli::command());
+pub fn main(page: Page, all: &clap::Command) -> Result<u8> {
+    let mut commands = visible_commands(all);
     let mut bytes = Vec::new();
     match page {
         Page::Man => man(&commands, &mut bytes)?,

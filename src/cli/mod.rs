@@ -66,7 +66,7 @@ enum Command {
     Generate(generate::Page),
     #[command(name = supervisor::WORKER_COMMAND, hide = true)]
     Worker,
-    #[command(name = doctor::CLIENT_COMMAND, hide = true)]
+    #[command(name = mode_trial::CLIENT_COMMAND, hide = true)]
     Client,
     #[command(name = witness::COMMAND, hide = true)]
     Witness,
@@ -86,9 +86,9 @@ pub fn main() -> ExitCode {
         Command::Doctor(args) => doctor::main(args),
         Command::Install(args) => install::install(args),
         Command::Uninstall(args) => install::uninstall(args),
-        Command::Generate(page) => generate::main(page),
+        Command::Generate(page) => generate::main(page, &Cli::command()),
         Command::Worker => supervisor::serve().map(|()| 0),
-        Command::Client => doctor::act_as_client(),
+        Command::Client => mode_trial::act_as_client(),
         Command::Witness => witness::serve().map(|()| 0).map_err(Into::into),
     };
     ExitCode::from(result.unwrap_or_else(|error| {

@@ -46,13 +46,13 @@ fn is_build_failure(status: Status) -> bool {
 }
 
 pub fn failed_call(failure: Failure) -> Finding {
-    let (rule, mut severity) = classify(failure.status, failure.request);
+    let (mut rule, mut severity) = classify(failure.status, failure.request);
     let mut message = match failure.status {
         Some(status) => format!("returned {status}"),
         None => "returned NULL".to_owned(),
     };
-    if failure.was_foreseen {
-        severity = Severity::Note;
+    if failure.was_foreseen && [&CALL_FAILED, &CALL_DECLINED].contains(&rule) {
+        (rule, severity) = (&CALL_FAILED, Severity::Note);
         message += ", for the cause reported before the call";
     }
     if !failure.arguments.is_empty() {
@@ -175,6 +175,8 @@ mod tests {
     fn one_mistake_is_not_two_errors() {
         let foreseen = Failure { was_foreseen: true, ..failure(Status::INVALID_VALUE, Request::Other) };
         assert_eq!(failed_call(foreseen).severity, Note);
+        let unrelated = Failure { was_foreseen: true, ..failure(Status::OUT_OF_HOST_MEMORY, Request::Other) };
+        assert_eq!(failed_call(unrelated).severity, Warning);
     }
 
     #[test]

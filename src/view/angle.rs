@@ -26,7 +26,7 @@ pub const EXTENSIONS: [&str; 13] = [
 pub fn additions(device: &dyn Answers) -> &'static [&'static str] {
     let is_cuda =
         device.bytes(CL_DEVICE_VERSION).is_some_and(|version| version.starts_with(b"OpenCL 3.0 CUDA"));
-    if is_cuda { &[DEPTH_IMAGES, IMAGE2D_FROM_BUFFER] } else { &[] }
+    if is_cuda && device.has(CL_DEVICE_IMAGE_SUPPORT) { &[DEPTH_IMAGES, IMAGE2D_FROM_BUFFER] } else { &[] }
 }
 
 /// With `cl_khr_image2d_from_buffer`, applications divide by these. NVIDIA's are 0, so they get the

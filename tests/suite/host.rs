@@ -165,11 +165,12 @@ fn a_killed_host_has_logged_every_finished_call() {
             assert_eq!(outcome.records.last().unwrap()["query"], "CL_DEVICE_PROFILE");
         });
     }
-    each_mode(|setup| {
-        let outcome = setup.set("log", "debug").set("guard", "off").run("ask", &["context:1082:0:nosize"]);
+    for mode in MODES {
+        let setup = on(&[Faulty]).faults("1102:crash-without-size").attach(mode);
+        let outcome = setup.set("log", "debug").set("guard", "off").run("ask", &["mem:1102:8:nosize"]);
         let last = outcome.records.last().unwrap();
-        assert_eq!([&last["kind"], &last["query"]], ["enter", "CL_CONTEXT_PROPERTIES"]);
-    });
+        assert_eq!([&last["kind"], &last["query"]], ["enter", "CL_MEM_SIZE"]);
+    }
 }
 
 #[test]

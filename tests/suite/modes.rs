@@ -112,9 +112,10 @@ fn hashcat_which_opens_the_loader_itself_is_reached() {
 }
 
 #[test]
-fn pocls_narrow_scalar_is_the_drivers_fault() {
+fn a_narrow_scalar_is_the_drivers_fault() {
     for mode in MODES {
-        let outcome = on(&[Pocl]).attach(mode).set("clamp", "off").ask("device:1070:8");
+        let outcome =
+            on(&[Faulty]).faults("1070:u32:0").attach(mode).set("clamp", "off").ask("device:1070:8");
         assert_eq!(outcome.lines(), ["0 4 00000000aaaaaaaa"]);
         assert_eq!(outcome.rules(), ["driver-wrong-size"]);
         let finding = outcome.finding(
@@ -205,7 +206,8 @@ fn a_contexts_errors_are_logged_and_its_callback_keeps_its_data() {
 #[test]
 fn info_functions_found_by_address_are_checked_and_logged() {
     for mode in MODES {
-        let setup = on(&[Pocl, Rusticl])
+        let setup = on(&[Faulty, Rusticl])
+            .faults("1295:truncate")
             .attach(mode)
             .set("clamp", "off")
             .set("log", "info")

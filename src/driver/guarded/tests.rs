@@ -63,7 +63,7 @@ unsafe extern "system" fn get_info(
     size_ret: *mut usize,
 ) -> Status {
     // SAFETY: the only handles are those of `Driver::handle`, whose driver outlives the call.
-    let driver = unsafe { &*object.0.cast::<Driver<'_>>() };
+    let driver = unsafe { &*std::ptr::with_exposed_provenance::<Driver<'_>>(object.address()) };
     let call = Call { offered, buffer: buffer.cast(), size_ret };
     driver.calls.borrow_mut().push((!call.is_probe()).then_some(offered));
     (driver.behaviour)(&call)
@@ -79,7 +79,7 @@ impl<'a> Driver<'a> {
     }
 
     fn handle(&self) -> Handle {
-        Handle(std::ptr::from_ref(self).cast_mut().cast())
+        Handle::from_address(std::ptr::from_ref(self).expose_provenance())
     }
 
     fn asking<R>(&self, name: u32, ask: impl FnOnce(Question) -> R) -> R {

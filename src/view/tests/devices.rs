@@ -59,7 +59,7 @@ fn variants() -> impl Strategy<Value = Variant> {
 impl Variant {
     fn of(&self, mut device: Snapshot) -> Snapshot {
         let version = self.version.min(device.version(CL_DEVICE_VERSION).unwrap());
-        let is_cuda = self.cuda && version == V3_0 && !self.without.contains(&"images");
+        let is_cuda = self.cuda && version == V3_0;
         set_version(&mut device, version, if is_cuda { "CUDA" } else { "generated" });
         let mut removed = Vec::new();
         for feature in FEATURES {

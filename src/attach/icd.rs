@@ -175,7 +175,7 @@ fn start() -> Vec<Route> {
             };
             if owner && !listed && vendor.is_icd2(platform) {
                 warn(format!(
-                    "{}: the loader has this cl_khr_icd 2.0 driver from its own file too, and may go round clguard. Use a vendors folder that names only clguard.",
+                    "{}: the loader has this cl_khr_icd 2.0 driver from its own file too, and may bypass clguard. Use a vendors folder that names only clguard.",
                     vendor.path.display()
                 ));
             }

@@ -41,11 +41,17 @@ pub unsafe fn after(call: &Call<'_>, ended: &Ended, recorded: &Recorded) {
     if !PROCESS.settings.checks.hooks_every_call() {
         return;
     }
-    let is_retained = if ended.succeeded() { call.row.role == Role::Retain } else { recorded.took_reference };
-    if let (true, Some((kind, handle))) = (is_retained, call.decoded.subject) {
+    let has_retained = ended.succeeded() && call.row.role == Role::Retain;
+    let failed_to_release = !ended.succeeded() && recorded.took_reference;
+    if (has_retained || failed_to_release)
+        && let Some((kind, handle)) = call.decoded.subject
+    {
         Registry::of_process().retain(handle.address(), kind);
     }
-    if let (Role::Launch, true, Some(tally)) = (call.row.role, ended.succeeded(), call.world.tally) {
+    if call.row.role == Role::Launch
+        && ended.succeeded()
+        && let Some(tally) = call.world.tally
+    {
         tally.count_launch();
     }
     // SAFETY: the module's contract, and these are the driver's own results.
@@ -67,9 +73,11 @@ unsafe fn add(call: &Call<'_>, ended: &Ended, kind: Object, handle: Handle) {
     if handle.is_null() {
         return;
     }
-    // SAFETY: the driver has just made this kernel.
-    let name =
-        if kind == Object::Kernel && ended.succeeded() { unsafe { kernel_name(call, handle) } } else { None };
+    let mut name = None;
+    if kind == Object::Kernel && ended.succeeded() {
+        // SAFETY: the driver has just made this kernel.
+        name = unsafe { kernel_name(call, handle) };
+    }
     Registry::of_process().add(handle.address(), kind, name);
 }
 

@@ -44,6 +44,7 @@ fn run_guide(page: &str) {
 fn the_guides_commands_do_what_they_show() {
     for page in [
         "README.md",
+        "docs/checking.md",
         "docs/debugging.md",
         "docs/auditing.md",
         "docs/reproducing.md",

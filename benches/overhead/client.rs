@@ -22,7 +22,7 @@ const LAUNCHES_PER_WAIT: u32 = 64;
 
 /// The function of that name and signature, as the dynamic linker would bind it.
 macro_rules! function {
-    ($name:ident($($ty:ty),*) -> $result:ty) => {
+    ($name:ident($($ty:ty),* $(,)?) -> $result:ty) => {
         function!($name: unsafe extern "system" fn($($ty),*) -> $result)
     };
     ($name:ident: $ty:ty) => {

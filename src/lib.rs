@@ -10,6 +10,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
+mod append;
 mod attach;
 #[cfg(feature = "cli")]
 mod audit;

@@ -2,6 +2,7 @@
 
 use super::handle::Handle;
 use super::parameter::Parameter;
+use crate::append::append;
 use crate::os;
 use crate::spec::Object;
 use crate::spec::text::render_int;
@@ -113,9 +114,9 @@ impl<'a> Show<'a> {
         Some(unsafe { entry.read_unaligned() })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, text: &str) {
-        self.out.push_str(text);
+        append(&mut self.out, text);
     }
 
     pub fn number(&mut self, number: impl itoa::Integer) {
@@ -206,10 +207,10 @@ impl<'a> Show<'a> {
 
 /// `0x…`. The formatting machinery would double a traced call's cost.
 pub fn push_hex(out: &mut String, number: u64) {
-    out.push_str("0x");
+    append(out, "0x");
     let digits = (u64::BITS - number.leading_zeros()).div_ceil(4).max(1);
     for position in (0..digits).rev() {
         let digit = (number >> (4 * position)) & 0xF;
-        out.push(char::from(b"0123456789abcdef"[digit as usize]));
+        append(out, &"0123456789abcdef"[digit as usize..][..1]);
     }
 }

@@ -3,22 +3,25 @@
 //! We replace entries of each vendor's dispatch table in place. Handles stay native, so extension
 //! functions keep working and unhooked calls cost nothing.
 
-use super::hooks::{self, FIRST_PLATFORM, NEXT, ROUTES};
+use super::hooks::{self, FIRST_PLATFORM, NEXT};
 use super::mode::Mode;
+use crate::api::Id;
 use crate::driver::loader::{self, Loader};
 use crate::driver::vendors::{self, Vendor};
-use crate::driver::{Dispatch, ENTRY_POINTS, EntryPoint, Handle, Live, Pointer};
+use crate::driver::{Dispatch, EntryPoint, Handle, Live, Pointer, SLOTS};
 use crate::event::Severity;
 use crate::intercept;
 use crate::os;
 use crate::spec::table::CL_PLATFORM_ICD_SUFFIX_KHR;
 use crate::spec::{Answers, Function, Status};
 use crate::state::{self, Depth, Listing, PROCESS, World, shield};
+use cl_sys::{CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU};
 use std::cell::Cell;
 use std::ffi::{CStr, c_char};
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
 
-struct Route {
+struct VendorPlatform {
     platform: Handle,
     vendor: &'static Vendor,
     next: &'static Dispatch,
@@ -29,9 +32,18 @@ struct Route {
     listed: bool,
 }
 
-static ALL_ROUTES: OnceLock<Vec<Route>> = OnceLock::new();
+impl VendorPlatform {
+    /// Ours for a function that the driver has.
+    fn hook(&self, name: &CStr) -> Option<Pointer> {
+        let slot = EntryPoint::by_name(name.to_str().ok()?)?.index;
+        let hook = self.hooks.get(slot);
+        (!hook.is_null() && !self.next.get(slot).is_null()).then_some(hook)
+    }
+}
 
-fn route_of(platform: Handle) -> Option<&'static Route> {
+static ALL_ROUTES: OnceLock<Vec<VendorPlatform>> = OnceLock::new();
+
+fn route_of(platform: Handle) -> Option<&'static VendorPlatform> {
     ALL_ROUTES.get()?.iter().find(|route| route.platform == platform)
 }
 
@@ -58,7 +70,7 @@ pub fn function_address(name: &CStr) -> Option<Pointer> {
 }
 
 fn lookup_slot() -> usize {
-    EntryPoint::by_name("clGetExtensionFunctionAddress").map_or(0, |entry| entry.index)
+    Id::clGetExtensionFunctionAddress.row().slot.unwrap_or_default()
 }
 
 unsafe extern "system" fn platform_ids(capacity: u32, list: *mut Handle, count: *mut u32) -> Status {
@@ -68,17 +80,15 @@ unsafe extern "system" fn platform_ids(capacity: u32, list: *mut Handle, count: 
         os::uncancellable(|| shield(|| ALL_ROUTES.get_or_init(start)));
         STARTING.set(false);
     }
-    let listed: Vec<Handle> = ALL_ROUTES
-        .get()
-        .into_iter()
-        .flatten()
-        .filter(|route| route.listed)
-        .map(|route| route.platform)
-        .collect();
-    let world = World::current().filter(|_| Mode::Icd.owns());
+    let routes = ALL_ROUTES.get().map_or(&[][..], Vec::as_slice);
+    let listed: Vec<Handle> =
+        routes.iter().filter(|route| route.listed).map(|route| route.platform).collect();
+    let world = if Mode::Icd.owns() { World::current() } else { None };
     // SAFETY: the loader passes outputs as for `clGetPlatformIDs`.
-    shield(|| unsafe { intercept::serve_platforms(world, &listed, capacity, list, count) })
-        .map_or(Status::PLATFORM_NOT_FOUND_KHR, |served| served.0)
+    match shield(|| unsafe { intercept::serve_platforms(world, &listed, capacity, list, count) }) {
+        Some((status, _)) => status,
+        None => Status::PLATFORM_NOT_FOUND_KHR,
+    }
 }
 
 unsafe extern "system" fn platform_info(
@@ -89,25 +99,17 @@ unsafe extern "system" fn platform_info(
     size_ret: *mut usize,
 ) -> Status {
     // Only a loader calls this, while it starts. That is no call of the application's.
+    let Some(route) = route_of(platform) else { return Status::INVALID_PLATFORM };
     // SAFETY: the platform is this route's, and the buffer is as for any info query.
-    route_of(platform).map_or(Status::INVALID_PLATFORM, |route| unsafe {
-        route.next.clGetPlatformInfo(platform, name, size, value, size_ret)
-    })
+    unsafe { route.next.clGetPlatformInfo(platform, name, size, value, size_ret) }
 }
 
 unsafe extern "system" fn function_for_platform(platform: Handle, name: *const c_char) -> Pointer {
-    let found = shield(|| {
-        // SAFETY: the loader passes a name that ends in NUL.
-        let (route, name) =
-            (route_of(platform)?, (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) })?);
-        let entry =
-            EntryPoint::by_name(name.to_str().ok()?).filter(|entry| !route.next.get(entry.index).is_null());
-        entry
-            .map(|entry| route.hooks.get(entry.index))
-            .filter(|hook| !hook.is_null())
-            .or(Some(route.vendor.platform_address(platform, name)))
-    });
-    found.flatten().unwrap_or_default()
+    let Some(route) = route_of(platform).filter(|_| !name.is_null()) else { return std::ptr::null_mut() };
+    // SAFETY: the loader passes a name that ends in NUL.
+    let name = unsafe { CStr::from_ptr(name) };
+    shield(|| route.hook(name).unwrap_or_else(|| route.vendor.platform_address(platform, name)))
+        .unwrap_or_default()
 }
 
 unsafe extern "system" fn set_dispatch_data(platform: Handle, data: Pointer) -> Status {
@@ -119,125 +121,149 @@ unsafe extern "system" fn set_dispatch_data(platform: Handle, data: Pointer) -> 
     unsafe {
         let before = route.vendor.is_icd2(platform).then(|| data_of(platform).read());
         let status = route.vendor.set_dispatch_data(platform, data);
+        let (Some(before), Some(world)) = (before, World::current()) else { return status };
         // Devices that we listed before the loader came have copied the platform's old value.
-        let devices = World::current().into_iter().flat_map(|world| {
-            world.devices.iter().filter(|device| world.platforms[device.platform].handle == platform)
-        });
-        devices
-            .map(|device| data_of(device.handle))
-            .filter(|slot| before.is_some_and(|before| slot.read() == before))
-            .for_each(|slot| slot.write(data));
+        for device in &world.devices {
+            if world.platforms[device.platform].handle == platform && data_of(device.handle).read() == before
+            {
+                data_of(device.handle).write(data);
+            }
+        }
         status
     }
 }
 
 /// Whether the loader is about to attach this same library as a layer, which sees more.
 fn layer_will_attach(loader: &Loader) -> bool {
-    let layers = loader::variable("OPENCL_LAYERS").filter(|_| loader.has_layers).unwrap_or_default();
-    os::own_path().is_some_and(|own| {
-        std::env::split_paths(&layers).any(|layer| layer.canonicalize().is_ok_and(|layer| layer == own))
-    })
+    let (Some(layers), Some(own)) = (loader::variable("OPENCL_LAYERS"), os::own_path()) else { return false };
+    let is_own = |layer: std::path::PathBuf| layer.canonicalize().is_ok_and(|layer| layer == own);
+    loader.has_layers && std::env::split_paths(&layers).any(is_own)
 }
 
-fn start() -> Vec<Route> {
+fn warn(message: String) {
+    PROCESS.reporter.message(Severity::Warning, &message);
+}
+
+fn start() -> Vec<VendorPlatform> {
     // Another copy among the vendors has listed the same platforms already.
     if os::other_copies().contains(&(Mode::Icd as u32)) {
         return Vec::new();
     }
     state::quieten_panics();
     let loader = Loader::calling();
-    let owner = !layer_will_attach(&loader) && Mode::Icd.claim();
-    let warn = |message: String| PROCESS.reporter.message(Severity::Warning, &message);
-    let loaders_own: Vec<_> = vendors::expand(&loader.registered()).into_iter().flatten().collect();
-    let mut routes: Vec<Route> = Vec::new();
-    for vendor in load_vendors(&loader, &warn) {
-        let listed = !loaders_own.iter().any(|entry| entry.is(vendor));
-        for &platform in vendor.platforms() {
-            let index = FIRST_PLATFORM + routes.len();
-            if routes.iter().any(|route| route.platform == platform) {
-                continue;
-            }
-            let Some(next) = NEXT.get(index) else {
-                warn(format!(
-                    "{}: a platform is left out, as icd mode takes {} at most",
-                    vendor.path.display(),
-                    ROUTES - FIRST_PLATFORM
-                ));
-                continue;
-            };
-            vendor.copy_functions(platform, next);
-            // SAFETY: the platform is this vendor's, whose lookup has the slot's signature.
-            let suffix = unsafe {
-                next.set(lookup_slot(), vendor.lookup_address());
-                Live::new(next, Function::Platform, platform)
-                    .bytes(CL_PLATFORM_ICD_SUFFIX_KHR)
-                    .unwrap_or_default()
-            };
-            if owner && !listed && vendor.is_icd2(platform) {
-                warn(format!(
-                    "{}: the loader has this cl_khr_icd 2.0 driver from its own file too, and may bypass clguard. Use a vendors folder that names only clguard.",
-                    vendor.path.display()
-                ));
-            }
-            routes.push(Route {
-                platform,
-                vendor,
-                next,
-                hooks: if owner { hooks::table(index) } else { Box::new(Dispatch::empty()) },
-                suffix,
-                listed,
-            });
-        }
-    }
+    let is_owner = !layer_will_attach(&loader) && Mode::Icd.claim();
+    let routes = make_routes(&loader, is_owner);
     if loader.is_ocl_icd && !routes.is_empty() && routes.iter().all(|route| !route.listed) {
         warn("clguard is registered beside the vendors' own files, and so lists no platform. ocl-icd may crash \
               after such an ICD; `clguard install --mode icd` gives it a folder of its own.".into());
     }
-    if owner {
-        let platforms = routes.iter().map(|route| (route.next, route.platform)).collect();
-        shield(|| World::learn(Depth::Platforms, || Listing { platforms, loader: None }));
-        for route in routes.iter().filter(|_| World::current().is_some()) {
-            patch(route).unwrap_or_else(|error| {
-                warn(format!("{}: cannot hook its dispatch table: {error}", route.vendor.path.display()))
+    if is_owner {
+        take_over(&loader, &routes);
+    }
+    routes
+}
+
+fn make_routes(loader: &Loader, is_owner: bool) -> Vec<VendorPlatform> {
+    let loaders_own: Vec<_> = vendors::expand(&loader.registered()).into_iter().flatten().collect();
+    let mut routes: Vec<VendorPlatform> = Vec::new();
+    for vendor in load_vendors(loader) {
+        let listed = !loaders_own.iter().any(|entry| entry.is(vendor));
+        let path = vendor.path.display();
+        for &platform in vendor.platforms() {
+            if routes.iter().any(|route| route.platform == platform) {
+                continue;
+            }
+            let index = FIRST_PLATFORM + routes.len();
+            let Some(next) = NEXT.get(index) else {
+                warn(format!("{path}: a platform is left out, as icd mode takes {} at most", routes.len()));
+                continue;
+            };
+            if is_owner && !listed && vendor.is_icd2(platform) {
+                warn(format!(
+                    "{path}: the loader has this cl_khr_icd 2.0 driver from its own file too, and may bypass clguard. \
+                     Use a vendors folder that names only clguard."
+                ));
+            }
+            vendor.copy_functions(platform, next);
+            // SAFETY: the platform is this vendor's, whose lookup has the slot's signature.
+            let suffix = unsafe {
+                next.set(lookup_slot(), vendor.lookup_address());
+                Live::new(next, Function::Platform, platform).bytes(CL_PLATFORM_ICD_SUFFIX_KHR)
+            };
+            let hooks = if is_owner { hooks::table(index) } else { Box::new(Dispatch::empty()) };
+            routes.push(VendorPlatform {
+                platform,
+                vendor,
+                next,
+                hooks,
+                suffix: suffix.unwrap_or_default(),
+                listed,
             });
         }
     }
     routes
 }
 
-fn load_vendors(loader: &Loader, warn: &dyn Fn(String)) -> Vec<&'static Vendor> {
+fn take_over(loader: &Loader, routes: &[VendorPlatform]) {
+    let platforms = routes.iter().map(|route| (route.next, route.platform)).collect();
+    shield(|| World::learn(Depth::Platforms, || Listing { platforms, loader: None }));
+    let Some(world) = World::current() else { return };
+    if loader.sorts_platforms() && world.shown.len() > 1 {
+        for platform in &world.platforms {
+            platform.loader_will_count.store(CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU, Relaxed);
+        }
+    }
+    for route in routes {
+        if let Err(error) = patch(route) {
+            warn(format!("{}: cannot hook its dispatch table: {error}", route.vendor.path.display()));
+        }
+    }
+}
+
+fn load_vendors(loader: &Loader) -> Vec<&'static Vendor> {
     let chosen = &PROCESS.settings.vendors;
     let sources = if chosen.is_empty() { loader.real_vendors() } else { chosen.clone() };
-    let load = |entry: vendors::Entry| match Vendor::load(&entry) {
-        // A system has drivers for hardware that it lacks; a user who names one expects more.
-        Ok(Some(vendor)) if vendor.platforms().is_empty() && !chosen.is_empty() => {
-            Err(format!("{}: it lists no platform", entry.file.display()))
+    let mut loaded = Vec::new();
+    for entry in vendors::expand(&sources) {
+        match entry.and_then(|entry| load_vendor(&entry, !chosen.is_empty())) {
+            Ok(Some(vendor)) => loaded.push(os::keep(Box::new(vendor))),
+            Ok(None) => {}
+            Err(cause) => warn(format!("skipping the vendor {cause}")),
         }
-        loaded => loaded.map_err(|cause| format!("{}: {cause}", entry.file.display())),
-    };
-    let loaded = vendors::expand(&sources).into_iter().map(|entry| entry.and_then(load));
+    }
     loaded
-        .filter_map(|vendor| vendor.map_err(|cause| warn(format!("skipping the vendor {cause}"))).ok()?)
-        .map(|vendor| os::keep(Box::new(vendor)))
-        .collect()
+}
+
+/// `None` for clguard itself.
+fn load_vendor(entry: &vendors::Entry, is_chosen: bool) -> Result<Option<Vendor>, String> {
+    let file = entry.file.display();
+    match Vendor::load(entry) {
+        // A system has drivers for hardware that it lacks; a user who names one expects more.
+        Ok(Some(vendor)) if vendor.platforms().is_empty() && is_chosen => {
+            Err(format!("{file}: it lists no platform"))
+        }
+        Ok(vendor) => Ok(vendor),
+        Err(cause) => Err(format!("{file}: {cause}")),
+    }
 }
 
 /// Hooks no empty slot and none past the platform's version: `next` is NULL for both.
-fn patch(route: &Route) -> std::io::Result<()> {
+fn patch(route: &VendorPlatform) -> std::io::Result<()> {
     let table = route.vendor.table(route.platform);
     // The first slot is the loader's to answer, and may hold a tag. The lookup never goes through a table.
-    let hooked =
-        ENTRY_POINTS.iter().map(|entry| entry.index).filter(|&index| index != 0 && index != lookup_slot());
-    let slots: Vec<usize> = hooked
-        .filter(|&index| !route.hooks.get(index).is_null() && !route.next.get(index).is_null())
-        .collect();
-    let end = slots.iter().max().map_or(0, |last| last + 1);
-    // SAFETY: the table has these slots, and each hook has its slot's signature. A slot that does
-    // not hold the function that we forward to belongs to a platform that shares the table.
+    let is_hooked = |&slot: &usize| {
+        slot != lookup_slot() && !route.hooks.get(slot).is_null() && !route.next.get(slot).is_null()
+    };
+    let slots: Vec<usize> = (1..SLOTS).filter(is_hooked).collect();
+    let end = slots.last().map_or(0, |last| last + 1);
+    // SAFETY: the table has these slots, and each hook has its slot's signature.
     unsafe {
         os::with_write_access(table.addr()..table.add(end).addr(), || {
-            for index in slots.into_iter().filter(|&index| table.add(index).read() == route.next.get(index)) {
-                table.add(index).write_volatile(route.hooks.get(index));
+            for slot in slots {
+                // Any other function there belongs to a platform that shares the table, or is a tag.
+                if table.add(slot).read() == route.next.get(slot) {
+                    table.add(slot).write_volatile(route.hooks.get(slot));
+                }
             }
         })
     }

@@ -12,6 +12,7 @@ use crate::settings::{Checks, Settings};
 use crate::spec::text::{counted, escaped};
 use crate::view::Policy;
 use serde::Serialize;
+use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
 /// A longer list of names is cut.
@@ -70,6 +71,9 @@ impl Summary {
         if !status.success() {
             remarks.push(format!("the application {}", children::describe_end(status)));
         }
+        if settings.checks.hooks_every_call() && has_crashed(status) {
+            remarks.push("if it crashed in a call, the last `enter` line of `--log debug` names that".into());
+        }
 
         let saw_every_call = settings.checks.hooks_every_call();
         Self {
@@ -113,6 +117,13 @@ impl Summary {
         }
         text
     }
+}
+
+fn has_crashed(status: ExitStatus) -> bool {
+    matches!(
+        status.signal(),
+        Some(libc::SIGSEGV | libc::SIGBUS | libc::SIGABRT | libc::SIGILL | libc::SIGFPE)
+    )
 }
 
 /// What was checked, and on what view.

@@ -5,7 +5,7 @@ use crate::api::{Arguments, Decoded, Detail, Dispatch, Handle, Memory, Pointer, 
 use crate::event::{Blame, Finding, Outcome, Severity, Site, Timing};
 use crate::rules;
 use crate::spec::{Query, Status};
-use crate::state::{PROCESS, World, shield};
+use crate::state::{PROCESS, Process, World, shield};
 use std::any::Any;
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
@@ -31,6 +31,7 @@ pub enum Explained {
 }
 
 pub struct Call<'a> {
+    pub process: &'static Process,
     pub route: Route,
     pub world: &'static World,
     pub row: &'static Row,
@@ -84,6 +85,7 @@ impl Outgoing {
 impl<'a> Call<'a> {
     pub fn new(route: Route, world: &'static World, arguments: &'a Arguments, decoded: Decoded) -> Self {
         Self {
+            process: &PROCESS,
             route,
             world,
             row: arguments.id().row(),
@@ -148,15 +150,15 @@ impl<'a> Call<'a> {
             if finding.rule.blame == Blame::Driver || finding.severity == Severity::Note {
                 continue;
             }
-            let needs_no_other = finding.refuses || PROCESS.reporter.is_muted(site, finding);
+            let needs_no_other = finding.refuses || self.process.reporter.is_muted(site, finding);
             self.explain(if needs_no_other { Explained::Fully } else { Explained::Foreseen });
         }
-        PROCESS.judge(site, findings, answer)
+        self.process.judge(site, findings, answer)
     }
 
     /// The other objects of the call, and an argument's index.
     fn heading(&self) -> Option<String> {
-        if self.row.is_query() || !PROCESS.settings.checks.hooks_every_call() {
+        if self.row.is_query() || !self.process.settings.checks.hooks_every_call() {
             return None;
         }
         let names = Names(self.world);
@@ -177,7 +179,7 @@ impl<'a> Call<'a> {
     /// Gives a trace the call's arguments and result in other words than their types would. The
     /// driver may have been called by now, so a panic stops here.
     pub fn describe(&self, description: impl FnOnce() -> Outcome<'static>) {
-        if PROCESS.reporter.traces {
+        if self.process.reporter.traces {
             self.description.set(shield(description).map(Box::new));
         }
     }

@@ -1,6 +1,6 @@
 //! Listing platforms and devices.
 
-use super::call::Call;
+use super::call::{Call, Explained};
 use super::lists::OutputList;
 use super::names::list_of_names;
 use crate::api::Handle;
@@ -203,6 +203,10 @@ unsafe fn find_on_platform(
     list: OutputList<Handle>,
     enumerate: impl FnOnce(u32, *mut Handle, *mut u32) -> Status,
 ) -> Found {
+    // Finding none is then no failure of the application's.
+    if list.entries.is_null() && platform.loader_will_count.fetch_and(!kind, Relaxed) & kind != 0 {
+        call.explain(Explained::Fully);
+    }
     let devices = &call.world.devices[platform.devices.clone()];
     let mut usable = devices.iter().filter(|device| device.kind & CL_DEVICE_TYPE_CUSTOM == 0);
     let mut own_count = UNWRITTEN_COUNT;

@@ -25,6 +25,7 @@ pub unsafe fn report(call: &Call<'_>, ended: &Ended) {
             arguments: trace::arguments(call, ended, None),
             build_log: program_with_log(call, ended).and_then(|program| build_log(call, program)),
             was_foreseen: call.explained() == Explained::Foreseen,
+            was_refused: ended.was_refused,
         }
     };
     call.judge([failed_call(failure)]);

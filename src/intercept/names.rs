@@ -1,6 +1,7 @@
 //! How records name objects.
 
 use crate::api::{Handle, Namer, push_hex};
+use crate::append::append;
 use crate::objects::{Entry, Registry};
 use crate::spec::Object;
 use crate::state::{PROCESS, World};
@@ -38,14 +39,14 @@ pub struct Names<'a>(pub &'a World);
 impl Namer for Names<'_> {
     fn push_name(&self, out: &mut String, kind: Object, handle: Handle) {
         if let Some(name) = fixed_name(self.0, kind, handle) {
-            return out.push_str(name);
+            return append(out, name);
         }
         // An entry of another type is a mistake of the application's only while it is live.
         let is_it =
             |entry: &Entry| entry.identity.kind.handle_type() == kind.handle_type() || entry.references > 0;
         if !push_registered(out, handle, is_it) {
-            out.push_str(kind.name());
-            out.push('#');
+            append(out, kind.name());
+            append(out, "#");
             push_hex(out, handle.address() as u64);
         }
     }
@@ -64,13 +65,13 @@ fn push_registered(out: &mut String, handle: Handle, is_it: impl FnOnce(&Entry) 
         if !is_it(entry) {
             return false;
         }
-        out.push_str(entry.identity.kind.name());
-        out.push('#');
-        out.push_str(itoa::Buffer::new().format(entry.identity.serial));
+        append(out, entry.identity.kind.name());
+        append(out, "#");
+        append(out, itoa::Buffer::new().format(entry.identity.serial));
         if let Some(name) = &entry.name {
-            out.push_str(" \"");
-            out.push_str(name);
-            out.push('"');
+            append(out, " \"");
+            append(out, name);
+            append(out, "\"");
         }
         true
     });

@@ -12,7 +12,7 @@ use super::hooked::is_reported;
 use super::query::fast::{self, Fast};
 use super::record::{self, Recorded};
 use super::{addresses, context, enforce, enumerate, failure, formats, query, trace};
-use crate::api::{Arguments, Id, Parameters, Redirects, Returned, Returns, Role};
+use crate::api::{Arguments, Dispatch, Handle, Id, Parameters, Pointer, Redirects, Returned, Returns, Role};
 use crate::driver::{ScalarAttempt, UNWRITTEN_COUNT, is_probing};
 use crate::event::Timing;
 use crate::os;
@@ -33,22 +33,33 @@ enum Verdict {
 /// The entry of every hooked call.
 #[inline(always)]
 pub unsafe fn handle<P: Parameters>(arguments: P, route: Route) -> Returned {
+    // Passed on one by one, the route's parts stay in registers on the fast path.
+    let Route { next, function, platform } = route;
     // SAFETY: the module's contract.
     unsafe {
         if const { P::ROW.is_query() } {
-            match fast::answer(arguments, route.function) {
+            match fast::answer(arguments, function) {
                 Fast::Answered(status) => return Returned::of_status(status),
-                Fast::Unclean(attempt) => return run(&arguments.into(), route, Some(attempt)),
+                Fast::Unclean(attempt) => {
+                    return run(&arguments.into(), next, function, platform, Some(&attempt));
+                }
                 Fast::NotTried => {}
             }
         }
-        run(&arguments.into(), route, None)
+        run(&arguments.into(), next, function, platform, None)
     }
 }
 
 /// `attempt` is what the fast path has already got from the driver.
 #[inline(never)]
-unsafe fn run(arguments: &Arguments, route: Route, attempt: Option<ScalarAttempt>) -> Returned {
+unsafe fn run(
+    arguments: &Arguments,
+    next: &'static Dispatch,
+    function: Pointer,
+    platform: Handle,
+    attempt: Option<&ScalarAttempt>,
+) -> Returned {
+    let route = Route { next, function, platform };
     let status = Cell::new(UNWRITTEN_STATUS);
     let count = Cell::new(UNWRITTEN_COUNT);
     let mut outgoing = Outgoing::new(*arguments, route.function);
@@ -62,11 +73,11 @@ unsafe fn run(arguments: &Arguments, route: Route, attempt: Option<ScalarAttempt
         let mut recorded = Recorded::default();
         let verdict = shield(|| before(&call, &mut outgoing, &mut recorded)).unwrap_or(Verdict::Forward);
 
-        let start = PROCESS.times_calls().then(os::nanoseconds);
+        let start = call.process.times_calls().then(os::nanoseconds);
         let mut ended = match verdict {
             Verdict::Forward => forward(&call, &outgoing, &status),
             Verdict::Refuse(status) => refuse(&call, status),
-            Verdict::Answer => answer(&call, attempt),
+            Verdict::Answer => answer(&call, attempt.copied()),
         };
         ended.timing = start.map(|start_ns| Timing { start_ns, duration_ns: os::nanoseconds() - start_ns });
 
@@ -107,7 +118,7 @@ unsafe fn world_for(arguments: &Arguments, route: Route) -> Option<&'static Worl
 }
 
 unsafe fn before(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Recorded) -> Verdict {
-    if is_reported(call.row) {
+    if is_reported(call.row, call.process.settings.checks) {
         count(call);
         trace::announce(call);
     }
@@ -137,7 +148,7 @@ fn count(call: &Call<'_>) {
 unsafe fn check(call: &Call<'_>, outgoing: &mut Outgoing) -> Option<Status> {
     // SAFETY: the module's contract.
     unsafe {
-        if PROCESS.settings.view.enforce
+        if call.process.settings.view.enforce
             && let Some(refusal) = enforce::check(call, outgoing)
         {
             return Some(refusal);
@@ -158,7 +169,7 @@ fn is_answered_by_us(call: &Call<'_>) -> bool {
         | Id::clGetDeviceIDs
         | Id::clGetExtensionFunctionAddress
         | Id::clGetExtensionFunctionAddressForPlatform => true,
-        Id::clGetSupportedImageFormats => PROCESS.settings.view.is_tailored(),
+        Id::clGetSupportedImageFormats => call.process.settings.view.is_tailored(),
         _ => call.row.is_query(),
     }
 }
@@ -173,7 +184,7 @@ unsafe fn forward(call: &Call<'_>, outgoing: &Outgoing, redirected: &Cell<Status
                 call.decoded.write_error(redirected.get());
                 Some(redirected.get())
             }
-            Some(error) if !PROCESS.settings.guard && !error.is_null() => Some(error.read_unaligned()),
+            Some(error) if !call.process.settings.guard && !error.is_null() => Some(error.read_unaligned()),
             _ => None,
         };
         let status = match call.row.returns {
@@ -223,10 +234,10 @@ unsafe fn after(call: &Call<'_>, mut ended: Ended, recorded: &Recorded) {
         if matches!(call.row.id, Id::clCreateContext | Id::clCreateContextFromType) {
             context::check_result(call, &mut ended);
         }
-        if PROCESS.reporter.traces && is_reported(call.row) {
+        if call.process.reporter.traces && is_reported(call.row, call.process.settings.checks) {
             trace::log(call, &ended, recorded);
         }
-        if !ended.succeeded() && PROCESS.settings.checks.calls {
+        if !ended.succeeded() && call.process.settings.checks.calls {
             failure::report(call, &ended);
         }
     }

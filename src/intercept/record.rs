@@ -7,7 +7,6 @@ use crate::objects::Registry;
 use crate::os;
 use crate::spec::table::CL_KERNEL_FUNCTION_NAME;
 use crate::spec::{Function, Object, Value, text};
-use crate::state::PROCESS;
 
 /// What must be noted before the driver sees a call.
 #[derive(Default)]
@@ -19,17 +18,18 @@ pub struct Recorded {
 
 pub unsafe fn before(call: &Call<'_>) -> Recorded {
     let mut recorded = Recorded::default();
-    if !PROCESS.settings.checks.hooks_every_call() {
+    if !call.process.settings.checks.hooks_every_call() {
         return recorded;
     }
     let decoded = &call.decoded;
-    if PROCESS.reporter.traces && decoded.event_overwrites_wait_list() && os::is_readable(decoded.event) {
+    if call.process.reporter.traces && decoded.event_overwrites_wait_list() && os::is_readable(decoded.event)
+    {
         // SAFETY: it is readable.
         recorded.overwritten_event = Some(unsafe { decoded.event.read_unaligned() });
     }
     // Once the driver has seen a release, another thread may get the address at once.
     if let (Role::Release, Some((kind, handle))) = (call.row.role, decoded.subject) {
-        if PROCESS.reporter.traces {
+        if call.process.reporter.traces {
             call.object();
         }
         recorded.took_reference = Registry::of_process().release(handle.address(), kind);
@@ -38,7 +38,7 @@ pub unsafe fn before(call: &Call<'_>) -> Recorded {
 }
 
 pub unsafe fn after(call: &Call<'_>, ended: &Ended, recorded: &Recorded) {
-    if !PROCESS.settings.checks.hooks_every_call() {
+    if !call.process.settings.checks.hooks_every_call() {
         return;
     }
     let has_retained = ended.succeeded() && call.row.role == Role::Retain;

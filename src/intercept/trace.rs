@@ -6,12 +6,11 @@ use super::record::{self, Recorded};
 use crate::api::{Detail, Handle, Memory, Returns, Show, push_hex};
 use crate::event::Outcome;
 use crate::spec::Object;
-use crate::state::PROCESS;
 
 /// Logs the call before it is made, if that is wanted.
 pub fn announce(call: &Call<'_>) {
-    if PROCESS.reporter.announces {
-        PROCESS.reporter.announce(&call.site());
+    if call.process.reporter.announces {
+        call.process.reporter.announce(&call.site());
     }
 }
 
@@ -27,7 +26,7 @@ pub unsafe fn log(call: &Call<'_>, ended: &Ended, recorded: &Recorded) {
     outcome.arguments.take_if(|arguments| arguments.is_empty());
     outcome.status = ended.status.map_or("unknown".into(), |status| status.name());
     outcome.timing = ended.timing;
-    PROCESS.reporter.call(&call.site(), &outcome);
+    call.process.reporter.call(&call.site(), &outcome);
 }
 
 /// Every input but the first handle. They are read after the call, when it is known whether the

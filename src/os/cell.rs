@@ -66,7 +66,17 @@ impl<T> PerProcess<T> {
     }
 
     /// Racing threads may each call `make`, and all get the same value.
+    #[inline(always)]
     pub fn get_or_make(&self, make: impl Fn() -> T) -> &'static T {
+        match self.get() {
+            Some(value) => value,
+            None => self.make(make),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn make(&self, make: impl Fn() -> T) -> &'static T {
         loop {
             let seen = self.0.get();
             if let Some(stamped) = seen

@@ -1,5 +1,6 @@
 //! The text of one record.
 
+use crate::append::append;
 use crate::event::Site;
 use crate::spec::text::push_escaped;
 
@@ -9,7 +10,7 @@ pub struct Line(pub String);
 impl Line {
     #[inline(always)]
     pub fn put(&mut self, text: &str) -> &mut Self {
-        self.0.push_str(text);
+        append(&mut self.0, text);
         self
     }
 

@@ -1,5 +1,8 @@
 //! Every rule, one entry each. Ids are stable: users mute them and keep them in baselines.
-//! Sections are those of the unified OpenCL API specification.
+//!
+//! An entry has the constant's name, the id, the highest severity, the sections of the unified
+//! OpenCL API specification, an explanation and a fix. The explanation starts with the group or
+//! setting that the rule needs, if any.
 
 use crate::event::{Blame, Rule, Severity};
 

@@ -26,6 +26,8 @@ pub struct Failure {
     pub build_log: Option<String>,
     /// A finding from before the call has given the cause.
     pub was_foreseen: bool,
+    /// The status is ours: the driver has not seen the call.
+    pub was_refused: bool,
 }
 
 /// The statuses after which the program's build log tells more.
@@ -48,6 +50,7 @@ fn is_build_failure(status: Status) -> bool {
 pub fn failed_call(failure: Failure) -> Finding {
     let (mut rule, mut severity) = classify(failure.status, failure.request);
     let mut message = match failure.status {
+        Some(status) if failure.was_refused => format!("clguard refused the call with {status}"),
         Some(status) => format!("returned {status}"),
         None => "returned NULL".to_owned(),
     };
@@ -132,6 +135,7 @@ mod tests {
             arguments: String::new(),
             build_log: None,
             was_foreseen: false,
+            was_refused: false,
         }
     }
 

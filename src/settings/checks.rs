@@ -32,9 +32,9 @@ impl Checks {
         Ok(checks)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn hooks_every_call(self) -> bool {
-        self != Self::default()
+        self.calls | self.lifetimes | self.ordering | self.memory
     }
 
     /// The groups that are on and can find something.

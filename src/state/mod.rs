@@ -16,9 +16,9 @@ mod world;
 pub use learn::{Depth, Listing};
 pub use panics::{Moment, panic_if_planted, quieten_panics, shield};
 pub use plan::{DriverAnswer, Plan, Rewrite, ScalarCheck, Scope, Stored, Treatment};
-pub use process::PROCESS;
 #[cfg(feature = "cli")]
 pub use process::configure;
+pub use process::{PROCESS, Process};
 #[cfg(unix)]
 pub use turn::Turn;
 pub use world::{Device, Platform, World};

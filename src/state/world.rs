@@ -38,6 +38,8 @@ pub struct Platform {
     pub overrides_device_list: bool,
     /// The device types whose emptiness has been explained in the log.
     pub explained: AtomicU64,
+    /// In icd mode, the device types that the loader has yet to count, to sort its platforms.
+    pub loader_will_count: AtomicU64,
 }
 
 pub struct World {
@@ -110,6 +112,7 @@ impl World {
                 default: view.default.map(|d| first + d),
                 overrides_device_list: view.overrides_device_list,
                 explained: AtomicU64::new(0),
+                loader_will_count: AtomicU64::new(0),
             });
         }
         let representatives: Vec<Option<usize>> = (0..ROW_COUNT)

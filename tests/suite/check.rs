@@ -155,3 +155,27 @@ fn the_summary_says_what_was_and_was_not_checked() {
     assert_eq!(summary["checks"], serde_json::json!(["queries", "calls"]));
     assert_has(&summary["remarks"].to_string(), &["not checked: clIcdGetPlatformIDsKHR"]);
 }
+
+#[test]
+fn the_loaders_own_failed_calls_are_not_the_applications() {
+    // To sort several platforms, ocl-icd asks each for GPUs and CPUs.
+    let setup = on(&[Pocl, Clover]).attach(Icd).set("checks", "calls").set("clamp", "off");
+    assert_eq!(setup.run("scenes", &[]).succeeded().rules(), [""; 0]);
+    let gpus = setup.run("call", &["type:4"]).succeeded();
+    assert_eq!(gpus.rules(), ["app-call-declined"]);
+}
+
+#[test]
+fn a_crash_in_the_driver_can_be_traced_to_its_call() {
+    let stderr = check(&on(&[Faulty]).faults("build:crash"), &["--log", "debug"], &[]).stderr;
+    let last_entered = stderr.lines().rfind(|line| line.starts_with("clguard: enter")).unwrap();
+    assert_has(last_entered, &["clBuildProgram(program#1)"]);
+    assert_has(&stderr, &["the last `enter` line of `--log debug`"]);
+}
+
+#[test]
+fn a_refusal_is_told_from_the_drivers_status() {
+    let setup = on(&[Pocl]).attach(Layer).set("checks", "calls").set("on-error", "reject");
+    let outcome = setup.run("call", &["user-data"]);
+    outcome.finding("app-call-failed", "note", &["clguard refused the call with CL_INVALID_VALUE"]);
+}

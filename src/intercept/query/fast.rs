@@ -3,8 +3,7 @@
 //!
 //! All of it is inlined into each query's hook, where the function is a constant.
 
-use super::inputs;
-use super::observe::{Clean, observe};
+use super::{inputs, observe};
 use crate::api::{Handle, Parameters, Pointer, Redirects, Role};
 use crate::driver::ScalarAttempt;
 use crate::intercept::buffer::Buffer;
@@ -38,29 +37,36 @@ pub unsafe fn answer<P: Parameters>(mut arguments: P, entry: Pointer) -> Fast {
         return Fast::NotTried;
     };
     let inputs = inputs::of(&arguments.into());
-    // SAFETY: the module's contract, and the entry is that of `function`.
-    let (status, clean) = unsafe {
-        let buffer = Buffer::new(&decoded.query);
+    // SAFETY: the module's contract.
+    let buffer = unsafe { Buffer::new(&decoded.query) };
+    // SAFETY: as above, and the entry is that of `function`.
+    let scalar = unsafe {
         match (check.width, buffer.capacity()) {
             (4, Some(4)) => {
                 match ScalarAttempt::make::<u32>(entry, object, inputs, name, |value| check.admits(value)) {
-                    Ok(value) => (buffer.serve(&value.to_ne_bytes()), Clean::Scalar(value.into())),
+                    Ok(value) => Some((buffer.serve(&value.to_ne_bytes()), value.into())),
                     Err(attempt) => return Fast::Unclean(attempt),
                 }
             }
             (8, Some(8)) => match ScalarAttempt::make::<u64>(entry, object, inputs, name, |_| true) {
-                Ok(value) => (buffer.serve(&value.to_ne_bytes()), Clean::Scalar(value)),
+                Ok(value) => Some((buffer.serve(&value.to_ne_bytes()), value)),
                 Err(attempt) => return Fast::Unclean(attempt),
             },
-            _ => match clean_stored_answer(scope, row, buffer.capacity()) {
-                Some((answer, stored)) => (buffer.serve(answer), Clean::Stored(stored)),
-                None => return Fast::NotTried,
-            },
+            _ => None,
         }
     };
+    if let Some((status, value)) = scalar {
+        if world.is_observed {
+            observe::scalar(world, object, row, value);
+        }
+        return Fast::Answered(status);
+    }
+    let Some((answer, stored)) = clean_stored_answer(scope, row, buffer.capacity()) else {
+        return Fast::NotTried;
+    };
+    let status = buffer.serve(answer);
     if world.is_observed {
-        let offered = (!decoded.query.value.is_null()).then_some(decoded.query.size);
-        observe(world, object, row, offered, clean);
+        observe::stored(world, object, row, stored, buffer.capacity());
     }
     Fast::Answered(status)
 }

@@ -3,57 +3,74 @@
 use crate::api::Handle;
 use crate::event::{Outcome, Site};
 use crate::intercept::names::object_name;
+use crate::spec::Query;
 use crate::spec::table::ROWS;
 use crate::spec::text::render_int;
 use crate::spec::types::{Element, Style};
 use crate::state::{PROCESS, Stored, World, shield};
 
-#[derive(Clone, Copy)]
-pub enum Clean<'a> {
-    Scalar(u64),
-    Stored(&'a Stored),
+#[inline(never)]
+pub fn scalar(world: &World, object: Handle, row: usize, value: u64) {
+    count(world);
+    if world.traces {
+        trace_scalar(world, object, &ROWS[row], value);
+    }
 }
 
 /// `offered` is `None` for a size probe.
 #[inline(never)]
-pub fn observe(world: &World, object: Handle, row: usize, offered: Option<usize>, answer: Clean<'_>) {
+pub fn stored(world: &World, object: Handle, row: usize, stored: &Stored, offered: Option<usize>) {
+    count(world);
+    if world.traces {
+        trace_stored(world, object, &ROWS[row], stored, offered);
+    }
+}
+
+#[inline(always)]
+fn count(world: &World) {
     if let Some(tally) = world.tally {
         tally.count_query();
-    }
-    if world.traces {
-        trace(world, object, row, offered, answer);
     }
 }
 
 #[inline(never)]
-fn trace(world: &World, object: Handle, row: usize, offered: Option<usize>, answer: Clean<'_>) {
+fn trace_scalar(world: &World, object: Handle, row: &Query, value: u64) {
     shield(|| {
-        let row = &ROWS[row];
         let mut digits = itoa::Buffer::new();
-        let mut outcome = Outcome {
-            size: Some(offered.unwrap_or(0)),
-            size_ret: offered,
-            status: "CL_SUCCESS".into(),
-            quoted: matches!(row.ty.element, Element::Char),
-            ..Outcome::default()
+        let text = match row.ty.style() {
+            None | Some(Style::Plain) => digits.format(value).into(),
+            Some(style) => render_int(style, value).into(),
         };
-        match (answer, row.ty.style()) {
-            (Clean::Scalar(value), None | Some(Style::Plain)) => {
-                outcome.value = Some(digits.format(value).into())
-            }
-            (Clean::Scalar(value), Some(style)) => outcome.value = Some(render_int(style, value).into()),
-            (Clean::Stored(stored), _) => describe_stored(stored, offered.is_some(), &mut outcome),
-        }
-        let name = object_name(world, row.function.object(), object);
-        PROCESS.reporter.call(&Site::new(row.function.name(), name, row.name), &outcome);
+        let size = row.ty.scalar_width();
+        log(
+            world,
+            object,
+            row,
+            &mut Outcome { size, size_ret: size, value: Some(text), ..Outcome::default() },
+        );
     });
 }
 
-fn describe_stored<'a>(stored: &'a Stored, was_read: bool, outcome: &mut Outcome<'a>) {
-    outcome.size_ret = Some(stored.bytes.as_ref().map_or(0, Vec::len));
-    let Some(shown) = stored.text.as_deref().filter(|_| was_read) else { return };
-    outcome.value = Some(shown.into());
-    if let Some(real) = stored.driver.get().filter(|real| real.text != shown) {
-        outcome.driver_value = Some(real.text.as_str().into());
-    }
+#[inline(never)]
+fn trace_stored(world: &World, object: Handle, row: &Query, stored: &Stored, offered: Option<usize>) {
+    shield(|| {
+        let mut outcome = Outcome {
+            size: Some(offered.unwrap_or(0)),
+            size_ret: Some(stored.bytes.as_ref().map_or(0, Vec::len)),
+            ..Outcome::default()
+        };
+        if let (Some(shown), Some(_)) = (&stored.text, offered) {
+            let real = stored.driver.get().filter(|real| real.text != *shown);
+            outcome.value = Some(shown.into());
+            outcome.driver_value = real.map(|real| real.text.as_str().into());
+        }
+        log(world, object, row, &mut outcome);
+    });
+}
+
+fn log(world: &World, object: Handle, row: &Query, outcome: &mut Outcome<'_>) {
+    outcome.status = "CL_SUCCESS".into();
+    outcome.quoted = matches!(row.ty.element, Element::Char);
+    let name = object_name(world, row.function.object(), object);
+    PROCESS.reporter.call(&Site::new(row.function.name(), name, row.name), outcome);
 }

@@ -10,12 +10,14 @@ use std::ptr::null_mut;
 #[derive(Clone, Copy)]
 pub struct Redirects {
     pub status: *mut Status,
+    /// Whether `status` is used only where the application passes NULL.
+    pub keeps_own_status: bool,
     /// Used only where the application wants new objects and not their count.
     pub count: *mut u32,
 }
 
 impl Redirects {
-    pub const NONE: Self = Self { status: null_mut(), count: null_mut() };
+    pub const NONE: Self = Self { status: null_mut(), keeps_own_status: true, count: null_mut() };
 }
 
 #[derive(Clone, Copy)]
@@ -30,6 +32,7 @@ pub struct Decoded {
     /// The last `Count` and the last list of handles. In a command, they are its wait list.
     pub list_length: u32,
     pub list: *const Handle,
+    pub has_callback: bool,
     pub new_objects: NewObjects,
     pub query: QueryArguments,
 }
@@ -59,6 +62,7 @@ impl Decoded {
             subject: None,
             error: None,
             event: null_mut(),
+            has_callback: false,
             list_length: 0,
             list: std::ptr::null(),
             new_objects: NewObjects { kind: Object::None, capacity: 0, list: null_mut(), count: null_mut() },
@@ -75,10 +79,11 @@ impl Decoded {
         }
     }
 
-    /// As in `clEnqueue…(…, 1, &event, &event)`.
-    pub fn event_overwrites_wait_list(&self) -> bool {
+    /// Whether what the arguments point to may be different after the call. A callback may free it,
+    /// and `clEnqueue…(…, 1, &event, &event)` overwrites its own wait list.
+    pub fn may_change_its_inputs(&self) -> bool {
         let wait_list = self.list..self.list.wrapping_add(self.list_length as usize);
-        !self.event.is_null() && wait_list.contains(&self.event.cast_const())
+        self.has_callback || (!self.event.is_null() && wait_list.contains(&self.event.cast_const()))
     }
 
     /// # Safety

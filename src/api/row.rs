@@ -24,7 +24,7 @@ pub enum Role {
     /// Of its first handle.
     Retain,
     Release,
-    /// It enqueues a kernel.
+    /// It enqueues a kernel, or a command buffer.
     Launch,
 }
 

@@ -69,7 +69,7 @@ rows! {
             context: Context, name: QueryName, size: AnswerSize, value: AnswerOut, size_ret: SizeOut,
         ) -> Status, Query(Function::Context);
         clSetContextDestructorCallback @148 since V3_0 (
-            context: Context, notify: Pointer, user_data: Pointer,
+            context: Context, notify: Callback, user_data: Pointer,
         ) -> Status;
 
         // Queues
@@ -210,7 +210,7 @@ rows! {
             mem: Mem, name: QueryName, size: AnswerSize, value: AnswerOut, size_ret: SizeOut,
         ) -> Status, Query(Function::MemObject);
         clSetMemObjectDestructorCallback @83 since V1_1 (
-            mem: Mem, notify: Pointer, user_data: Pointer,
+            mem: Mem, notify: Callback, user_data: Pointer,
         ) -> Status;
         clEnqueueUnmapMemObject @58 since V1_0 (
             queue: Queue, mem: Mem, ptr: Pointer, num_events: Count, waits: WaitList, event: EventOut,
@@ -226,7 +226,7 @@ rows! {
         ) -> Pointer;
         clSVMFree @127 since V2_0 needs "svm" (context: Context, ptr: Pointer) -> ();
         clEnqueueSVMFree @128 since V2_0 needs "svm" (
-            queue: Queue, num_ptrs: Count, ptrs: Addresses, notify: Pointer, user_data: Pointer,
+            queue: Queue, num_ptrs: Count, ptrs: Addresses, notify: Callback, user_data: Pointer,
             num_events: Count, waits: WaitList, event: EventOut,
         ) -> Status;
         clEnqueueSVMMemcpy @129 since V2_0 needs "svm" (
@@ -281,19 +281,19 @@ rows! {
         clRetainProgram @28 since V1_0 (program: Program) -> Status, Retain;
         clReleaseProgram @29 since V1_0 (program: Program) -> Status, Release;
         clBuildProgram @30 since V1_0 (
-            program: Program, num_devices: Count, devices: List<DeviceId>, options: Text, notify: Pointer,
+            program: Program, num_devices: Count, devices: List<DeviceId>, options: Text, notify: Callback,
             user_data: Pointer,
         ) -> Status;
         clCompileProgram @98 since V1_2 (
             program: Program, num_devices: Count, devices: List<DeviceId>, options: Text, num_headers: Count,
-            headers: List<Program>, header_names: *const *const c_char, notify: Pointer, user_data: Pointer,
+            headers: List<Program>, header_names: *const *const c_char, notify: Callback, user_data: Pointer,
         ) -> Status;
         clLinkProgram @99 since V1_2 (
             context: Context, num_devices: Count, devices: List<DeviceId>, options: Text, num_programs: Count,
-            programs: List<Program>, notify: Pointer, user_data: Pointer, error: ErrorOut,
+            programs: List<Program>, notify: Callback, user_data: Pointer, error: ErrorOut,
         ) -> NewProgram;
         clSetProgramReleaseCallback @144 since V2_2 needs "program-destructors" (
-            program: Program, notify: Pointer, user_data: Pointer,
+            program: Program, notify: Callback, user_data: Pointer,
         ) -> Status;
         clSetProgramSpecializationConstant @145 since V2_2 needs "il" (
             program: Program, id: Index, size: ValueSize, value: Value,
@@ -352,7 +352,7 @@ rows! {
             queue: Queue, kernel: Kernel, num_events: Count, waits: WaitList, event: EventOut,
         ) -> Status, Launch;
         clEnqueueNativeKernel @61 since V1_0 needs "native-kernels" (
-            queue: Queue, function: Pointer, args: Pointer, args_size: usize, num_objects: Count,
+            queue: Queue, function: Callback, args: Pointer, args_size: usize, num_objects: Count,
             objects: List<Mem>, locations: Addresses, num_events: Count, waits: WaitList, event: EventOut,
         ) -> Status, Launch;
 
@@ -363,7 +363,7 @@ rows! {
         clRetainEvent @43 since V1_0 (event: Event) -> Status, Retain;
         clReleaseEvent @44 since V1_0 (event: Event) -> Status, Release;
         clSetEventCallback @81 since V1_1 (
-            event: Event, status: ExecutionStatus, notify: Pointer, user_data: Pointer,
+            event: Event, status: ExecutionStatus, notify: Callback, user_data: Pointer,
         ) -> Status;
         clGetEventInfo @42 since V1_0 (
             event: Event, name: QueryName, size: AnswerSize, value: AnswerOut, size_ret: SizeOut,
@@ -594,7 +594,7 @@ rows! {
         clEnqueueCommandBufferKHR (
             num_queues: Count, queues: List<Queue>, command_buffer: CommandBuffer, num_events: Count,
             waits: WaitList, event: EventOut,
-        ) -> Status;
+        ) -> Status, Launch;
         clCommandNDRangeKernelKHR (
             command_buffer: CommandBuffer, queue: Queue, properties: Properties, kernel: Kernel,
             work_dim: Dimensions, offset: Sizes, global: Sizes, local: Sizes, num_sync_points: Count,

@@ -10,6 +10,7 @@ use crate::spec::types::Style;
 
 /// A longer list is cut.
 const LIST_ENTRIES: usize = 64;
+const SMALLEST_PAGE: usize = 4096;
 
 /// How far the application's pointers can be trusted.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,19 +46,14 @@ pub struct Show<'a> {
     expected: usize,
     /// The first handle is left out, since the record names it already.
     has_passed_subject: bool,
-    /// An entry of a wait list that the call's own event has replaced, and what it held.
-    overwritten: Option<(*const Handle, Handle)>,
+    /// The last page of doubtful memory that was found readable.
+    readable_page: Option<usize>,
 }
 
 impl<'a> Show<'a> {
     pub fn new(namer: &'a dyn Namer, memory: Memory, detail: Detail) -> Self {
         let out = String::with_capacity(256);
-        Self { out, namer, memory, detail, expected: 0, has_passed_subject: false, overwritten: None }
-    }
-
-    /// `place` held `handle` when the call was made.
-    pub fn remember(&mut self, place: *const Handle, handle: Handle) {
-        self.overwritten = Some((place, handle));
+        Self { out, namer, memory, detail, expected: 0, has_passed_subject: false, readable_page: None }
     }
 
     pub fn into_text(self) -> String {
@@ -105,13 +101,29 @@ impl<'a> Show<'a> {
     /// # Safety
     /// Any bytes make a `T`. With [`Memory::Readable`], `array` is NULL or has that entry.
     #[inline]
-    pub unsafe fn read<T>(&self, array: *const T, index: usize) -> Option<T> {
+    pub unsafe fn read<T>(&mut self, array: *const T, index: usize) -> Option<T> {
         let entry = array.wrapping_add(index);
-        if array.is_null() || (self.memory == Memory::Doubtful && !os::is_readable(entry)) {
+        if array.is_null()
+            || (self.memory == Memory::Doubtful && !self.is_readable(entry.addr(), size_of::<T>()))
+        {
             return None;
         }
         // SAFETY: the caller's contract, or the test above.
         Some(unsafe { entry.read_unaligned() })
+    }
+
+    /// `size` is no more than a page.
+    #[cold]
+    fn is_readable(&mut self, first: usize, size: usize) -> bool {
+        let Some(last) = first.checked_add(size.saturating_sub(1)) else { return false };
+        for address in [first, last] {
+            let page = Some(address / SMALLEST_PAGE);
+            if page != self.readable_page && !os::copy_if_readable(address, &mut [0]) {
+                return false;
+            }
+            self.readable_page = page;
+        }
+        true
     }
 
     #[inline(always)]
@@ -164,14 +176,8 @@ impl<'a> Show<'a> {
     /// # Safety
     /// As for [`Show::list`].
     pub unsafe fn handles(&mut self, kind: Object, list: *const Handle) {
-        let mut place = list;
-        let show_entry = |show: &mut Self, handle: Handle| {
-            let earlier = show.overwritten.filter(|&(overwritten, _)| overwritten == place);
-            show.object(kind, earlier.map_or(handle, |(_, handle)| handle));
-            place = place.wrapping_add(1);
-        };
         // SAFETY: the same contract.
-        unsafe { self.list(list, show_entry) };
+        unsafe { self.list(list, |show, handle| show.object(kind, handle)) };
     }
 
     /// The expected number of entries. A NULL list of none is left out.

@@ -15,7 +15,6 @@ use crate::os;
 use crate::spec::table::CL_PLATFORM_ICD_SUFFIX_KHR;
 use crate::spec::{Answers, Function, Status};
 use crate::state::{self, Depth, Listing, PROCESS, World, shield};
-use cl_sys::{CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU};
 use std::cell::Cell;
 use std::ffi::{CStr, c_char};
 use std::sync::OnceLock;
@@ -179,7 +178,7 @@ fn make_routes(loader: &Loader, is_owner: bool) -> Vec<VendorPlatform> {
                 continue;
             };
             if is_owner && !listed && vendor.is_icd2(platform) {
-                warn(format!(
+                PROCESS.reporter.blind_spot(&format!(
                     "{path}: the loader has this cl_khr_icd 2.0 driver from its own file too, and may bypass clguard. \
                      Use a vendors folder that names only clguard."
                 ));
@@ -205,17 +204,26 @@ fn make_routes(loader: &Loader, is_owner: bool) -> Vec<VendorPlatform> {
 }
 
 fn take_over(loader: &Loader, routes: &[VendorPlatform]) {
+    /// ocl-icd asks each platform how many GPUs, CPUs and devices it has.
+    const COUNTS_TO_SORT: u32 = 3;
     let platforms = routes.iter().map(|route| (route.next, route.platform)).collect();
     shield(|| World::learn(Depth::Platforms, || Listing { platforms, loader: None }));
     let Some(world) = World::current() else { return };
     if loader.sorts_platforms() && world.shown.len() > 1 {
         for platform in &world.platforms {
-            platform.loader_will_count.store(CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU, Relaxed);
+            platform.loader_will_count.store(COUNTS_TO_SORT, Relaxed);
         }
+    }
+    if let Some(tally) = world.tally
+        && !routes.is_empty()
+        && PROCESS.settings.checks.calls
+    {
+        tally.add_facts(&["attached as an ICD, so a NULL handle that the loader refuses is not seen".into()]);
     }
     for route in routes {
         if let Err(error) = patch(route) {
-            warn(format!("{}: cannot hook its dispatch table: {error}", route.vendor.path.display()));
+            let path = route.vendor.path.display();
+            PROCESS.reporter.blind_spot(&format!("{path}: cannot hook its dispatch table: {error}"));
         }
     }
 }

@@ -85,7 +85,7 @@ pub unsafe fn attach(target: &[Pointer]) -> &'static Dispatch {
     if is_second_loader(next.get(0), target.first().copied()) {
         let message =
             "this process has a second OpenCL loader, whose calls are not checked; icd mode reaches both";
-        crate::state::PROCESS.reporter.message(crate::event::Severity::Warning, message);
+        crate::state::PROCESS.reporter.blind_spot(message);
         return &NO_HOOKS;
     }
     // A world learnt in icd mode holds the vendors' own handles, which outlive any loader.

@@ -176,8 +176,11 @@ fn gaps(tally: &Tally, settings: &Settings, mode: Mode, saw_a_driver: bool) -> V
     } else if !saw_a_driver {
         gaps.push("the loader found no driver; `clguard doctor` tells why".into());
     }
-    if tally.saw_a_panic() {
-        gaps.push("a bug in clguard left some calls unchecked".into());
+    if tally.has_blind_spots() {
+        gaps.push("some calls went unchecked; the log says why".into());
+    }
+    if settings.checks.hooks_every_call() && !settings.checks.calls {
+        gaps.push("no group that was asked for has rules yet, so only queries were checked".into());
     }
     gaps
 }

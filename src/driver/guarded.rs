@@ -5,7 +5,7 @@
 //! the unused part of a buffer.
 
 use super::area::{Area, POOLED, SPARE};
-use super::{Arguments, Handle, Pointer, Question, quietly};
+use super::{Handle, Pointer, QueryInputs, Question, quietly};
 use crate::event::Reply;
 use crate::spec::Status;
 use crate::spec::query::SIZED_BY_CALLER;
@@ -23,14 +23,7 @@ pub const ANSWER_LIMIT: usize = 256 << 20;
 
 /// Whether `copies` of an answer would fit in memory. An allocation that fails aborts the host.
 pub fn can_copy(answer: &[u8], copies: usize) -> bool {
-    if answer.len() <= POOLED {
-        return true;
-    }
-    let mut trial: Vec<u8> = Vec::new();
-    let fits = trial.try_reserve_exact(answer.len().saturating_mul(copies)).is_ok();
-    // The compiler may assume that an unused allocation succeeds.
-    std::hint::black_box(trial);
-    fits
+    answer.len() <= POOLED || crate::os::can_allocate(answer.len().saturating_mul(copies))
 }
 
 /// A reply, with all of the buffer that the driver was given.
@@ -320,7 +313,7 @@ impl ScalarAttempt {
     pub unsafe fn make<T: Word>(
         entry: Pointer,
         object: Handle,
-        arguments: Arguments,
+        arguments: QueryInputs,
         name: u32,
         admits: impl FnOnce(u64) -> bool,
     ) -> Result<T, Self> {

@@ -1,6 +1,6 @@
 //! A driver's platforms and devices as plain answers, and the way from any object to its device.
 
-use super::{Arguments, Dispatch, Handle, Question, can_copy};
+use super::{Dispatch, Handle, QueryInputs, Question, can_copy};
 use crate::event::Reply;
 use crate::spec::table::*;
 use crate::spec::types::{Element, POINTER};
@@ -37,7 +37,7 @@ impl<'a> Live<'a> {
 
     pub fn question(&self, name: u32) -> Question {
         // SAFETY: `new`'s contract.
-        unsafe { self.driver.question(self.function, self.handle, Arguments::None, name) }
+        unsafe { self.driver.question(self.function, self.handle, QueryInputs::None, name) }
     }
 
     pub fn asked(&self) -> Snapshot {
@@ -193,7 +193,7 @@ impl Dispatch {
         &self,
         function: Function,
         object: Handle,
-        arguments: Arguments,
+        arguments: QueryInputs,
         name: u32,
     ) -> Question {
         // SAFETY: the entry is that of `function`; the rest is the caller's contract.
@@ -215,7 +215,7 @@ impl Dispatch {
     /// `object` is valid for `function`.
     pub unsafe fn related(&self, function: Function, object: Handle, name: u32) -> Option<Handle> {
         // SAFETY: the caller's contract.
-        let question = unsafe { self.question(function, object, Arguments::None, name) };
+        let question = unsafe { self.question(function, object, QueryInputs::None, name) };
         let handle = Handle::from_address(super::quietly(|| question.first_word())? as usize);
         if handle.is_null() { None } else { Some(handle) }
     }

@@ -16,5 +16,5 @@ pub use crate::api::{Dispatch, ENTRY_POINTS, EntryPoint, Handle, Pointer, SLOTS}
 pub use area::SPARE;
 pub use guarded::{ANSWER_LIMIT, Fetched, POISON, ScalarAttempt, UNWRITTEN_COUNT, can_copy};
 pub use live::{Live, LivePlatform};
-pub use question::{Arguments, Question};
+pub use question::{QueryInputs, Question};
 pub use quiet::{is_probing, quietly};

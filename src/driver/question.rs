@@ -9,7 +9,7 @@ use std::mem::transmute;
 
 /// What a function takes besides its object, the name and the buffer.
 #[derive(Clone, Copy, Debug)]
-pub enum Arguments {
+pub enum QueryInputs {
     None,
     /// Not even an object.
     NameOnly,
@@ -39,7 +39,7 @@ pub enum Arguments {
 pub struct Question {
     function: Function,
     object: Handle,
-    arguments: Arguments,
+    arguments: QueryInputs,
     name: u32,
     query: Option<&'static Query>,
     entry: Pointer,
@@ -76,7 +76,7 @@ impl Dispatch {
     }
 }
 
-impl Arguments {
+impl QueryInputs {
     /// # Safety
     /// `entry` is an info function that takes these arguments, and the rest are valid for it.
     #[inline(always)]
@@ -129,7 +129,7 @@ impl Question {
         entry: Pointer,
         function: Function,
         object: Handle,
-        arguments: Arguments,
+        arguments: QueryInputs,
         name: u32,
     ) -> Self {
         Self {

@@ -21,12 +21,15 @@ pub struct Route {
     pub platform: Handle,
 }
 
-/// How far findings have explained a failure of the call.
+/// How far findings have explained a failure of the call, so that one mistake is one error.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Explained {
+    /// The failure gets a finding of its own.
     No,
-    /// A finding gave a cause, but not the status.
+    /// An error or warning gave a cause before the call. The status follows as a note.
     Foreseen,
+    /// Nothing follows. A finding has the status already or is muted, or the failure is the clamp's
+    /// or the loader's.
     Fully,
 }
 
@@ -158,14 +161,26 @@ impl<'a> Call<'a> {
 
     /// The other objects of the call, and an argument's index.
     fn heading(&self) -> Option<String> {
-        if self.row.is_query() || !self.process.settings.checks.hooks_every_call() {
+        if !self.process.settings.checks.hooks_every_call() {
             return None;
         }
-        let names = Names(self.world);
-        let mut show = Show::new(&names, Memory::Doubtful, Detail::Heading);
+        Some(self.show_doubtful(Detail::Heading)).filter(|heading| !heading.is_empty())
+    }
+
+    /// The inputs but the first handle, of a call that the driver has not accepted.
+    pub fn show_doubtful(&self, detail: Detail) -> String {
         // SAFETY: doubtful memory is tested before it is read.
+        unsafe { self.show(Memory::Doubtful, detail) }
+    }
+
+    /// # Safety
+    /// `memory` is true of the arguments.
+    pub unsafe fn show(&self, memory: Memory, detail: Detail) -> String {
+        let names = Names(self.world);
+        let mut show = Show::new(&names, memory, detail);
+        // SAFETY: the caller's contract.
         unsafe { self.arguments.show(&mut show) };
-        Some(show.into_text()).filter(|heading| !heading.is_empty())
+        show.into_text()
     }
 
     pub fn explain(&self, how_far: Explained) {

@@ -204,7 +204,9 @@ unsafe fn find_on_platform(
     enumerate: impl FnOnce(u32, *mut Handle, *mut u32) -> Status,
 ) -> Found {
     // Finding none is then no failure of the application's.
-    if list.entries.is_null() && platform.loader_will_count.fetch_and(!kind, Relaxed) & kind != 0 {
+    let count_down = |left: u32| left.checked_sub(1);
+    if list.entries.is_null() && platform.loader_will_count.fetch_update(Relaxed, Relaxed, count_down).is_ok()
+    {
         call.explain(Explained::Fully);
     }
     let devices = &call.world.devices[platform.devices.clone()];

@@ -1,20 +1,29 @@
 //! Gathers what the rules need to judge a call that has failed.
 
 use super::call::{Call, Ended, Explained};
-use super::trace;
-use crate::api::{Arguments, Handle, Role};
+use crate::api::{Arguments, Detail, Handle, Id, Role};
 use crate::driver::{self, quietly};
 use crate::objects::Registry;
-use crate::rules::failure::{Failure, Request, failed_call, has_build_log};
+use crate::os;
+use crate::rules::failure::{Failure, Request, failed_call, has_build_log, without_message};
 use crate::spec::table::{CL_PROGRAM_BUILD_LOG, CL_PROGRAM_DEVICES};
 use crate::spec::{Function, Query, Value, text, until_nul};
 
 /// A longer build log is cut. The first error is the one that matters.
 const LOG_BYTES: usize = 16 * 1024;
+/// More than a finding without a stack takes.
+const MEMORY_NEEDED: usize = 96 * 1024;
 
 #[cold]
 pub unsafe fn report(call: &Call<'_>, ended: &Ended) {
     if call.explained() == Explained::Fully {
+        return;
+    }
+    // A program may allocate until that fails. The summary then still counts the failure.
+    if !os::can_allocate(MEMORY_NEEDED) {
+        if let Some(tally) = call.world.tally {
+            tally.count_finding(&without_message(ended.status, request(call)));
+        }
         return;
     }
     // SAFETY: the module's contract.
@@ -22,7 +31,7 @@ pub unsafe fn report(call: &Call<'_>, ended: &Ended) {
         Failure {
             status: ended.status,
             request: request(call),
-            arguments: trace::arguments(call, ended, None),
+            arguments: call.show_doubtful(Detail::All),
             build_log: program_with_log(call, ended).and_then(|program| build_log(call, program)),
             was_foreseen: call.explained() == Explained::Foreseen,
             was_refused: ended.was_refused,
@@ -38,6 +47,19 @@ fn request(call: &Call<'_>) -> Request {
     }
     if allocation_size(call.arguments) == Some(0) {
         return Request::EmptyAllocation;
+    }
+    if call.decoded.subject.is_some_and(|(_, handle)| handle.is_null()) {
+        return Request::NullHandle;
+    }
+    let has_device_specific_values = matches!(
+        call.row.id,
+        Id::clCreateSubDevices
+            | Id::clCreateSubDevicesEXT
+            | Id::clCreateProgramWithBuiltInKernels
+            | Id::clSetKernelExecInfo
+    );
+    if has_device_specific_values {
+        return Request::DeviceSpecificValue;
     }
     if call.row.feature.is_some() || call.row.is_found_by_name() {
         return Request::OptionalFeature;
@@ -61,10 +83,10 @@ fn program_with_log(call: &Call<'_>, ended: &Ended) -> Option<Handle> {
         return None;
     }
     let (program, has_callback) = match call.arguments {
-        Arguments::clBuildProgram(build) => (build.program.0, !build.notify.is_null()),
-        Arguments::clCompileProgram(compile) => (compile.program.0, !compile.notify.is_null()),
+        Arguments::clBuildProgram(build) => (build.program.0, !build.notify.0.is_null()),
+        Arguments::clCompileProgram(compile) => (compile.program.0, !compile.notify.0.is_null()),
         // The registry hears of this program only after its callback.
-        Arguments::clLinkProgram(link) if link.notify.is_null() => (ended.returned.handle(), false),
+        Arguments::clLinkProgram(link) if link.notify.0.is_null() => (ended.returned.handle(), false),
         // A build with a callback may return before it fails, which then shows here.
         Arguments::clCreateKernel(create) => (create.program.0, false),
         Arguments::clCreateKernelsInProgram(create) => (create.program.0, false),
@@ -79,11 +101,11 @@ unsafe fn build_log(call: &Call<'_>, program: Handle) -> Option<String> {
     let next = call.route.next;
     // SAFETY: the driver's status shows that it took this for a program.
     let devices =
-        unsafe { next.question(Function::Program, program, driver::Arguments::None, CL_PROGRAM_DEVICES) };
+        unsafe { next.question(Function::Program, program, driver::QueryInputs::None, CL_PROGRAM_DEVICES) };
     let Ok(Value::Ints(devices)) = quietly(|| devices.answer())? else { return None };
     let mut logs: Vec<String> = Vec::new();
     for device in devices {
-        let device = driver::Arguments::Device(Handle::from_address(device as usize));
+        let device = driver::QueryInputs::Device(Handle::from_address(device as usize));
         // SAFETY: the device is the program's own.
         let question =
             unsafe { next.question(Function::ProgramBuild, program, device, CL_PROGRAM_BUILD_LOG) };

@@ -71,7 +71,8 @@ unsafe fn run(
         };
         let call = Call::new(route, world, arguments, decoded);
         let mut recorded = Recorded::default();
-        let verdict = shield(|| before(&call, &mut outgoing, &mut recorded)).unwrap_or(Verdict::Forward);
+        let after_panic = if attempt.is_some() { Verdict::Answer } else { Verdict::Forward };
+        let verdict = shield(|| before(&call, &mut outgoing, &mut recorded)).unwrap_or(after_panic);
 
         let start = call.process.times_calls().then(os::nanoseconds);
         let mut ended = match verdict {
@@ -81,17 +82,18 @@ unsafe fn run(
         };
         ended.timing = start.map(|start_ns| Timing { start_ns, duration_ns: os::nanoseconds() - start_ns });
 
-        shield(|| after(&call, ended, &recorded));
+        shield(|| after(&call, ended, recorded));
         ended.returned
     }
 }
 
-/// With the guard off, the driver gets the application's own pointers.
 fn redirects(status: &Cell<Status>, count: &Cell<u32>) -> Redirects {
-    if !PROCESS.settings.guard {
+    let settings = &PROCESS.settings;
+    // With the guard off, the driver gets the application's own pointers. A NULL would hide why a call fails.
+    if !settings.guard && !settings.checks.calls {
         return Redirects::NONE;
     }
-    Redirects { status: status.as_ptr(), count: count.as_ptr() }
+    Redirects { status: status.as_ptr(), keeps_own_status: !settings.guard, count: count.as_ptr() }
 }
 
 /// Devices are listed only for a call that needs them. `None` for a call that is not the
@@ -128,11 +130,11 @@ unsafe fn before(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Record
         if let Some(status) = check(call, outgoing) {
             return Verdict::Refuse(status);
         }
-        if is_answered_by_us(call) {
-            return Verdict::Answer;
-        }
-        *recorded = record::before(call);
     }
+    if is_answered_by_us(call) {
+        return Verdict::Answer;
+    }
+    *recorded = record::before(call);
     Verdict::Forward
 }
 
@@ -226,11 +228,11 @@ unsafe fn answer(call: &Call<'_>, attempt: Option<ScalarAttempt>) -> Ended {
     Ended { returned, status: Some(status), written: None, was_refused: false, timing: None }
 }
 
-unsafe fn after(call: &Call<'_>, mut ended: Ended, recorded: &Recorded) {
+unsafe fn after(call: &Call<'_>, mut ended: Ended, recorded: Recorded) {
     plant_panic(call, Moment::AfterDriver);
     // SAFETY: the module's contract.
     unsafe {
-        record::after(call, &ended, recorded);
+        record::after(call, &ended, &recorded);
         if matches!(call.row.id, Id::clCreateContext | Id::clCreateContextFromType) {
             context::check_result(call, &mut ended);
         }

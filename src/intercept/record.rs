@@ -1,10 +1,9 @@
 //! Tells the registry what a call makes, retains and releases.
 
 use super::call::{Call, Ended};
-use crate::api::{Handle, Returns, Role};
+use crate::api::{Detail, Handle, Returns, Role};
 use crate::driver::{self, UNWRITTEN_COUNT, quietly};
 use crate::objects::Registry;
-use crate::os;
 use crate::spec::table::CL_KERNEL_FUNCTION_NAME;
 use crate::spec::{Function, Object, Value, text};
 
@@ -12,20 +11,18 @@ use crate::spec::{Function, Object, Value, text};
 #[derive(Default)]
 pub struct Recorded {
     took_reference: bool,
-    /// For a trace: the entry of the wait list that the call's own event will replace.
-    pub overwritten_event: Option<Handle>,
+    /// For a trace, if the call may change them.
+    pub arguments: Option<String>,
 }
 
-pub unsafe fn before(call: &Call<'_>) -> Recorded {
+pub fn before(call: &Call<'_>) -> Recorded {
     let mut recorded = Recorded::default();
     if !call.process.settings.checks.hooks_every_call() {
         return recorded;
     }
     let decoded = &call.decoded;
-    if call.process.reporter.traces && decoded.event_overwrites_wait_list() && os::is_readable(decoded.event)
-    {
-        // SAFETY: it is readable.
-        recorded.overwritten_event = Some(unsafe { decoded.event.read_unaligned() });
+    if call.process.reporter.traces && decoded.may_change_its_inputs() {
+        recorded.arguments = Some(call.show_doubtful(Detail::All));
     }
     // Once the driver has seen a release, another thread may get the address at once.
     if let (Role::Release, Some((kind, handle))) = (call.row.role, decoded.subject) {
@@ -84,7 +81,7 @@ unsafe fn add(call: &Call<'_>, ended: &Ended, kind: Object, handle: Handle) {
 unsafe fn kernel_name(call: &Call<'_>, kernel: Handle) -> Option<Box<str>> {
     // SAFETY: the caller's kernel is valid.
     let question = unsafe {
-        call.route.next.question(Function::Kernel, kernel, driver::Arguments::None, CL_KERNEL_FUNCTION_NAME)
+        call.route.next.question(Function::Kernel, kernel, driver::QueryInputs::None, CL_KERNEL_FUNCTION_NAME)
     };
     let Ok(Value::Text(name)) = quietly(|| question.answer())? else { return None };
     Some(text::escaped(&text::unicode(&name)).into())

@@ -1,9 +1,9 @@
 //! A call's record in a trace.
 
 use super::call::{Call, Ended};
-use super::names::{Names, list_of_names, object_name};
+use super::names::{list_of_names, object_name};
 use super::record::{self, Recorded};
-use crate::api::{Detail, Handle, Memory, Returns, Show, push_hex};
+use crate::api::{Detail, Memory, Returns, push_hex};
 use crate::event::Outcome;
 use crate::spec::Object;
 
@@ -14,33 +14,33 @@ pub fn announce(call: &Call<'_>) {
     }
 }
 
-pub unsafe fn log(call: &Call<'_>, ended: &Ended, recorded: &Recorded) {
-    // SAFETY: the module's contract.
-    let mut outcome = call.take_description().unwrap_or_else(|| unsafe {
-        Outcome {
-            arguments: Some(arguments(call, ended, recorded.overwritten_event)),
-            value: result(call, ended).map(Into::into),
-            ..Outcome::default()
-        }
+pub unsafe fn log(call: &Call<'_>, ended: &Ended, recorded: Recorded) {
+    let described = call.take_description();
+    // A query describes its answer, and leaves inputs such as a device to their types.
+    let wants_inputs = call.row.is_query() && call.process.settings.checks.hooks_every_call();
+    let shows_arguments = described.is_none() || wants_inputs;
+    let mut outcome = described.unwrap_or_else(|| {
+        // SAFETY: the module's contract.
+        let value = unsafe { result(call, ended) };
+        Outcome { value: value.map(Into::into), ..Outcome::default() }
     });
+    if shows_arguments {
+        // SAFETY: as above.
+        outcome.arguments = Some(recorded.arguments.unwrap_or_else(|| unsafe { arguments(call, ended) }));
+    }
     outcome.arguments.take_if(|arguments| arguments.is_empty());
     outcome.status = ended.status.map_or("unknown".into(), |status| status.name());
     outcome.timing = ended.timing;
     call.process.reporter.call(&call.site(), &outcome);
 }
 
-/// Every input but the first handle. They are read after the call, when it is known whether the
-/// driver could read them.
-pub unsafe fn arguments(call: &Call<'_>, ended: &Ended, overwritten_event: Option<Handle>) -> String {
-    let names = Names(call.world);
-    let memory = if ended.succeeded() { Memory::Readable } else { Memory::Doubtful };
-    let mut show = Show::new(&names, memory, Detail::All);
-    if let Some(event) = overwritten_event {
-        show.remember(call.decoded.event, event);
+/// They are read after the call, when it is known whether the driver could read them.
+unsafe fn arguments(call: &Call<'_>, ended: &Ended) -> String {
+    if !ended.succeeded() {
+        return call.show_doubtful(Detail::All);
     }
-    // SAFETY: the module's contract, and the driver has accepted what we call readable.
-    unsafe { call.arguments.show(&mut show) };
-    show.into_text()
+    // SAFETY: the driver has accepted them, and the call has not changed them.
+    unsafe { call.show(Memory::Readable, Detail::All) }
 }
 
 /// What the call has made.

@@ -32,9 +32,13 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Replaces whatever had this address before.
+    /// Replaces whatever had this address before. Without memory for it, the object stays unknown.
     pub fn insert(&mut self, address: usize, entry: Entry) {
-        self.entries.insert(address, entry);
+        if self.entries.try_reserve(1).is_ok() {
+            self.entries.insert(address, entry);
+        } else {
+            self.entries.remove(&address);
+        }
     }
 
     pub fn get(&mut self, address: usize) -> Option<&mut Entry> {
@@ -43,6 +47,10 @@ impl Shard {
 
     /// Notes that the application has given up its last reference, and forgets the oldest such object.
     pub fn bury(&mut self, address: usize, identity: Identity) {
+        if self.released.try_reserve(1).is_err() {
+            self.entries.remove(&address);
+            return;
+        }
         self.released.push_back((address, identity));
         if self.released.len() <= TOMBSTONES {
             return;

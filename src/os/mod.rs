@@ -1,6 +1,7 @@
 //! Everything that differs by operating system.
 
 mod cell;
+mod heap;
 mod lock;
 pub mod sanitizer;
 #[cfg(unix)]
@@ -9,6 +10,7 @@ mod unix;
 mod windows;
 
 pub use cell::{Forever, PerProcess};
+pub use heap::can_allocate;
 pub use lock::Lock;
 pub use sanitizer::keep;
 #[cfg(unix)]

@@ -50,17 +50,13 @@ impl LogFile {
 unsafe extern "system" {
     fn DebugBreak();
     fn GetCurrentProcess() -> isize;
-    fn ReadProcessMemory(process: isize, from: *const u8, to: *mut u8, size: usize, read: *mut usize) -> i32;
+    fn ReadProcessMemory(process: isize, from: usize, to: *mut u8, size: usize, read: *mut usize) -> i32;
 }
 
-/// Whether reading `*place` would not fault.
-pub fn is_readable<T>(place: *const T) -> bool {
-    let mut copy = std::mem::MaybeUninit::<T>::uninit();
-    // SAFETY: the system checks the source, and the copy has room.
-    unsafe {
-        let process = GetCurrentProcess();
-        ReadProcessMemory(process, place.cast(), copy.as_mut_ptr().cast(), size_of::<T>(), &mut 0) != 0
-    }
+/// Has the system copy our own memory, so that a stale address gives `false` and no crash.
+pub fn copy_if_readable(address: usize, copy: &mut [u8]) -> bool {
+    // SAFETY: the system checks the source, and only `copy` is written.
+    unsafe { ReadProcessMemory(GetCurrentProcess(), address, copy.as_mut_ptr(), copy.len(), &mut 0) != 0 }
 }
 
 /// Since the first call.
@@ -114,7 +110,9 @@ pub fn return_addresses() -> Vec<usize> {
 pub struct ImageId;
 
 impl ImageId {
-    pub fn at(_: usize) -> Option<Self> {
+    /// # Safety
+    /// As on Unix.
+    pub unsafe fn at(_: usize) -> Option<Self> {
         None
     }
 
@@ -129,6 +127,8 @@ pub struct Image {
     pub path: std::path::PathBuf,
     pub is_ours: bool,
     pub is_loader_or_layer: bool,
+    pub defines_opencl: bool,
+    pub inode: Option<u64>,
 }
 
 impl Image {
@@ -162,10 +162,6 @@ impl CPython {
     pub fn thread_state(&self) -> usize {
         0
     }
-}
-
-pub fn copy_memory(_: usize, _: usize) -> Option<Vec<u8>> {
-    None
 }
 
 /// The counters belong to `clguard run`, which Windows does not have.

@@ -6,7 +6,7 @@ use super::repeats::Repeats;
 use super::{RAW_BYTES, Reporter, TARGETS, enabled, level, thread_number};
 use crate::event::{Blame, Finding, Severity, Site};
 use crate::spec::text;
-use crate::stack::{Frame, Stack, Trace};
+use crate::stack::{self, Frame, Trace};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -60,7 +60,7 @@ impl Reporter {
         if !enabled(&self.filter, TARGETS[1], level(finding.severity)) {
             return;
         }
-        let trace = if finding.shows_stack { Stack::capture().resolve() } else { Trace::default() };
+        let trace = if finding.shows_stack { stack::current() } else { Trace::default() };
         let limit = self.options.repeat_limit;
         let count =
             self.repeats.get_or_make(Repeats::default).count(finding.rule.id, site, trace.frames.first());

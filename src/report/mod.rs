@@ -80,6 +80,14 @@ impl Reporter {
         }
     }
 
+    /// Warns that some calls will pass unchecked, so that `clguard check` does not pass.
+    pub fn blind_spot(&self, message: &str) {
+        if let Some(tally) = &self.tally {
+            tally.count_blind_spot();
+        }
+        self.message(Severity::Warning, message);
+    }
+
     pub fn logs_callbacks(&self) -> bool {
         enabled(&self.filter, TARGETS[2], Level::Warn)
     }

@@ -23,7 +23,8 @@ const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity:
 const THREADS_SEEN: usize = 0;
 /// Not zero once a process has found a platform.
 const PLATFORMS_SEEN: usize = 1;
-const PANICS: usize = 2;
+/// Not zero once a process has said that some of its calls pass unchecked.
+const BLIND_SPOTS: usize = 2;
 const FINDINGS: usize = 3;
 const FIRST_LANE: usize = (FINDINGS + catalog::COUNT * SEVERITIES.len()).next_multiple_of(LANE_WIDTH);
 /// Threads past this many share the last.
@@ -92,8 +93,8 @@ impl Tally {
         self.counters[FIRST_LANE..].as_chunks().0
     }
 
-    pub fn count_panic(&self) {
-        self.counters[PANICS].fetch_add(1, Relaxed);
+    pub fn count_blind_spot(&self) {
+        self.counters[BLIND_SPOTS].fetch_add(1, Relaxed);
     }
 
     pub fn count_platforms(&self, count: usize) {
@@ -184,8 +185,8 @@ impl Tally {
         self.counters[PLATFORMS_SEEN].load(Relaxed) > 0
     }
 
-    pub fn saw_a_panic(&self) -> bool {
-        self.counters[PANICS].load(Relaxed) > 0
+    pub fn has_blind_spots(&self) -> bool {
+        self.counters[BLIND_SPOTS].load(Relaxed) > 0
     }
 
     /// The most severe first.
@@ -239,7 +240,7 @@ mod tests {
         let counts: Vec<u64> = tally.findings().iter().map(|&(_, _, count)| count).collect();
         assert_eq!(counts, vec![1; 3 * catalog::COUNT]);
         assert!(tally.lanes().as_flattened().iter().all(|counter| counter.load(Relaxed) == 0));
-        assert!(!tally.saw_a_platform() && !tally.saw_a_panic());
+        assert!(!tally.saw_a_platform() && !tally.has_blind_spots());
     }
 
     #[test]

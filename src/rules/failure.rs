@@ -12,6 +12,10 @@ pub enum Request {
     UnknownQuery,
     /// The function serves a feature that a device may lack.
     OptionalFeature,
+    /// A value that only some devices have, such as a way to partition or a built-in kernel.
+    DeviceSpecificValue,
+    /// The call's first handle is NULL.
+    NullHandle,
     /// Memory of size 0.
     EmptyAllocation,
     Other,
@@ -52,7 +56,7 @@ pub fn failed_call(failure: Failure) -> Finding {
     let mut message = match failure.status {
         Some(status) if failure.was_refused => format!("clguard refused the call with {status}"),
         Some(status) => format!("returned {status}"),
-        None => "returned NULL".to_owned(),
+        None => "returned NULL, and gave no cause".to_owned(),
     };
     if failure.was_foreseen && [&CALL_FAILED, &CALL_DECLINED].contains(&rule) {
         (rule, severity) = (&CALL_FAILED, Severity::Note);
@@ -64,18 +68,18 @@ pub fn failed_call(failure: Failure) -> Finding {
     Finding { severity, build_log: failure.build_log, shows_stack: true, ..rule.found(message) }
 }
 
+/// For counting only, when there is no memory to describe the failure.
+pub fn without_message(status: Option<Status>, request: Request) -> Finding {
+    let (rule, severity) = classify(status, request);
+    Finding { severity, ..rule.found("") }
+}
+
 fn classify(status: Option<Status>, request: Request) -> (&'static Rule, Severity) {
     let mistake = (&CALL_FAILED, Severity::Error);
     let declined = (&CALL_DECLINED, Severity::Warning);
     let routine = (&CALL_DECLINED, Severity::Note);
-    // 5.6.1: clSVMAlloc gives no cause.
-    let Some(status) = status else {
-        return if request == Request::EmptyAllocation {
-            declined
-        } else {
-            (&OUT_OF_RESOURCES, Severity::Warning)
-        };
-    };
+    // 5.6.1: clSVMAlloc gives no cause, so only a NULL context is certain.
+    let Some(status) = status else { return if request == Request::NullHandle { mistake } else { declined } };
     if is_build_failure(status) {
         return (&BUILD_FAILED, Severity::Warning);
     }
@@ -91,8 +95,10 @@ fn classify(status: Option<Status>, request: Request) -> (&'static Rule, Severit
         }
         Status::INVALID_VALUE if request == Request::UnknownQuery => routine,
 
-        // Some queries exist only for some objects, and an optional feature's functions only on some devices.
-        Status::INVALID_VALUE if request == Request::KnownQuery => declined,
+        // These two also stand for "valid, but not for this object or device".
+        Status::INVALID_VALUE if matches!(request, Request::KnownQuery | Request::DeviceSpecificValue) => {
+            declined
+        }
         Status::INVALID_OPERATION if request != Request::Other => declined,
 
         // 5.2.1: no device has a buffer of size 0.
@@ -153,6 +159,7 @@ mod tests {
             (Status::INVALID_OPERATION, Request::OptionalFeature, "app-call-declined", Warning),
             (Status::IMAGE_FORMAT_NOT_SUPPORTED, Request::Other, "app-call-declined", Warning),
             (Status::INVALID_VALUE, Request::KnownQuery, "app-call-declined", Warning),
+            (Status::INVALID_VALUE, Request::DeviceSpecificValue, "app-call-declined", Warning),
             (Status(-9999), Request::Other, "app-call-declined", Warning),
             (Status::INVALID_VALUE, Request::UnknownQuery, "app-call-declined", Note),
             (Status::DEVICE_NOT_FOUND, Request::Other, "app-call-declined", Note),
@@ -170,9 +177,11 @@ mod tests {
     }
 
     #[test]
-    fn a_null_without_a_status_is_no_error() {
-        let finding = failed_call(Failure { status: None, ..failure(Status::SUCCESS, Request::Other) });
-        assert_eq!((finding.rule.id, finding.message.as_str()), ("driver-out-of-resources", "returned NULL"));
+    fn a_null_without_a_status_is_an_error_only_for_a_null_handle() {
+        let rule =
+            |request| failed_call(Failure { status: None, ..failure(Status::SUCCESS, request) }).rule.id;
+        assert_eq!(rule(Request::Other), "app-call-declined");
+        assert_eq!(rule(Request::NullHandle), "app-call-failed");
     }
 
     #[test]

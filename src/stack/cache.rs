@@ -1,22 +1,32 @@
 //! Remembers the modules and addresses that have been looked up, since a mistake in a loop is made
 //! thousands of times.
 
-use super::module::{Module, Place};
+use super::module::{KnownModule, Place};
 use crate::os::{self, Image, ImageId, Lock, PerProcess};
 use std::cell::Cell;
 
 /// Beyond this many, the oldest is read again when it is next needed.
 const MAX_MODULES: usize = 128;
 
-/// Files are read under this lock, but neither the dynamic linker nor a driver is called.
-static MODULES: PerProcess<Lock<Vec<Module>>> = PerProcess::new();
+/// Reading symbols can take this much, and an allocation that fails aborts the host.
+const MEMORY_NEEDED: usize = 64 << 20;
 
-/// `None` for an address in no module, such as a JIT compiler's.
-pub fn place_of(address: usize) -> Option<Place> {
-    let id = ImageId::at(address)?;
+/// Files are read under this lock, but neither the dynamic linker nor a driver is called.
+static MODULES: PerProcess<Lock<Vec<KnownModule>>> = PerProcess::new();
+
+/// `None` for an address in no module, such as a JIT compiler's, or if memory is short.
+///
+/// # Safety
+/// A module at `address` stays loaded during the call.
+pub unsafe fn place_of(address: usize) -> Option<Place> {
+    // SAFETY: the same contract.
+    let id = unsafe { ImageId::at(address) }?;
     let known = with_modules(|modules| Some(find(modules, &id)?.known_place(address)));
     if let Some(Some(place)) = known {
         return Some(place);
+    }
+    if !os::can_allocate(MEMORY_NEEDED) {
+        return None;
     }
     let mut place = None;
     // The parsers recurse, and reading a file is a cancellation point.
@@ -25,25 +35,27 @@ pub fn place_of(address: usize) -> Option<Place> {
 }
 
 fn look_up(id: &ImageId, address: usize) -> Option<Place> {
-    let in_known_module = with_modules(|modules| Some(find(modules, id)?.look_up(address)));
-    if in_known_module.is_some() {
-        return in_known_module;
+    let needs_no_file = |module: &&mut KnownModule| !module.has_files();
+    let without_file =
+        with_modules(|modules| Some(find(modules, id).filter(needs_no_file)?.look_up(address)));
+    if without_file.is_some() {
+        return without_file;
     }
     let image = Image::identify(id.clone())?;
     with_modules(|modules| {
-        // Another thread may have added it meanwhile.
-        if find(modules, id).is_none() {
-            add(modules, Module::new(image));
+        // A copy may have taken an unloaded module's place, and that one's file may be cut short by now.
+        if find(modules, id).is_none_or(|known| known.inode() != image.inode) {
+            add(modules, KnownModule::new(image));
         }
         Some(find(modules, id)?.look_up(address))
     })
 }
 
-fn find<'a>(modules: &'a mut [Module], id: &ImageId) -> Option<&'a mut Module> {
+fn find<'a>(modules: &'a mut [KnownModule], id: &ImageId) -> Option<&'a mut KnownModule> {
     modules.iter_mut().find(|module| module.id() == id)
 }
 
-fn add(modules: &mut Vec<Module>, new: Module) {
+fn add(modules: &mut Vec<KnownModule>, new: KnownModule) {
     // One that had the same address has been unloaded.
     modules.retain(|old| old.id().base() != new.id().base());
     if modules.len() == MAX_MODULES {
@@ -52,7 +64,7 @@ fn add(modules: &mut Vec<Module>, new: Module) {
     modules.push(new);
 }
 
-fn with_modules<R>(work: impl FnOnce(&mut Vec<Module>) -> Option<R>) -> Option<R> {
+fn with_modules<R>(work: impl FnOnce(&mut Vec<KnownModule>) -> Option<R>) -> Option<R> {
     // A signal handler that calls `exit` runs the host's exit handlers on top of this function.
     thread_local!(static HOLDS_LOCK: Cell<bool> = const { Cell::new(false) });
     struct Reset;

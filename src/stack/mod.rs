@@ -1,5 +1,4 @@
-//! Call stacks that lead to the programmer's line. Capturing one is cheap and reads no file;
-//! resolving it is for when it is shown.
+//! Call stacks that lead to the programmer's line.
 
 mod bindings;
 mod cache;
@@ -20,24 +19,10 @@ use crate::os;
 /// How many frames are shown.
 const DEPTH: usize = 6;
 
-#[derive(Clone, Debug, Default)]
-pub struct Stack {
-    /// Return addresses, innermost first.
-    addresses: Vec<usize>,
-    /// Python's frames end with the call, so they cannot be looked up later.
-    script: Vec<Frame>,
-}
-
-impl Stack {
-    /// Call this on the application's own stack, and with no lock held: the first call takes the
-    /// dynamic linker's.
-    pub fn capture() -> Self {
-        Self { addresses: os::return_addresses(), script: python::frames() }
-    }
-
-    /// Call this with no lock held. An address is looked up in the module that is there now.
-    pub fn resolve(&self) -> Trace {
-        let places = self.addresses.iter().filter_map(|&address| cache::place_of(address));
-        Trace::new(places, &self.script)
-    }
+/// This thread's stack. Call it on the application's own stack and with
+/// no lock held, since it may take the dynamic linker's.
+pub fn current() -> Trace {
+    // SAFETY: this thread will return to each address, so its module stays loaded.
+    let places = os::return_addresses().into_iter().filter_map(|address| unsafe { cache::place_of(address) });
+    Trace::new(places, &python::frames())
 }

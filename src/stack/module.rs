@@ -1,4 +1,4 @@
-//! What part a module plays, and what is at an address in it.
+//! Whose a module is, and what is at an address in it.
 
 use super::demangle::{demangle, is_mangled};
 use super::dwarf::Dwarf;
@@ -10,7 +10,7 @@ use crate::os::{Image, ImageId};
 const MAX_PLACES: usize = 4096;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Role {
+pub enum Origin {
     Own,
     LoaderOrLayer,
     Binding,
@@ -20,7 +20,7 @@ pub enum Role {
     Program,
 }
 
-impl Role {
+impl Origin {
     fn of(image: &Image) -> Self {
         let name = image.path.file_name().unwrap_or_default().to_string_lossy();
         if image.is_ours {
@@ -39,6 +39,10 @@ impl Role {
     }
 }
 
+fn is_opencl_name(symbol: &str) -> bool {
+    symbol.strip_prefix("cl").is_some_and(|rest| rest.starts_with(|letter: char| letter.is_ascii_uppercase()))
+}
+
 /// The sanitizers' runtimes count, since they start each thread.
 fn is_c_library(name: &str) -> bool {
     let prefixes = ["libc.so", "libc-2.", "libpthread", "ld-linux", "ld-2.", "libasan.", "libtsan."];
@@ -48,7 +52,7 @@ fn is_c_library(name: &str) -> bool {
 /// What is known of one return address.
 #[derive(Clone, Default)]
 pub struct Place {
-    pub role: Role,
+    pub origin: Origin,
     /// Inlined functions first.
     pub frames: Vec<Frame>,
     /// `symbol+0xNN (module)`.
@@ -62,7 +66,7 @@ impl Place {
         let name = self.function().trim_start_matches('_');
         let is_in_api =
             ["PyEval_", "PyObject_", "PyCFunction_"].iter().any(|prefix| name.starts_with(prefix));
-        self.role == Role::Interpreter || is_in_api
+        self.origin == Origin::Interpreter || is_in_api
     }
 
     /// Whether this and all below it is start-up code.
@@ -75,20 +79,20 @@ impl Place {
     }
 }
 
-pub struct Module {
+pub struct KnownModule {
     image: Image,
-    role: Role,
+    origin: Origin,
     symbols: Option<Symbols>,
     dwarf: Option<Dwarf>,
     /// Sorted by address.
     places: Vec<(usize, Place)>,
 }
 
-impl Module {
+impl KnownModule {
     pub fn new(image: Image) -> Self {
-        let role = Role::of(&image);
-        let mut module = Self { image, role, symbols: None, dwarf: None, places: Vec::new() };
-        if !matches!(role, Role::Own | Role::LoaderOrLayer) {
+        let origin = Origin::of(&image);
+        let mut module = Self { image, origin, symbols: None, dwarf: None, places: Vec::new() };
+        if !matches!(origin, Origin::Own | Origin::LoaderOrLayer) {
             module.read_files();
         }
         module
@@ -98,7 +102,7 @@ impl Module {
         let Some(contents) = self.image.contents() else { return };
         self.symbols = Symbols::read(&contents);
         // The others' lines are rarely shown, and the C library's alone take megabytes.
-        if self.role != Role::Program {
+        if self.origin != Origin::Program {
             return;
         }
         let Some(separate) = debug_file::find(&contents, &self.image.path) else {
@@ -113,6 +117,14 @@ impl Module {
 
     pub fn id(&self) -> &ImageId {
         &self.image.id
+    }
+
+    pub fn inode(&self) -> Option<u64> {
+        self.image.inode
+    }
+
+    pub fn has_files(&self) -> bool {
+        self.symbols.is_some() || self.dwarf.is_some()
     }
 
     pub fn known_place(&self, address: usize) -> Option<Place> {
@@ -134,14 +146,19 @@ impl Module {
     }
 
     fn describe(&self, address: usize) -> Place {
-        if matches!(self.role, Role::Own | Role::LoaderOrLayer) {
-            return Place { role: self.role, ..Place::default() };
+        if matches!(self.origin, Origin::Own | Origin::LoaderOrLayer) {
+            return Place { origin: self.origin, ..Place::default() };
         }
         // A return address may be on the next line, or past its function's end.
         let call = self.image.file_address(address).saturating_sub(1);
         let function = self.symbols.as_ref().and_then(|symbols| symbols.function_at(call));
+        if self.image.defines_opencl
+            && function.as_ref().is_some_and(|function| is_opencl_name(&function.name))
+        {
+            return Place { origin: Origin::LoaderOrLayer, ..Place::default() };
+        }
         Place {
-            role: self.role,
+            origin: self.origin,
             frames: self.frames_at(call, function.as_ref()),
             caller: self.caller(address, function.as_ref()),
             is_entry_point: self.image.is_entry_point(address),

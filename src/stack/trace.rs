@@ -1,6 +1,6 @@
 //! Chooses the frames to show.
 
-use super::module::{Place, Role};
+use super::module::{Origin, Place};
 use super::{DEPTH, Frame, bindings};
 
 #[derive(Debug, Default)]
@@ -16,8 +16,8 @@ impl Trace {
     pub(super) fn new(places: impl Iterator<Item = Place>, script: &[Frame]) -> Self {
         // A sanitizer wraps the unwinder, so our own frames may not be the first.
         let mut places = places
-            .skip_while(|place| place.role != Role::Own)
-            .filter(|place| !matches!(place.role, Role::Own | Role::LoaderOrLayer))
+            .skip_while(|place| place.origin != Origin::Own)
+            .filter(|place| !matches!(place.origin, Origin::Own | Origin::LoaderOrLayer))
             .peekable();
         let caller = places.peek().and_then(|place| place.caller.clone());
         let mut selection = Selection::default();
@@ -49,7 +49,7 @@ struct Selection {
 
 impl Selection {
     fn add(&mut self, place: Place) {
-        let is_other_module = matches!(place.role, Role::Binding | Role::CLibrary);
+        let is_other_module = matches!(place.origin, Origin::Binding | Origin::CLibrary);
         for frame in place.frames {
             if is_other_module || bindings::is_binding(&frame) || bindings::is_standard_library(&frame) {
                 self.others.push(frame);
@@ -74,17 +74,17 @@ impl Selection {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use Role::*;
+    use Origin::*;
 
     fn frame(function: &str) -> Frame {
         Frame { function: Some(function.into()), ..Frame::default() }
     }
 
-    fn shown(stack: &[(Role, &str)], script: &[Frame]) -> Vec<String> {
+    fn shown(stack: &[(Origin, &str)], script: &[Frame]) -> Vec<String> {
         let places = [(Program, "sanitizer"), (Own, "hook")]
             .iter()
             .chain(stack)
-            .map(|&(role, function)| Place { role, frames: vec![frame(function)], ..Place::default() });
+            .map(|&(origin, function)| Place { origin, frames: vec![frame(function)], ..Place::default() });
         Trace::new(places, script).frames.into_iter().filter_map(|frame| frame.function).collect()
     }
 

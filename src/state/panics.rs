@@ -40,7 +40,7 @@ fn report() {
     let message = format!("a bug in clguard: {cause}. Calls that meet it go to the driver unchecked.");
     if let Some(process) = process::if_ready() {
         if let Some(tally) = &process.reporter.tally {
-            tally.count_panic();
+            tally.count_blind_spot();
         }
         if panic::catch_unwind(AssertUnwindSafe(|| process.reporter.message(Severity::Error, &message)))
             .is_ok()

@@ -11,7 +11,7 @@ use crate::spec::table::*;
 use crate::spec::{Answers, Function, Object, Query, Snapshot};
 use crate::view::{Arrangement, DeviceView, Policy, kernels};
 use std::ops::Range;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 pub struct Device {
     pub handle: Handle,
@@ -38,8 +38,8 @@ pub struct Platform {
     pub overrides_device_list: bool,
     /// The device types whose emptiness has been explained in the log.
     pub explained: AtomicU64,
-    /// In icd mode, the device types that the loader has yet to count, to sort its platforms.
-    pub loader_will_count: AtomicU64,
+    /// In icd mode, how often the loader has yet to count devices, to sort its platforms.
+    pub loader_will_count: AtomicU32,
 }
 
 pub struct World {
@@ -112,7 +112,7 @@ impl World {
                 default: view.default.map(|d| first + d),
                 overrides_device_list: view.overrides_device_list,
                 explained: AtomicU64::new(0),
-                loader_will_count: AtomicU64::new(0),
+                loader_will_count: AtomicU32::new(0),
             });
         }
         let representatives: Vec<Option<usize>> = (0..ROW_COUNT)

@@ -1,11 +1,16 @@
 /* Sets up a kernel and a buffer, then plays the scenes that the arguments name. It ignores most
  * statuses, as careless programs do, and exits with 0. */
 #include "common.h"
+#include <dlfcn.h>
 #include <pthread.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { ITEMS = 16, THREADS = 4, ROUNDS = 200, FORKS = 20, FORK_SECONDS = 20, OWN_FAILURE = 7 };
+
+enum { POOL_ENTRIES = 1 << 16, POOL_ENTRY_BYTES = 1 << 16 };
 
 static const char *const SOURCE = "__kernel void add(__global int *out, int n) { out[get_global_id(0)] += n; }";
 static const char *const BROKEN_SOURCE = "__kernel void k(void) { no_such_name = 1; }";
@@ -74,6 +79,60 @@ static void try_and_fall_back(void) {
     REQUIRE(!clCreateBuffer(context, CL_MEM_READ_WRITE, huge, NULL, NULL));
     REQUIRE(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &wide, &wide, 0, NULL, NULL) != CL_SUCCESS);
     REQUIRE(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CUSTOM, 0, NULL, &count) == CL_DEVICE_NOT_FOUND);
+}
+
+/* Devices differ in how they can be split and what they have built in. */
+static void probe_features(void) {
+    const cl_device_partition_property by_cache[] = {CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN,
+                                                     CL_DEVICE_AFFINITY_DOMAIN_L4_CACHE, 0};
+    cl_uint count;
+    REQUIRE(clCreateSubDevices(device, by_cache, 0, NULL, &count) != CL_SUCCESS);
+    REQUIRE(!clCreateProgramWithBuiltInKernels(context, 1, &device, "no_such_kernel", NULL));
+}
+
+static void limit_address_space(size_t more) {
+    size_t pages;
+    FILE *sizes = fopen("/proc/self/statm", "r");
+    REQUIRE(fscanf(sizes, "%zu", &pages) == 1);
+    const size_t bytes = pages * getpagesize() + more;
+    REQUIRE(setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes}) == 0);
+}
+
+static void allocate_until_it_fails(void) {
+    static cl_mem pool[POOL_ENTRIES];
+    limit_address_space((size_t)POOL_ENTRIES * POOL_ENTRY_BYTES / 4);
+    int count = 0;
+    while ((pool[count] = clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, POOL_ENTRY_BYTES, NULL, NULL))) {
+        count++;
+        REQUIRE(count < POOL_ENTRIES);
+    }
+    while (count > 0) {
+        OK(clReleaseMemObject(pool[--count]));
+    }
+}
+
+static void unmap_options(cl_program program, void *options) {
+    munmap(options, getpagesize());
+}
+
+static void free_options_in_callback(void) {
+    char *options = mmap(NULL, getpagesize(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    strcpy(options, "-DFREED");
+    OK(clBuildProgram(from_source(SOURCE), 0, NULL, options, unmap_options, options));
+}
+
+static void ask_about_argument(void) {
+    size_t size;
+    clGetKernelArgInfo(kernel, 1, CL_KERNEL_ARG_NAME, 0, NULL, &size);
+    OK(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof size, &size, NULL));
+}
+
+/* As a Python wheel brings its own. The test puts a copy here. */
+static void start_second_loader(void) {
+    void *loader = dlopen("./libOpenCL-copy.so", RTLD_NOW | RTLD_DEEPBIND);
+    REQUIRE(loader);
+    cl_int (*list_platforms)(cl_uint, cl_platform_id *, cl_uint *) = dlsym(loader, "clGetPlatformIDs");
+    OK(list_platforms(1, &platform, NULL));
 }
 
 static void make_sampler(void) {
@@ -215,6 +274,11 @@ static const struct {
     {"null-buffer", null_buffer},
     {"empty-buffer", empty_buffer},
     {"fall-back", try_and_fall_back},
+    {"probe", probe_features},
+    {"exhaust", allocate_until_it_fails},
+    {"callback-frees", free_options_in_callback},
+    {"ask", ask_about_argument},
+    {"second-loader", start_second_loader},
     {"sampler", make_sampler},
     {"build", build_broken},
     {"compile", compile_broken},

@@ -55,16 +55,16 @@ fn trying_and_falling_back_is_no_error() {
 #[test]
 fn a_failed_build_is_a_warning_with_its_log() {
     for driver in REAL_DRIVERS {
-        let outcome = findings(driver, &["build", "compile", "link"]).succeeded();
+        let outcome = findings(driver, &["build", "compile"]).succeeded();
         for function in ["clBuildProgram", "clCompileProgram"] {
             let finding = outcome.finding("app-build-failed", "warning", &[function]);
             assert_has(finding["build_log"].as_str().unwrap(), &["no_such_name"]);
         }
-        outcome.finding(
-            "app-build-failed",
-            "warning",
-            &["CL_LINK_PROGRAM_FAILURE", "programs=[program#4, program#5]"],
-        );
+    }
+    // Oclgrind ends the process instead.
+    for driver in [Pocl, Rusticl] {
+        let parts = ["CL_LINK_PROGRAM_FAILURE", "programs=[program#2, program#3]"];
+        findings(driver, &["link"]).succeeded().finding("app-build-failed", "warning", &parts);
     }
     let text = check(&on(&[Pocl]), &[], &["build"]).succeeded().stderr;
     assert!(text.lines().any(|line| line.starts_with("  | ") && line.contains("no_such_name")), "{text}");
@@ -101,7 +101,7 @@ fn the_exit_code_tells_clean_from_wrong_from_unchecked() {
     assert_has(&setup.clguard(&["check", "no-such-program"]).exited(2).stderr, &["cannot run"]);
     assert_has(&check(&setup, &["--checks", "leaks"], &[]).exited(2).stderr, &["`leaks`", "lifetimes"]);
     let broken = setup.env("CLGUARD_PANIC_ON", "clSetKernelArg");
-    assert_has(&check(&broken, &[], &[]).exited(2).stderr, &["left some calls unchecked"]);
+    assert_has(&check(&broken, &[], &[]).exited(2).stderr, &["some calls went unchecked"]);
 }
 
 #[test]
@@ -167,9 +167,12 @@ fn the_loaders_own_failed_calls_are_not_the_applications() {
 
 #[test]
 fn a_crash_in_the_driver_can_be_traced_to_its_call() {
-    let stderr = check(&on(&[Faulty]).faults("build:crash"), &["--log", "debug"], &[]).stderr;
+    let setup = on(&[Faulty]).faults("1102:crash-without-size");
+    let stderr = setup
+        .clguard(&["check", "--log", "debug", "--guard=off", &program("ask"), "mem:1102:8:nosize"])
+        .stderr;
     let last_entered = stderr.lines().rfind(|line| line.starts_with("clguard: enter")).unwrap();
-    assert_has(last_entered, &["clBuildProgram(program#1)"]);
+    assert_has(last_entered, &["clGetMemObjectInfo(buffer#1, CL_MEM_SIZE)"]);
     assert_has(&stderr, &["the last `enter` line of `--log debug`"]);
 }
 
@@ -178,4 +181,33 @@ fn a_refusal_is_told_from_the_drivers_status() {
     let setup = on(&[Pocl]).attach(Layer).set("checks", "calls").set("on-error", "reject");
     let outcome = setup.run("call", &["user-data"]);
     outcome.finding("app-call-failed", "note", &["clguard refused the call with CL_INVALID_VALUE"]);
+}
+
+#[test]
+fn probing_for_what_only_some_devices_have_is_no_error() {
+    for driver in [Pocl, Oclgrind] {
+        assert_eq!(findings(driver, &["probe"]).succeeded().rules(), ["app-call-declined"; 2]);
+    }
+}
+
+#[test]
+fn a_program_may_allocate_until_that_fails() {
+    let outcome = check(&on(&[Pocl]), &[], &["exhaust"]).succeeded();
+    assert_has(&outcome.stderr, &["warning driver-out-of-resources: 1 time"]);
+}
+
+#[test]
+fn what_was_asked_for_and_could_not_be_checked_does_not_pass() {
+    let setup = on(&[Pocl]);
+    assert_has(&check(&setup, &["--checks", "memory"], &[]).exited(2).stderr, &["only queries were checked"]);
+    let copy = format!("cp $(ldd '{}' | grep -o '/.*libOpenCL.so.1') libOpenCL-copy.so", program("scenes"));
+    setup.run("sh", &["-ec", &copy]).succeeded();
+    let outcome = check(&setup, &["--mode", "layer"], &["second-loader"]).exited(2);
+    assert_has(&outcome.stderr, &["second OpenCL loader", "some calls went unchecked"]);
+}
+
+#[test]
+fn with_the_guard_off_a_failure_still_has_its_status() {
+    let outcome = check(&on(&[Pocl]), &["--guard=off"], &["empty-buffer"]).exited(1);
+    assert_has(&outcome.stderr, &["returned CL_INVALID_BUFFER_SIZE"]);
 }

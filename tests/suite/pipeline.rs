@@ -193,6 +193,18 @@ fn a_trace_shows_the_event_that_a_command_has_replaced() {
 }
 
 #[test]
+fn a_trace_shows_what_a_callback_has_freed() {
+    assert_has(&shown(&traced(Layer, &["callback-frees"]), "clBuildProgram")[1], &["options=\"-DFREED\""]);
+}
+
+#[test]
+fn a_trace_shows_a_querys_other_inputs() {
+    let outcome = traced(Layer, &["ask"]);
+    assert_eq!(outcome.calls("CL_KERNEL_ARG_NAME")[0]["arguments"], "index=1");
+    assert_eq!(outcome.calls("CL_KERNEL_WORK_GROUP_SIZE")[0]["arguments"], "device=device#0");
+}
+
+#[test]
 fn a_text_trace_keeps_each_call_on_one_line() {
     let stderr = on(&[Pocl]).clguard(&["check", "--trace", &program("scenes"), "launch"]).succeeded().stderr;
     assert_has(

@@ -66,7 +66,7 @@ fn c_has_the_same_frames_however_it_is_built() {
 fn every_mode_shows_the_stack_as_text() {
     let builder = on(&[]);
     let app = build(&builder, "nested.c", "app", "-g");
-    let shown = "\n  at inner (nested.c:10)\n     outer (nested.c:15)\n     main (nested.c:19)\n  help: ";
+    let shown = "\n  at inner (nested.c:17)\n     outer (nested.c:22)\n     main (nested.c:31)\n  help: ";
     for mode in RUN_MODES {
         assert_has(&on(&[Pocl]).clguard(&["run", "--mode", mode, "--", &app]).succeeded().stderr, &[shown]);
     }
@@ -82,7 +82,7 @@ fn a_program_without_lines_has_names_and_a_stripped_one_offsets() {
         let outcome = setup.run("./bare", &[]);
         assert_eq!(stacks(&outcome), [["? bare", "? bare"]]);
         let offset = outcome.records[0]["stack"][0]["offset"].as_str().unwrap();
-        assert_has(&shell(&setup, &format!("addr2line -e app {offset}")), &["nested.c:10"]);
+        assert_has(&shell(&setup, &format!("addr2line -e app {offset}")), &["nested.c:17"]);
         assert!(outcome.records[0]["caller"].as_str().unwrap().starts_with("0x"));
     }
 }
@@ -169,6 +169,28 @@ fn a_plugin_is_not_taken_for_the_one_that_had_its_address_and_name() {
 }
 
 #[test]
+fn an_unloaded_plugins_file_is_not_read_for_its_copy() {
+    let steps = [
+        "open:./first.so",
+        "call:first",
+        "close",
+        "sh:cp first.so copy.so; : >first.so",
+        "open:./copy.so",
+        "call:again",
+    ];
+    let outcome = with_plugins().run("./app", &steps).succeeded();
+    assert_eq!(stacks(&outcome)[1][2], at("again", "nested.c", "in again"));
+}
+
+#[test]
+fn a_library_with_opencl_stubs_is_no_loader() {
+    let setup = with_plugins();
+    build(&setup, "nested.c", "engine.so", "-g -shared -fPIC -DWITH_STUB");
+    let outcome = setup.run("./app", &["open:./engine.so", "call:outer"]).succeeded();
+    assert_eq!(stacks(&outcome)[0][..2], nested_frames()[..2]);
+}
+
+#[test]
 fn files_may_move_or_go_before_the_first_finding() {
     let stack_after = |step: &str| {
         stacks(&with_plugins().run("./app", &["open:./first.so", step, "call:first"]).succeeded()).remove(0)
@@ -176,7 +198,7 @@ fn files_may_move_or_go_before_the_first_finding() {
     let first = at("first", "nested.c", "in outer");
     for step in ["chdir:/", "sh:mv first.so moved.so", "sh:rm app"] {
         let stack = stack_after(step);
-        assert_eq!([&stack[1], &stack[2]], [&first, &at("main", "plugins.c", " function();")], "{step}");
+        assert_eq!([&stack[1], &stack[2]], [&first, &at("call", "plugins.c", " function();")], "{step}");
     }
     // Only a privileged process can still read a library that has no name any more.
     for step in ["sh:rm first.so", "sh:mv other.so first.so", "sh:rm first.so; mkfifo first.so"] {

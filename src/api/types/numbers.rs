@@ -1,7 +1,7 @@
 //! Parameters that are shown without following a pointer: numbers, names, flags and addresses.
 
 use crate::api::decoded::Decoded;
-use crate::api::handle::Notify;
+use crate::api::handle::{Notify, Pointer};
 use crate::api::parameter::{Parameter, parameter};
 use crate::api::show::Show;
 use crate::spec::names::{self, Names};
@@ -94,6 +94,19 @@ parameter!(
 
         unsafe fn show(self, show: &mut Show<'_>) {
             show.number(self.0);
+        }
+    }
+);
+
+parameter!(
+    /// A function of the application's, which the driver may call before it returns.
+    Callback(Pointer) {
+        fn decode(&mut self, decoded: &mut Decoded) {
+            decoded.has_callback |= !self.0.is_null();
+        }
+
+        unsafe fn show(self, show: &mut Show<'_>) {
+            show.address(self.0.addr());
         }
     }
 );

@@ -14,7 +14,7 @@ parameter!(
         #[inline(always)]
         fn decode(&mut self, decoded: &mut Decoded) {
             decoded.error = Some(self.0);
-            if !decoded.redirects.status.is_null() {
+            if self.0.is_null() || !decoded.redirects.keeps_own_status {
                 self.0 = decoded.redirects.status;
             }
         }

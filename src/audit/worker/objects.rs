@@ -6,7 +6,7 @@ use super::platform::OpenPlatform;
 use crate::audit::call::{DriverCall, InfoCall, Observed, Place, Step};
 use crate::audit::object_kind::ObjectKind;
 use crate::audit::protocol::WorkerEvent;
-use crate::driver::{Arguments, Handle, Question};
+use crate::driver::{Handle, QueryInputs, Question};
 use crate::event::{Finding, Reply};
 use crate::rules::catalog::OBJECT_UNAVAILABLE;
 use crate::spec::{Function, Status};
@@ -85,10 +85,10 @@ impl<'a> Objects<'a> {
         let mut object = self.get(ask.subject)?;
         let arguments = match ask.function {
             Function::ProgramBuild | Function::KernelWorkGroup => {
-                Arguments::Device(self.get(ObjectKind::Device)?)
+                QueryInputs::Device(self.get(ObjectKind::Device)?)
             }
-            Function::KernelArg => Arguments::Index(ask.index),
-            Function::KernelSubGroup | Function::KernelSubGroupKhr => Arguments::SubGroup {
+            Function::KernelArg => QueryInputs::Index(ask.index),
+            Function::KernelSubGroup | Function::KernelSubGroupKhr => QueryInputs::SubGroup {
                 device: self.get(ObjectKind::Device)?,
                 input_size: size_of::<usize>(),
                 input: (&raw const ONE).cast_mut().cast(),
@@ -97,9 +97,9 @@ impl<'a> Objects<'a> {
                 // The function takes the context as its object, and the allocation as an argument.
                 let allocation = object;
                 object = self.get(ObjectKind::Context)?;
-                Arguments::Pointer(std::ptr::with_exposed_provenance_mut(allocation.address()))
+                QueryInputs::Pointer(std::ptr::with_exposed_provenance_mut(allocation.address()))
             }
-            _ => Arguments::None,
+            _ => QueryInputs::None,
         };
         let entry = if ask.function.is_extension() {
             self.platform.address(ask.function.name())

@@ -85,7 +85,7 @@ impl<'a> Driver<'a> {
     fn asking<R>(&self, name: u32, ask: impl FnOnce(Question) -> R) -> R {
         let function = Query::by_value(name).map_or(Function::Device, |row| row.function);
         // SAFETY: `get_info` takes no further arguments, and no test keeps the question.
-        ask(unsafe { Question::new(get_info as Pointer, function, self.handle(), Arguments::None, name) })
+        ask(unsafe { Question::new(get_info as Pointer, function, self.handle(), QueryInputs::None, name) })
     }
 
     fn read(&self, name: u32, capacity: usize) -> Option<Seen> {
@@ -99,7 +99,7 @@ impl<'a> Driver<'a> {
     fn scalar<T: Word>(&self, admits: impl FnOnce(u64) -> bool) -> Result<T, ScalarAttempt> {
         let name = CL_DEVICE_MAX_COMPUTE_UNITS;
         // SAFETY: as in `asking`.
-        unsafe { ScalarAttempt::make(get_info as Pointer, self.handle(), Arguments::None, name, admits) }
+        unsafe { ScalarAttempt::make(get_info as Pointer, self.handle(), QueryInputs::None, name, admits) }
     }
 }
 

@@ -100,7 +100,7 @@ unsafe fn read_launch(
     let next = call.route.next;
     // SAFETY: the module's contract; the device is the queue's own.
     let ask = unsafe {
-        let device = driver::Arguments::Device(next.device_of(Object::Queue, queue)?);
+        let device = driver::QueryInputs::Device(next.device_of(Object::Queue, queue)?);
         move |name: u32| next.question(Function::KernelWorkGroup, kernel, device, name)
     };
     if work_group.is_empty()

@@ -58,7 +58,7 @@ unsafe fn devices_of(call: &Call<'_>, function: Function, object: Handle, name: 
     let next = call.route.next;
     // SAFETY: the module's contract; the devices are the driver's own answer.
     unsafe {
-        let answer = next.question(function, object, driver::Arguments::None, name).answer();
+        let answer = next.question(function, object, driver::QueryInputs::None, name).answer();
         let Some(Ok(Value::Ints(devices))) = answer else { return Vec::new() };
         let root_of =
             |device: u64| call.world.device_of(next, Object::Device, Handle::from_address(device as usize));
@@ -164,7 +164,7 @@ impl Build {
             call.route.next.question(
                 Function::Program,
                 self.program,
-                driver::Arguments::None,
+                driver::QueryInputs::None,
                 CL_PROGRAM_SOURCE,
             )
         };

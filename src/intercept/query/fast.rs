@@ -39,27 +39,19 @@ pub unsafe fn answer<P: Parameters>(mut arguments: P, entry: Pointer) -> Fast {
     let inputs = inputs::of(&arguments.into());
     // SAFETY: the module's contract.
     let buffer = unsafe { Buffer::new(&decoded.query) };
-    // SAFETY: as above, and the entry is that of `function`.
-    let scalar = unsafe {
-        match (check.width, buffer.capacity()) {
-            (4, Some(4)) => {
-                match ScalarAttempt::make::<u32>(entry, object, inputs, name, |value| check.admits(value)) {
-                    Ok(value) => Some((buffer.serve(&value.to_ne_bytes()), value.into())),
-                    Err(attempt) => return Fast::Unclean(attempt),
-                }
+    if buffer.stated_size() == usize::from(check.width) && buffer.capacity().is_some() {
+        // SAFETY: as above, and the entry is that of `function`.
+        unsafe {
+            if buffer.stated_size() == 4 {
+                let attempt =
+                    ScalarAttempt::make::<u32>(entry, object, inputs, name, |value| check.admits(value));
+                return deliver(world, object, row, buffer, attempt, u32::to_ne_bytes);
             }
-            (8, Some(8)) => match ScalarAttempt::make::<u64>(entry, object, inputs, name, |_| true) {
-                Ok(value) => Some((buffer.serve(&value.to_ne_bytes()), value)),
-                Err(attempt) => return Fast::Unclean(attempt),
-            },
-            _ => None,
+            if buffer.stated_size() == 8 {
+                let attempt = ScalarAttempt::make::<u64>(entry, object, inputs, name, |_| true);
+                return deliver(world, object, row, buffer, attempt, u64::to_ne_bytes);
+            }
         }
-    };
-    if let Some((status, value)) = scalar {
-        if world.is_observed {
-            observe::scalar(world, object, row, value);
-        }
-        return Fast::Answered(status);
     }
     let Some((answer, stored)) = clean_stored_answer(scope, row, buffer.capacity()) else {
         return Fast::NotTried;
@@ -69,6 +61,28 @@ pub unsafe fn answer<P: Parameters>(mut arguments: P, entry: Pointer) -> Fast {
         observe::stored(world, object, row, stored, buffer.capacity());
     }
     Fast::Answered(status)
+}
+
+/// The buffer has just the scalar's size.
+#[inline(always)]
+fn deliver<T: Copy + Into<u64>, const WIDTH: usize>(
+    world: &World,
+    object: Handle,
+    row: usize,
+    buffer: Buffer<'_>,
+    attempt: Result<T, ScalarAttempt>,
+    to_bytes: fn(T) -> [u8; WIDTH],
+) -> Fast {
+    let value = match attempt {
+        Ok(value) => value,
+        Err(unclean) => return Fast::Unclean(unclean),
+    };
+    buffer.write_at(0, &to_bytes(value));
+    buffer.write_size(WIDTH);
+    if world.is_observed {
+        observe::scalar(world, object, row, value.into());
+    }
+    Fast::Answered(Status::SUCCESS)
 }
 
 /// A platform or root device has a scope and checks of its own. Other objects share theirs.

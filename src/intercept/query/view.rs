@@ -118,8 +118,9 @@ impl Exchange<'_> {
     fn source(&self) -> Option<Vec<u8>> {
         let (next, program) = (self.call.route.next, self.question.object());
         // SAFETY: the driver has just answered a query about this program.
-        let question =
-            unsafe { next.question(Function::Program, program, driver::Arguments::None, CL_PROGRAM_SOURCE) };
+        let question = unsafe {
+            next.question(Function::Program, program, driver::QueryInputs::None, CL_PROGRAM_SOURCE)
+        };
         let copy = |fetched: Fetched<'_>| {
             let source = until_nul(fetched.reply.bytes?);
             can_copy(source, COPIES_IN_A_REWRITE).then(|| source.to_vec())

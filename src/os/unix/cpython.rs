@@ -36,16 +36,3 @@ impl CPython {
         unsafe { (self.thread_state)() }.addr()
     }
 }
-
-/// Has the kernel copy our own memory, so that a stale address gives `None` and no crash.
-pub fn copy_memory(address: usize, length: usize) -> Option<Vec<u8>> {
-    let mut bytes = vec![0_u8; length];
-    let to = libc::iovec { iov_base: bytes.as_mut_ptr().cast(), iov_len: length };
-    let from = libc::iovec { iov_base: address as *mut c_void, iov_len: length };
-    // SAFETY: only `bytes` is written. The process's own id would not do once its main thread has ended.
-    let copied = unsafe {
-        let thread = libc::syscall(libc::SYS_gettid) as libc::pid_t;
-        libc::process_vm_readv(thread, &to, 1, &from, 1, 0)
-    };
-    (usize::try_from(copied) == Ok(length)).then_some(bytes)
-}

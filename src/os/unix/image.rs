@@ -19,16 +19,24 @@ pub struct ImageId {
 }
 
 impl ImageId {
-    /// Cheap enough for every frame. The module must stay loaded during the call.
-    pub fn at(address: usize) -> Option<Self> {
-        if let Some(id) = segment_start(address).and_then(Self::read) {
-            return Some(id);
+    /// Cheap enough for every frame.
+    ///
+    /// # Safety
+    /// A module at `address` stays loaded during the call.
+    pub unsafe fn at(address: usize) -> Option<Self> {
+        // SAFETY: the caller's contract, and both start a page of that module.
+        unsafe {
+            if let Some(id) = segment_start(address).and_then(|start| Self::read(start)) {
+                return Some(id);
+            }
+            Self::read(Module::containing(address as *const c_void)?.base)
         }
-        Self::read(Module::containing(address as *const c_void)?.base)
     }
 
-    fn read(base: usize) -> Option<Self> {
-        // SAFETY: `base` starts a page that the dynamic linker has mapped.
+    /// # Safety
+    /// `base` starts a readable page.
+    unsafe fn read(base: usize) -> Option<Self> {
+        // SAFETY: the caller's contract.
         let head =
             unobserved(|| unsafe { std::slice::from_raw_parts(base as *const u8, HEAD_BYTES) }.to_vec());
         head.starts_with(&elf::abi::ELFMAGIC).then_some(Self { base, head })
@@ -77,6 +85,10 @@ pub struct Image {
     pub path: PathBuf,
     pub is_ours: bool,
     pub is_loader_or_layer: bool,
+    /// It defines OpenCL's functions, as a program with stubs or a loader linked in does too.
+    pub defines_opencl: bool,
+    /// Tells the file from a copy of it.
+    pub inode: Option<u64>,
     /// A link in `/proc` that reaches the file even if it is deleted.
     link: Option<PathBuf>,
 }
@@ -86,10 +98,9 @@ impl Image {
     pub fn identify(id: ImageId) -> Option<Self> {
         let module = Module::containing(id.base as *const c_void)?;
         // The linker's own path may be relative to a folder that the host has left.
-        let (path, mut link) = match mapping_at(id.base) {
-            Some((range, path)) => (path, Some(Path::new("/proc/self/map_files").join(range))),
-            None => (module.path.clone(), None),
-        };
+        let mapping = mapping_at(id.base);
+        let path = mapping.as_ref().map_or(&module.path, |mapping| &mapping.path).clone();
+        let mut link = mapping.as_ref().map(|mapping| Path::new("/proc/self/map_files").join(&mapping.range));
         // Only a privileged process may open `map_files`.
         if module.is_program() {
             link = Some("/proc/self/exe".into());
@@ -99,8 +110,9 @@ impl Image {
             name: module.path.file_name().map(|name| name.to_string_lossy().into_owned()),
             path,
             is_ours: Module::own().as_ref() == Some(&module),
-            is_loader_or_layer: module.symbol(c"clGetPlatformIDs").is_some()
-                || module.symbol(c"clGetLayerInfo").is_some(),
+            is_loader_or_layer: module.is_named_as_loader() || module.symbol(c"clGetLayerInfo").is_some(),
+            defines_opencl: module.symbol(c"clGetPlatformIDs").is_some(),
+            inode: mapping.map(|mapping| mapping.inode),
             link,
         })
     }
@@ -122,7 +134,8 @@ impl Image {
     /// The file that was loaded, and never another that has taken its name.
     pub fn contents(&self) -> Option<MappedFile> {
         for path in [&self.path].into_iter().chain(&self.link) {
-            // SAFETY: writing to a loaded file already breaks the host, which runs from a mapping of it.
+            // SAFETY: writing to a loaded file already breaks the host, which runs from a mapping
+            // of it. Callers read the mapping only while a module of the same inode is loaded.
             let file = unsafe { MappedFile::open(path) };
             if file.as_ref().is_some_and(|file| file.starts_with(&self.id.head)) {
                 return file;
@@ -132,8 +145,15 @@ impl Image {
     }
 }
 
-/// The address range, as `map_files` spells it, and the path of the mapping that starts at `base`.
-fn mapping_at(base: usize) -> Option<(String, PathBuf)> {
+struct Mapping {
+    /// As `map_files` spells it.
+    range: String,
+    inode: u64,
+    path: PathBuf,
+}
+
+fn mapping_at(base: usize) -> Option<Mapping> {
+    const INODE_FIELD: usize = 4;
     let maps = std::fs::read("/proc/self/maps").ok()?;
     let start = format!("{base:08x}-");
     let line = maps.split(|&byte| byte == b'\n').find(|line| line.starts_with(start.as_bytes()))?;
@@ -141,5 +161,6 @@ fn mapping_at(base: usize) -> Option<(String, PathBuf)> {
     let end = usize::from_str_radix(str::from_utf8(&range[start.len()..]).ok()?, 16).ok()?;
     let path = &line[line.iter().position(|&byte| byte == b'/')?..];
     let path = path.strip_suffix(b" (deleted)").unwrap_or(path);
-    Some((format!("{base:x}-{end:x}"), OsStr::from_bytes(path).into()))
+    let inode = str::from_utf8(line.split(|&byte| byte == b' ').nth(INODE_FIELD)?).ok()?.parse().ok()?;
+    Some(Mapping { range: format!("{base:x}-{end:x}"), inode, path: OsStr::from_bytes(path).into() })
 }

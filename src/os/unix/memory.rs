@@ -34,14 +34,18 @@ pub unsafe fn with_write_access(range: Range<usize>, write: impl FnOnce()) -> io
 }
 
 fn protection(maps: &[u8], address: usize) -> Option<libc::c_int> {
-    String::from_utf8_lossy(maps).lines().find_map(|line| {
+    for line in String::from_utf8_lossy(maps).lines() {
         let mut fields = line.split([' ', '-']);
-        let mut bound = || usize::from_str_radix(fields.next()?, 16).ok();
-        (bound()?..bound()?).contains(&address).then_some(())?;
+        let start = usize::from_str_radix(fields.next()?, 16).ok()?;
+        let end = usize::from_str_radix(fields.next()?, 16).ok()?;
+        if !(start..end).contains(&address) {
+            continue;
+        }
         let letters = line.split(' ').nth(1)?;
         let flags = [('r', libc::PROT_READ), ('w', libc::PROT_WRITE), ('x', libc::PROT_EXEC)];
-        Some(flags.iter().filter(|(letter, _)| letters.contains(*letter)).map(|flag| flag.1).sum())
-    })
+        return Some(flags.iter().filter(|(letter, _)| letters.contains(*letter)).map(|flag| flag.1).sum());
+    }
+    None
 }
 
 /// Maps a file of exactly `count` counters, shared with other processes, for good.
@@ -62,24 +66,14 @@ pub fn map_counters(path: &Path, count: usize) -> io::Result<&'static [AtomicU64
     }
 }
 
-/// Whether reading `*place` would not fault. It is no larger than a page.
-pub fn is_readable<T>(place: *const T) -> bool {
-    let Some(last) = place.addr().checked_add(size_of::<T>().saturating_sub(1)) else { return false };
-    is_word_readable(place.addr()) && is_word_readable(last)
-}
-
-/// The kernel copies a signal set in before it finds the operation invalid. No sandbox forbids
-/// this call, as some do `process_vm_readv`.
-fn is_word_readable(address: usize) -> bool {
-    const NO_OPERATION: libc::c_int = -1;
-    const SET_BYTES: usize = 8;
-    let word = address - address % SET_BYTES;
-    // SAFETY: the invalid operation changes nothing, and `errno` is this thread's.
-    word != 0
-        && unsafe {
-            let errno = libc::__errno_location();
-            let saved = *errno;
-            libc::syscall(libc::SYS_rt_sigprocmask, NO_OPERATION, word, 0_usize, SET_BYTES);
-            std::ptr::replace(errno, saved) != libc::EFAULT
-        }
+/// Has the kernel copy our own memory, so that a stale address gives `false` and no crash.
+pub fn copy_if_readable(address: usize, copy: &mut [u8]) -> bool {
+    let to = libc::iovec { iov_base: copy.as_mut_ptr().cast(), iov_len: copy.len() };
+    let from = libc::iovec { iov_base: address as *mut libc::c_void, iov_len: copy.len() };
+    // SAFETY: only `copy` is written. The process's own id would not do once its main thread has ended.
+    let copied = unsafe {
+        let thread = libc::syscall(libc::SYS_gettid) as libc::pid_t;
+        libc::process_vm_readv(thread, &to, 1, &from, 1, 0)
+    };
+    usize::try_from(copied) == Ok(copy.len())
 }

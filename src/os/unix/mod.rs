@@ -22,10 +22,10 @@ mod stream_lock;
 pub mod witness;
 
 pub use clock::nanoseconds;
-pub use cpython::{CPython, copy_memory};
+pub use cpython::CPython;
 pub use image::{Image, ImageId};
 pub use log_file::LogFile;
-pub use memory::{is_readable, map_counters, with_write_access};
+pub use memory::{copy_if_readable, map_counters, with_write_access};
 pub use modules::{MARKER, Module, other_copies, own_path, return_addresses};
 pub use process::*;
 pub use stack::with_ample_stack;

@@ -2,7 +2,7 @@
 //!
 //! Only this thread changes its frames, and it is here. The exception is an interpreter that is
 //! finalising, which frees them under a daemon thread. So no pointer is followed but through
-//! [`os::copy_memory`], and no Python function is given one.
+//! [`os::copy_if_readable`], and no Python function is given one.
 
 mod layout;
 mod lines;
@@ -96,7 +96,7 @@ impl Reader {
         };
         let table = pointer(code, layout.code_lines)?;
         let size = length(table, MAX_LINE_TABLE)?;
-        let table = os::copy_memory(table.checked_add(layout::BYTES_DATA)?, size)?;
+        let table = copy_memory(table.checked_add(layout::BYTES_DATA)?, size)?;
         let line =
             i64::from(integer(code, layout.code_first_line)?) + (layout.line_delta)(&table, byte_offset)?;
         u32::try_from(line).ok()
@@ -110,7 +110,7 @@ impl Reader {
             return None;
         }
         let header = if is_ascii { self.layout.ascii_data } else { self.layout.wide_data };
-        let bytes = os::copy_memory(object.checked_add(header)?, length(object, MAX_TEXT)? * width)?;
+        let bytes = copy_memory(object.checked_add(header)?, length(object, MAX_TEXT)? * width)?;
         let character = |unit: &[u8]| {
             let number = unit.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte));
             char::from_u32(number).unwrap_or(char::REPLACEMENT_CHARACTER)
@@ -123,7 +123,12 @@ fn field<const N: usize>(object: usize, offset: usize) -> Option<[u8; N]> {
     if object == 0 {
         return None;
     }
-    os::copy_memory(object.checked_add(offset)?, N)?.try_into().ok()
+    copy_memory(object.checked_add(offset)?, N)?.try_into().ok()
+}
+
+fn copy_memory(address: usize, length: usize) -> Option<Vec<u8>> {
+    let mut bytes = vec![0; length];
+    os::copy_if_readable(address, &mut bytes).then_some(bytes)
 }
 
 /// `None` for NULL too.

@@ -4,21 +4,30 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+static void call(void *plugin, const char *name) {
+    void (*function)(void) = dlsym(plugin, name);
+    REQUIRE(function);
+    printf("%p\n", (void *)function);
+    function();
+}
+
 int main(int argc, char **argv) {
     void *plugin = NULL;
     find_device();
     for (int i = 1; i < argc; i++) {
         char *operand = argv[i];
         const char *step = strsep(&operand, ":");
-        if (IS(step, "open")) REQUIRE(plugin = dlopen(operand, RTLD_NOW));
-        if (IS(step, "close")) REQUIRE(dlclose(plugin) == 0);
-        if (IS(step, "chdir")) REQUIRE(chdir(operand) == 0);
-        if (IS(step, "sh")) REQUIRE(system(operand) == 0);
-        if (IS(step, "call")) {
-            void (*function)(void) = dlsym(plugin, operand);
-            REQUIRE(function);
-            printf("%p\n", (void *)function);
-            function();
+        if (IS(step, "open")) {
+            plugin = dlopen(operand, RTLD_NOW);
+            REQUIRE(plugin);
+        } else if (IS(step, "close")) {
+            REQUIRE(dlclose(plugin) == 0);
+        } else if (IS(step, "chdir")) {
+            REQUIRE(chdir(operand) == 0);
+        } else if (IS(step, "sh")) {
+            REQUIRE(system(operand) == 0);
+        } else {
+            call(plugin, operand);
         }
     }
     return 0;

@@ -191,8 +191,6 @@ macro_rules! rows {
             }
 
             impl $name {
-                // This makes it private to the library, so its address needs no relocation.
-                #[inline]
                 pub unsafe extern "system-unwind" fn hook<H: Handler, const ROUTE: usize>(
                     $($parameter: Raw<$ty>),*
                 ) -> RawResult<$result> {

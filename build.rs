@@ -23,6 +23,8 @@ fn main() {
         println!("cargo:rustc-cdylib-link-arg=-Wl,-z,nodelete");
         // The address of one of our exports must never become the loader's.
         println!("cargo:rustc-cdylib-link-arg=-Wl,-Bsymbolic-functions");
+        // This keeps each crate's code together, so a host maps less of those that it never runs.
+        println!("cargo:rustc-cdylib-link-arg=-Wl,--sort-section=name");
     }
     if env::var_os("CARGO_FEATURE_EMBED").is_some() {
         build_embedded_library(&out);

@@ -43,12 +43,9 @@ unsafe fn pass_on(arguments: &Arguments, function: Pointer) -> Returned {
 
 #[inline(always)]
 fn owns_calls(route: usize) -> bool {
-    match route {
-        // Nothing takes over from a layer that has handed out its hooks.
-        LAYER => true,
-        PRELOAD => Mode::Preload.owns(),
-        _ => Mode::Icd.owns(),
-    }
+    let mode = if route == PRELOAD { Mode::Preload } else { Mode::Icd };
+    // Nothing takes over from a layer that has handed out its hooks.
+    route == LAYER || mode.owns()
 }
 
 /// The hooks of `route` that the settings need, and NULL for the rest.

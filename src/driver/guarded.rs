@@ -330,13 +330,15 @@ impl ScalarAttempt {
             let value = (*area).value;
             // Zero in each byte that still holds the poison.
             let marked = value.into() ^ u64::POISONED;
-            let has_poison = marked.wrapping_sub(ONES) & !marked & (ONES << 7) != 0;
-            if status.is_ok()
-                && (*area).size == width
-                && (*area).guard == [POISON; GUARD]
-                && !has_poison
-                && admits(value.into())
-            {
+            let poisoned_bytes = marked.wrapping_sub(ONES) & !marked & (ONES << 7);
+            let guard_changes = u128::from_ne_bytes((*area).guard) ^ u128::from_ne_bytes([POISON; GUARD]);
+            // Each of these is 0 for a clean reply, so one branch tests them all.
+            let faults = u64::from(status.0 as u32)
+                | ((*area).size ^ width) as u64
+                | guard_changes as u64
+                | (guard_changes >> 64) as u64
+                | poisoned_bytes;
+            if faults == 0 && admits(value.into()) {
                 return Ok(value);
             }
             let mut bytes = [POISON; 8 + GUARD];

@@ -30,6 +30,7 @@ pub unsafe fn world_for(next: &'static Dispatch, name: Text) -> Option<&'static 
     if Origin::of(&name).depends_on_devices() { World::through(next) } else { World::platforms_through(next) }
 }
 
+#[inline(never)]
 pub unsafe fn look_up(call: &Call<'_>, name: Text) -> Returned {
     let world = call.world;
     // SAFETY: the module's contract.

@@ -151,6 +151,7 @@ fn default_platform(call: &Call<'_>) -> Option<&'static Platform> {
 }
 
 /// Returns the status to refuse the call with.
+#[inline(never)]
 pub unsafe fn check(call: &Call<'_>, outgoing: &mut Outgoing) -> Option<Status> {
     // SAFETY: the module's contract.
     let request = unsafe { Request::read(call) }?;
@@ -225,6 +226,7 @@ fn create_on(
     outgoing.function = call.route.next.function(Id::clCreateContext);
 }
 
+#[inline(never)]
 pub unsafe fn check_result(call: &Call<'_>, ended: &mut Ended) {
     // SAFETY: the module's contract.
     let Some(request) = (unsafe { Request::read(call) }) else { return };

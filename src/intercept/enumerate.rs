@@ -96,6 +96,7 @@ fn explain_no_platform(world: &World) {
     PROCESS.reporter.message(Severity::Warning, &message);
 }
 
+#[inline(never)]
 pub unsafe fn platforms(call: &Call<'_>, ids: &clGetPlatformIDs) -> Status {
     let world = call.world;
     let list = OutputList { capacity: ids.num_entries, entries: ids.platforms, count: ids.num_platforms };
@@ -162,6 +163,7 @@ fn explain_no_device(world: &World, platform: &Platform, kind: u64) {
     PROCESS.reporter.message(Severity::Warning, &message);
 }
 
+#[inline(never)]
 pub unsafe fn devices(call: &Call<'_>, ids: &clGetDeviceIDs) -> Status {
     let list = OutputList { capacity: ids.num_entries, entries: ids.devices, count: ids.num_devices };
     let kind = ids.device_type.0;

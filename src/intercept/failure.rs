@@ -15,6 +15,7 @@ const LOG_BYTES: usize = 16 * 1024;
 const MEMORY_NEEDED: usize = 96 * 1024;
 
 #[cold]
+#[inline(never)]
 pub unsafe fn report(call: &Call<'_>, ended: &Ended) {
     if call.explained() == Explained::Fully {
         return;

@@ -21,6 +21,7 @@ enum Hidden {
     All,
 }
 
+#[inline(never)]
 pub unsafe fn answer(call: &Call<'_>, request: &clGetSupportedImageFormats) -> Status {
     let next = call.route.next;
     let (context, flags, kind) = (request.context.0, request.flags.0, request.image_type.0);

@@ -1,5 +1,7 @@
 //! The one path of every hooked call, whatever the mode. [`pipeline`] has its steps.
 //!
+//! The steps are kept from being inlined, so that their frames do not add up on a host's small stack.
+//!
 //! # Safety
 //! Every `unsafe fn` here has one contract: its arguments, or those of its [`call::Call`], are what
 //! an application passed to an OpenCL function, and so are as valid as the driver needs them to be.

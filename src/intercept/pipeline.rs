@@ -98,6 +98,7 @@ fn redirects(status: &Cell<Status>, count: &Cell<u32>) -> Redirects {
 
 /// Devices are listed only for a call that needs them. `None` for a call that is not the
 /// application's, such as one that a driver makes while we ask it.
+#[inline(never)]
 unsafe fn world_for(arguments: &Arguments, route: Route) -> Option<&'static World> {
     let next = route.next;
     let row = arguments.id().row();
@@ -119,6 +120,7 @@ unsafe fn world_for(arguments: &Arguments, route: Route) -> Option<&'static Worl
     }
 }
 
+#[inline(never)]
 unsafe fn before(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Recorded) -> Verdict {
     if is_reported(call.row, call.process.settings.checks) {
         count(call);
@@ -228,6 +230,7 @@ unsafe fn answer(call: &Call<'_>, attempt: Option<ScalarAttempt>) -> Ended {
     Ended { returned, status: Some(status), written: None, was_refused: false, timing: None }
 }
 
+#[inline(never)]
 unsafe fn after(call: &Call<'_>, mut ended: Ended, recorded: Recorded) {
     plant_panic(call, Moment::AfterDriver);
     // SAFETY: the module's contract.

@@ -1,7 +1,7 @@
 //! The map from address to object, split so that threads seldom meet.
 
 use super::shard::{Entry, Identity, Shard, scatter};
-use crate::os::{Lock, PerProcess};
+use crate::os::{Lock, PerProcess, unless_inside};
 use crate::spec::Object;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -73,23 +73,12 @@ impl Registry {
         self.in_shard(address, |shard| shard.get(address).map(|entry| read(entry)))?
     }
 
-    /// `None` if this thread is in here already: a signal's handler may call `exit`, whose handlers
-    /// release objects.
+    /// `None` if this thread is in here already.
     fn in_shard<R>(&self, address: usize, work: impl FnOnce(&mut Shard) -> R) -> Option<R> {
         thread_local!(static IS_INSIDE: Cell<bool> = const { Cell::new(false) });
-        struct Leave;
-        impl Drop for Leave {
-            fn drop(&mut self) {
-                IS_INSIDE.set(false);
-            }
-        }
-        if IS_INSIDE.replace(true) {
-            return None;
-        }
-        let _leave = Leave;
         // The map uses the hash's lowest and highest bits.
         let index = (scatter(address) >> 40) as usize % SHARDS;
-        Some(work(&mut self.shards[index].0.lock()))
+        unless_inside(&IS_INSIDE, || work(&mut self.shards[index].0.lock()))
     }
 
     #[cfg(test)]

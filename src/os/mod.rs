@@ -3,6 +3,7 @@
 mod cell;
 mod heap;
 mod lock;
+mod reentry;
 pub mod sanitizer;
 #[cfg(unix)]
 mod unix;
@@ -12,6 +13,7 @@ mod windows;
 pub use cell::{Forever, PerProcess};
 pub use heap::can_allocate;
 pub use lock::Lock;
+pub use reentry::unless_inside;
 pub use sanitizer::keep;
 #[cfg(unix)]
 pub use unix::*;

@@ -53,6 +53,7 @@ impl Reporter {
     }
 
     /// Counts the finding, and logs it unless it is past the repeat limit.
+    #[inline(never)]
     pub fn finding(&self, site: &Site<'_>, finding: &Finding, answer: Option<&[u8]>) {
         if let Some(tally) = &self.tally {
             tally.count_finding(finding);

@@ -65,17 +65,6 @@ fn add(modules: &mut Vec<KnownModule>, new: KnownModule) {
 }
 
 fn with_modules<R>(work: impl FnOnce(&mut Vec<KnownModule>) -> Option<R>) -> Option<R> {
-    // A signal handler that calls `exit` runs the host's exit handlers on top of this function.
     thread_local!(static HOLDS_LOCK: Cell<bool> = const { Cell::new(false) });
-    struct Reset;
-    impl Drop for Reset {
-        fn drop(&mut self) {
-            HOLDS_LOCK.set(false);
-        }
-    }
-    if HOLDS_LOCK.replace(true) {
-        return None;
-    }
-    let _reset = Reset;
-    work(&mut MODULES.get_or_make(Lock::default).lock())
+    os::unless_inside(&HOLDS_LOCK, || work(&mut MODULES.get_or_make(Lock::default).lock()))?
 }

@@ -34,6 +34,7 @@ fn needs_a_version(row: &Row) -> bool {
 }
 
 /// Returns the status to refuse the call with.
+#[inline(never)]
 pub unsafe fn check(call: &Call<'_>, outgoing: &mut Outgoing) -> Option<Status> {
     // SAFETY: the module's contract.
     unsafe {

@@ -61,6 +61,7 @@ impl Target {
     }
 
     /// `None` for a NULL platform, if no platform is shown.
+    #[inline(never)]
     unsafe fn of(call: &Call<'_>, function: Function) -> Option<Self> {
         let (world, next) = (call.world, call.route.next);
         let (kind, object) = (function.object(), call.decoded.handle());

@@ -16,6 +16,7 @@ enum Decision {
 }
 
 impl Exchange<'_> {
+    #[inline(never)]
     pub fn pass(&self) -> Status {
         let (question, buffer) = (self.question, self.buffer);
         if !PROCESS.settings.guard {
@@ -56,6 +57,7 @@ impl Exchange<'_> {
         }
     }
 
+    #[inline(never)]
     fn decide(&self, reply: &Reply<'_>) -> Decision {
         panic_if_planted(Moment::AfterDriver, || self.call.site().query.into());
         let mut findings = self.driver_findings(reply);

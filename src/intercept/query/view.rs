@@ -15,6 +15,7 @@ use std::sync::atomic::Ordering::Relaxed;
 const COPIES_IN_A_REWRITE: usize = 8;
 
 impl Exchange<'_> {
+    #[inline(never)]
     pub fn serve_stored(&self, row: &Query, stored: &Stored) -> Status {
         let real = self.drivers_answer(row, stored);
         let answer = match &stored.bytes {
@@ -68,6 +69,7 @@ impl Exchange<'_> {
         rules::call::buffer(Some(row), self.buffer.capacity()?, answer.len(), self.status_for(answer))
     }
 
+    #[inline(never)]
     pub fn rewrite(&self, row: &Query, rewrite: &Rewrite) -> Status {
         let copy = |reply: &Reply<'_>| match reply.bytes {
             Some(bytes) => can_copy(bytes, COPIES_IN_A_REWRITE).then(|| Ok(bytes.to_vec())),

@@ -65,22 +65,6 @@ pub struct Finding {
     pub shows_stack: bool,
 }
 
-impl Rule {
-    pub fn found(&'static self, message: impl Into<String>) -> Finding {
-        Finding {
-            rule: self,
-            severity: self.severity,
-            message: message.into(),
-            rejection: Status::INVALID_VALUE,
-            refuses: false,
-            queries: Vec::new(),
-            arguments: None,
-            build_log: None,
-            shows_stack: self.blame == Blame::Application,
-        }
-    }
-}
-
 impl Finding {
     /// No more than a warning, where the rule's source is weak for this case.
     pub fn weakened_if(self, weak: bool) -> Self {

@@ -3,7 +3,7 @@
 
 use super::object_kind::ObjectKind;
 use crate::event::{Finding, Severity};
-use crate::rules::catalog::REFUSED_BY_LOADER;
+use crate::rules::audit as rules;
 use crate::spec::context_properties::Property;
 use crate::spec::table::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES};
 use crate::spec::text::type_name;
@@ -169,7 +169,7 @@ impl LoaderStep {
 
     pub fn fault(self, platform: usize, message: impl Into<String>) -> Fault {
         let step = Step { place: Place { platform, device: None }, call: DriverCall::Loader(self) };
-        Fault::new(step, REFUSED_BY_LOADER.found(message), Vec::new())
+        Fault::new(step, rules::refused_by_loader(message.into()), Vec::new())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::object_kind::{ARG_INFO_OPTION, ObjectKind, SOURCE};
 use crate::event::Finding;
-use crate::rules::catalog::{BAD_CALL_ACCEPTED, GOOD_CALL_REFUSED, WRONG_ERROR};
+use crate::rules::audit as rules;
 use crate::spec::context_properties::PLATFORM;
 use crate::spec::features::Feature;
 use crate::spec::query::{GROWS, MAY_BE_UNDEFINED, REVISED, VOLATILE};
@@ -261,17 +261,6 @@ impl ExpectedStatus {
     }
 
     pub fn check(self, status: Status) -> Option<Finding> {
-        let wanted = self.status;
-        if status == wanted || status.is_exhaustion() {
-            return None;
-        }
-        let finding = if status.is_ok() {
-            BAD_CALL_ACCEPTED.found(format!("reported success; it must fail with {wanted}"))
-        } else if wanted.is_ok() {
-            GOOD_CALL_REFUSED.found(format!("returned {status} for a valid call"))
-        } else {
-            WRONG_ERROR.found(format!("returned {status}; the specification says {wanted}"))
-        };
-        Some(finding.weakened_if(self.weak))
+        Some(rules::status(self.status, status)?.weakened_if(self.weak))
     }
 }

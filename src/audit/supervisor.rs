@@ -5,6 +5,7 @@ use super::protocol::{Job, Task, WorkerEvent};
 use super::worker;
 use crate::driver::vendors::Entry;
 use crate::os::children;
+use crate::rules::audit as rules;
 use crate::rules::catalog::{CRASH, HANG};
 use crate::spec::text;
 use anyhow::{Context, Result, bail};
@@ -124,10 +125,10 @@ impl Isolation {
         };
         let finding = if has_hung {
             job.hung.push(step.clone());
-            HANG.found(format!("did not return within {} s", time_limit.as_secs_f32()))
+            rules::hang(time_limit)
         } else {
             job.crashed.push(step.clone());
-            CRASH.found(format!("the process {end}{last_line}"))
+            rules::crash(&format!("{end}{last_line}"))
         };
         // Only the texts of 1.1 to 2.1 say that a NULL entry skips its device.
         let weak = matches!(step.call, DriverCall::Binaries { null_entries: true, .. });

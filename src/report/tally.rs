@@ -234,7 +234,7 @@ mod tests {
         let (_folder, tally) = fresh();
         for rule in catalog::ALL {
             for severity in SEVERITIES {
-                tally.count_finding(&Finding { severity, ..rule.found("") });
+                tally.count_finding(&Finding { rule, severity, ..crate::rules::unexamined::no_output() });
             }
         }
         let counts: Vec<u64> = tally.findings().iter().map(|&(_, _, count)| count).collect();

@@ -4,7 +4,8 @@
 //! OpenCL API specification, an explanation and a fix. The explanation starts with the group or
 //! setting that the rule needs, if any.
 
-use crate::event::{Blame, Rule, Severity};
+use crate::event::{Blame, Finding, Rule, Severity};
+use crate::spec::Status;
 
 macro_rules! rules {
     ($($blame:ident { $($name:ident $id:literal $severity:ident $section:literal $explanation:literal $fix:literal;)* })*) => {
@@ -22,6 +23,23 @@ macro_rules! rules {
         pub const COUNT: usize = [$($($id,)*)*].len();
         pub static ALL: [&Rule; COUNT] = [$($(&$name,)*)*];
     };
+}
+
+impl Rule {
+    /// Findings are built only in `rules`.
+    pub(super) fn found(&'static self, message: impl Into<String>) -> Finding {
+        Finding {
+            rule: self,
+            severity: self.severity,
+            message: message.into(),
+            rejection: Status::INVALID_VALUE,
+            refuses: false,
+            queries: Vec::new(),
+            arguments: None,
+            build_log: None,
+            shows_stack: self.blame == Blame::Application,
+        }
+    }
 }
 
 pub fn by_id(id: &str) -> Option<&'static Rule> {

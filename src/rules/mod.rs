@@ -3,6 +3,8 @@
 
 pub mod answer;
 pub mod arguments;
+#[cfg(feature = "cli")]
+pub mod audit;
 pub mod call;
 pub mod catalog;
 #[cfg(feature = "cli")]

@@ -5,7 +5,7 @@ use super::objects::Objects;
 use crate::audit::call::{DriverCall, InfoCall, Observed, Offer};
 use crate::driver::{ANSWER_LIMIT, POISON, Question, SPARE};
 use crate::event::Finding;
-use crate::rules::catalog::{BUFFER_REFUSED, BYTES_UNWRITTEN, OVERRUN};
+use crate::rules::audit as rules;
 use crate::spec::table::CL_PROGRAM_BINARY_SIZES;
 use crate::spec::types::POINTER;
 use crate::spec::{Status, read_int};
@@ -52,7 +52,7 @@ pub fn test(objects: &Objects<'_>, ask: InfoCall, probe_status: Status) {
                 objects.report(finding, vec![seen]);
             }
         } else if must_succeed {
-            let finding = BUFFER_REFUSED.found(format!("returned {} for one entry per device", seen.status));
+            let finding = rules::legal_buffer_refused(seen.status, "one entry per device");
             objects.report(finding.weakened_if(null_entries), vec![seen]);
         }
     }
@@ -85,11 +85,5 @@ fn read(
 }
 
 fn check_written(binaries: &[Binary]) -> Option<Finding> {
-    if binaries.iter().any(Binary::is_overrun) {
-        return Some(OVERRUN.found("wrote more of a binary than CL_PROGRAM_BINARY_SIZES says"));
-    }
-    if binaries.iter().any(Binary::is_unwritten) {
-        return Some(BYTES_UNWRITTEN.found("reported success and left a binary unwritten"));
-    }
-    None
+    rules::binaries(binaries.iter().any(Binary::is_overrun), binaries.iter().any(Binary::is_unwritten))
 }

@@ -7,7 +7,7 @@ use crate::audit::object_kind::ObjectKind;
 use crate::driver::{Handle, UNWRITTEN_COUNT};
 use crate::event::Finding;
 use crate::rules::arguments;
-use crate::rules::catalog::GOOD_CALL_REFUSED;
+use crate::rules::audit as rules;
 use crate::spec::Status;
 use std::ptr::{null, null_mut};
 
@@ -74,5 +74,5 @@ fn check(case: &ContextCreation, created: &Created, expected: ExpectedStatus) ->
     if created.has_context {
         return None;
     }
-    Some(GOOD_CALL_REFUSED.found("returned NULL for a valid call with a NULL errcode_ret"))
+    Some(rules::needs_errcode())
 }

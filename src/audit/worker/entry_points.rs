@@ -4,7 +4,7 @@ use super::objects::Objects;
 use crate::audit::call::{DriverCall, Observed};
 use crate::driver::{ENTRY_POINTS, EntryPoint};
 use crate::event::Finding;
-use crate::rules::catalog::MISSING_ENTRY_POINT;
+use crate::rules::audit as rules;
 use crate::spec::extension_functions::{first_function, providers};
 use crate::spec::version::V1_2;
 use crate::spec::{Level, Status};
@@ -25,8 +25,7 @@ fn test_dispatch_table(objects: &Objects<'_>, level: &Level) {
     for entry in ENTRY_POINTS.iter() {
         let is_core = providers(entry.name).next().is_none() && !NOT_REQUIRED.contains(&entry.name);
         if is_core && level.at_least(entry.since) && objects.platform.dispatch.get(entry.index).is_null() {
-            let message = format!("its slot in the dispatch table is NULL; OpenCL {} has it", entry.since);
-            report(objects, entry.name, MISSING_ENTRY_POINT.found(message));
+            report(objects, entry.name, rules::empty_slot(entry.since));
         }
     }
 }
@@ -40,9 +39,7 @@ fn test_extension_functions(objects: &Objects<'_>, level: &Level) {
         }
         let address = objects.attempt(DriverCall::EntryPoint(name.into()), || objects.platform.address(name));
         if address.is_some_and(|address| address.is_null()) {
-            let finding =
-                MISSING_ENTRY_POINT.found(format!("its address is NULL, but {extension} is listed"));
-            report(objects, name, finding.weakened_if(!extension.starts_with("cl_khr_")));
+            report(objects, name, rules::missing_function(extension));
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::audit::plan::EnumerationTest;
 use crate::driver::{Handle, UNWRITTEN_COUNT};
 use crate::event::Finding;
 use crate::rules::arguments;
-use crate::rules::catalog::{OVERRUN, WRONG_VALUE};
+use crate::rules::audit as rules;
 use crate::spec::Status;
 use std::ptr::null_mut;
 
@@ -61,14 +61,12 @@ fn check(test: &EnumerationTest, result: &Enumerated) -> Option<Finding> {
         return Some(finding);
     }
     if result.overrun > 0 {
-        return Some(OVERRUN.found(format!("wrote {} entries past num_entries", result.overrun)));
+        return Some(rules::list_overrun(result.overrun));
     }
     let count = result.count?;
     let wanted = test.count?;
     if result.status.is_ok() && count != wanted {
-        return Some(
-            WRONG_VALUE.found(format!("counted {count} devices; by CL_DEVICE_TYPE there are {wanted}")),
-        );
+        return Some(rules::wrong_device_count(count, wanted));
     }
     None
 }

@@ -5,7 +5,7 @@ use crate::audit::call::Observed;
 use crate::audit::expected::{Expected, ExpectedAnswer, ExpectedElement};
 use crate::event::Finding;
 use crate::rules::answer;
-use crate::rules::catalog::WRONG_VALUE;
+use crate::rules::audit as rules;
 use crate::spec::types::{Element, Style};
 use crate::spec::{Query, Value, read_int, text, until_nul};
 
@@ -37,7 +37,7 @@ pub fn check(objects: &Objects<'_>, row: &Query, seen: &Observed, expected: &Exp
         _ => text::render(row.ty, &Value::decode(row.ty, bytes)),
     };
     let wanted = describe(&expected.wanted, style)?;
-    Some(WRONG_VALUE.found(format!("answered {answered}; it must be {wanted}")).weakened_if(expected.weak))
+    Some(rules::wrong_value(&answered, &wanted).weakened_if(expected.weak))
 }
 
 /// `None` if one of them is an object that cannot be made.

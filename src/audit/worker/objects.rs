@@ -8,7 +8,7 @@ use crate::audit::object_kind::ObjectKind;
 use crate::audit::protocol::WorkerEvent;
 use crate::driver::{Handle, QueryInputs, Question};
 use crate::event::{Finding, Reply};
-use crate::rules::catalog::OBJECT_UNAVAILABLE;
+use crate::rules::audit as rules;
 use crate::spec::{Function, Status};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -55,9 +55,8 @@ impl<'a> Objects<'a> {
         match self.attempt(DriverCall::Make(kind), || inputs.create(kind))? {
             Ok(handle) => Some(handle),
             Err(status) => {
-                let message = format!("returned {status}, so the {} is not audited", kind.name());
                 let seen = Observed::new(DriverCall::Make(kind), status, None);
-                self.report(OBJECT_UNAVAILABLE.found(message), vec![seen]);
+                self.report(rules::object_unavailable(kind.name(), status), vec![seen]);
                 None
             }
         }

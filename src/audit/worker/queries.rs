@@ -7,10 +7,11 @@ use crate::audit::expected::{Expected, ExpectedAnswer, ExpectedStatus, is_stable
 use crate::driver::ANSWER_LIMIT;
 use crate::event::{Finding, Reply};
 use crate::rules::answer::{self, Obligation};
-use crate::rules::catalog::*;
+use crate::rules::audit as rules;
+use crate::rules::catalog::{BUFFER_REFUSED, SIZE_MISMATCH};
+use crate::spec::Status;
 use crate::spec::query::*;
 use crate::spec::table::*;
-use crate::spec::{Status, Value, text};
 
 /// Buffer sizes for when neither the type nor the driver gives one.
 const SIZE_FOR_A_FAILURE: usize = 1024;
@@ -45,8 +46,7 @@ pub fn test_unlisted(objects: &Objects<'_>, ask: InfoCall) {
     if let Some(seen) = objects.ask(ask)
         && seen.status.is_ok()
     {
-        let message = "answers, though neither its version nor its extensions have the query";
-        objects.report(UNLISTED_ANSWER.found(message), vec![seen]);
+        objects.report(rules::unlisted_answer(), vec![seen]);
     }
 }
 
@@ -69,7 +69,7 @@ impl QueryTest<'_> {
             && let Some(size) = probed_size(probe)
             && size > ANSWER_LIMIT
         {
-            self.report(TOO_LARGE.found(format!("the size probe says {size} bytes")), &[probe]);
+            self.report(rules::oversized_probe(size), &[probe]);
         } else if self.row.is(SIZED_BY_CALLER) {
             self.test_one_element(probe);
         } else {
@@ -96,9 +96,8 @@ impl QueryTest<'_> {
             && !probe.status.is_ok()
         {
             if exact.status.is_ok() {
-                let message =
-                    format!("returned {} for the size probe of an answer that it gives", probe.status);
-                self.report(BUFFER_REFUSED.found(message), &[probe, &exact]);
+                let what = "the size probe of an answer that it gives";
+                self.report(rules::legal_buffer_refused(probe.status, what), &[probe, &exact]);
             }
             return;
         }
@@ -142,9 +141,7 @@ impl QueryTest<'_> {
         for short in short_sizes {
             let Some(seen) = self.call_checking_overrun(Offer::of(short)) else { continue };
             if seen.status.is_ok() {
-                let message =
-                    format!("reported success for a buffer of {short} bytes; the answer needs {size}");
-                self.report(SHORT_BUFFER_ACCEPTED.found(message), &[&seen, answer]);
+                self.report(rules::short_buffer_accepted(short, size), &[&seen, answer]);
             } else if let Some(finding) = ExpectedStatus::strict(Status::INVALID_VALUE).check(seen.status) {
                 self.report(finding, &[&seen]);
             }
@@ -169,7 +166,7 @@ impl QueryTest<'_> {
             return;
         }
         let remark = if offer.buffer { "" } else { "; other queries of this function are not listed" };
-        let finding = BUFFER_REFUSED.found(format!("returned {} for {what}{remark}", seen.status));
+        let finding = rules::legal_buffer_refused(seen.status, &format!("{what}{remark}"));
         // No error is listed for two NULLs, but nothing says that such a call is useful.
         self.report(finding.weakened_if(!offer.buffer && !offer.size_ret), &[&seen]);
     }
@@ -179,13 +176,8 @@ impl QueryTest<'_> {
             return;
         }
         let (Some(first_bytes), Some(again_bytes)) = (&first.bytes, &again.bytes) else { return };
-        let ty = self.row.ty;
-        let before = Value::decode(ty, first_bytes);
-        let after = Value::decode(ty, again_bytes);
-        if before != after {
-            let message =
-                format!("answered {} and then {}", text::render(ty, &before), text::render(ty, &after));
-            self.report(UNSTABLE.found(message), &[again, first]);
+        if let Some(finding) = rules::unstable(self.row.ty, first_bytes, again_bytes) {
+            self.report(finding, &[again, first]);
         }
     }
 

@@ -1,7 +1,6 @@
 //! Appending to a string, for a trace's hot path.
 
-/// As `String::push_str`. Optimised for size, that makes two calls even for a literal, which would
-/// be a fifth of a traced call's cost.
+/// As `String::push_str`. Optimised for size, that makes two calls even for a literal.
 #[inline(always)]
 pub fn append(out: &mut String, text: &str) {
     let length = out.len();

@@ -75,10 +75,7 @@ fn lookup_slot() -> usize {
 unsafe extern "system" fn platform_ids(capacity: u32, list: *mut Handle, count: *mut u32) -> Status {
     thread_local!(static STARTING: Cell<bool> = const { Cell::new(false) });
     // A driver that is itself built on OpenCL may start another loader, and so reach us again.
-    if !STARTING.replace(true) {
-        os::uncancellable(|| shield(|| ALL_ROUTES.get_or_init(start)));
-        STARTING.set(false);
-    }
+    os::unless_inside(&STARTING, || os::uncancellable(|| shield(|| ALL_ROUTES.get_or_init(start))));
     let routes = ALL_ROUTES.get().map_or(&[][..], Vec::as_slice);
     let listed: Vec<Handle> =
         routes.iter().filter(|route| route.listed).map(|route| route.platform).collect();

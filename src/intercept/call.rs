@@ -115,10 +115,11 @@ impl<'a> Call<'a> {
     fn query_name(&self) -> Cow<'static, str> {
         let Role::Query(function) = self.row.role else { return "".into() };
         let name = self.decoded.query.name;
-        let is_another_functions = rules::call::wrong_function(function, name, false).is_some();
-        let row = if is_another_functions { Query::by_value(name) } else { Query::find(function, name) };
-        match row {
-            Some(row) => row.name.into(),
+        if let Some(row) = Query::find(function, name) {
+            return row.name.into();
+        }
+        match rules::call::wrong_function(function, name, false).and(Query::by_value(name)) {
+            Some(another_functions) => another_functions.name.into(),
             None => format!("0x{name:04X}").into(),
         }
     }
@@ -148,8 +149,9 @@ impl<'a> Call<'a> {
         mut findings: Vec<Finding>,
         answer: Option<&[u8]>,
     ) -> Option<Status> {
+        let heading = self.heading();
         for finding in &mut findings {
-            finding.arguments = self.heading();
+            finding.arguments = heading.clone();
             if finding.rule.blame == Blame::Driver || finding.severity == Severity::Note {
                 continue;
             }

@@ -1,6 +1,7 @@
 //! Gathers what the rules need to judge a call that has failed.
 
 use super::call::{Call, Ended, Explained};
+use super::trace::shortened;
 use crate::api::{Arguments, Detail, Handle, Id, Role};
 use crate::driver::{self, quietly};
 use crate::objects::Registry;
@@ -9,8 +10,6 @@ use crate::rules::failure::{Failure, Request, failed_call, has_build_log, withou
 use crate::spec::table::{CL_PROGRAM_BUILD_LOG, CL_PROGRAM_DEVICES};
 use crate::spec::{Function, Query, Value, text, until_nul};
 
-/// A longer build log is cut. The first error is the one that matters.
-const LOG_BYTES: usize = 16 * 1024;
 /// More than a finding without a stack takes.
 const MEMORY_NEEDED: usize = 96 * 1024;
 
@@ -83,14 +82,13 @@ fn program_with_log(call: &Call<'_>, ended: &Ended) -> Option<Handle> {
     if ended.was_refused || !has_build_log(ended.status?) {
         return None;
     }
-    let (program, has_callback) = match call.arguments {
-        Arguments::clBuildProgram(build) => (build.program.0, !build.notify.0.is_null()),
-        Arguments::clCompileProgram(compile) => (compile.program.0, !compile.notify.0.is_null()),
+    let has_callback = call.decoded.has_callback;
+    let program = match call.row.id {
+        Id::clBuildProgram | Id::clCompileProgram => call.decoded.handle(),
         // The registry hears of this program only after its callback.
-        Arguments::clLinkProgram(link) if link.notify.0.is_null() => (ended.returned.handle(), false),
+        Id::clLinkProgram if !has_callback => ended.returned.handle(),
         // A build with a callback may return before it fails, which then shows here.
-        Arguments::clCreateKernel(create) => (create.program.0, false),
-        Arguments::clCreateKernelsInProgram(create) => (create.program.0, false),
+        Id::clCreateKernel | Id::clCreateKernelsInProgram => call.decoded.handle(),
         _ => return None,
     };
     let is_held = Registry::of_process().inspect(program.address(), |entry| entry.references > 0);
@@ -110,7 +108,7 @@ unsafe fn build_log(call: &Call<'_>, program: Handle) -> Option<String> {
         // SAFETY: the device is the program's own.
         let question =
             unsafe { next.question(Function::ProgramBuild, program, device, CL_PROGRAM_BUILD_LOG) };
-        let log = quietly(|| question.whole(|fetched| fetched.reply.bytes.map(shortened)));
+        let log = quietly(|| question.whole(|fetched| fetched.reply.bytes.map(log_text)));
         if let Some(Some(log)) = log
             && !log.is_empty()
             && !logs.contains(&log)
@@ -121,11 +119,6 @@ unsafe fn build_log(call: &Call<'_>, program: Handle) -> Option<String> {
     (!logs.is_empty()).then(|| logs.join("\n"))
 }
 
-fn shortened(log: &[u8]) -> String {
-    let log = until_nul(log).trim_ascii();
-    let mut shown = text::unicode(&log[..log.len().min(LOG_BYTES)]);
-    if log.len() > LOG_BYTES {
-        shown += &format!("… ({} bytes in all)", log.len());
-    }
-    shown
+fn log_text(log: &[u8]) -> String {
+    shortened(until_nul(log).trim_ascii(), text::unicode)
 }

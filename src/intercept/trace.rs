@@ -7,6 +7,16 @@ use crate::api::{Detail, Memory, Returns, push_hex};
 use crate::event::Outcome;
 use crate::spec::Object;
 
+/// `bytes` as `render` shows them, cut to the length that a log takes.
+pub fn shortened(bytes: &[u8], render: impl FnOnce(&[u8]) -> String) -> String {
+    const LOGGED_BYTES: usize = 16 * 1024;
+    let mut text = render(&bytes[..bytes.len().min(LOGGED_BYTES)]);
+    if bytes.len() > LOGGED_BYTES {
+        text += &format!("… ({} bytes in all)", bytes.len());
+    }
+    text
+}
+
 /// Logs the call before it is made, if that is wanted.
 pub fn announce(call: &Call<'_>) {
     if call.process.reporter.announces {

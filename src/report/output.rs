@@ -1,7 +1,7 @@
 //! Where records go. A forked child gets its own buffer and lock, and its own file for `%p`.
 
 use super::stranded;
-use crate::os::{Forever, Lock, LogFile, PerProcess};
+use crate::os::{Forever, Lock, LogFile, PerProcess, unless_inside};
 use std::cell::Cell;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -88,22 +88,23 @@ impl Output {
 
     /// An `urgent` record is written at once, after those buffered before it.
     pub fn write(&self, record: &[u8], urgent: bool) {
-        // A signal handler that calls `exit` runs our exit handler on top of this function.
         thread_local!(static WRITING: Cell<bool> = const { Cell::new(false) });
         let current = self.current();
         let needs_no_lock = !self.buffered.load(Ordering::Relaxed)
             && current.log.get().is_some_and(|log| log.file.is_atomic());
-        if needs_no_lock || WRITING.replace(true) {
-            return self.deliver(current, record);
+        if needs_no_lock || unless_inside(&WRITING, || self.write_in_turn(current, record, urgent)).is_none()
+        {
+            self.deliver(current, record);
         }
+    }
+
+    fn write_in_turn(&self, current: &Current, record: &[u8], urgent: bool) {
         let mut buffer = current.buffer.lock();
         buffer.extend_from_slice(record);
         if urgent || buffer.len() >= BUFFER_BYTES || !self.buffered.load(Ordering::Relaxed) {
             self.deliver(current, &buffer);
             buffer.clear();
         }
-        drop(buffer);
-        WRITING.set(false);
     }
 
     pub fn stop_buffering(&self) {

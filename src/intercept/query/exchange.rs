@@ -4,13 +4,11 @@ use crate::driver::Question;
 use crate::event::{Finding, Outcome, Reply};
 use crate::intercept::buffer::Buffer;
 use crate::intercept::call::{Call, Explained};
+use crate::intercept::trace::shortened;
 use crate::rules;
 use crate::spec::types::Element;
 use crate::spec::{Function, Status, Value, text, until_nul};
 use crate::state::{PROCESS, Plan};
-
-/// A longer value is cut in the log.
-const LOGGED_BYTES: usize = 16 * 1024;
 
 pub struct Exchange<'a> {
     pub call: &'a Call<'a>,
@@ -105,15 +103,10 @@ impl Exchange<'_> {
     }
 
     pub fn text_of(&self, bytes: &[u8]) -> String {
-        let shown = &bytes[..bytes.len().min(LOGGED_BYTES)];
-        let mut description = match self.question.query() {
+        shortened(bytes, |shown| match self.question.query() {
             Some(row) if row.ty.element == Element::Char => text::unicode(until_nul(shown)),
             Some(row) => text::render(row.ty, &Value::decode(row.ty, shown)),
             None => text::hex(shown),
-        };
-        if shown.len() < bytes.len() {
-            description += &format!("… ({} bytes in all)", bytes.len());
-        }
-        description
+        })
     }
 }

@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 use crate::spec::Status;
+use crate::stack::StackId;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
@@ -63,6 +64,19 @@ pub struct Finding {
     pub build_log: Option<String>,
     /// Whether the log shows the application's call stack.
     pub shows_stack: bool,
+    /// The stack to show in place of the present one, for a finding about an earlier call.
+    pub place: Option<StackId>,
+    pub related: Vec<Related>,
+    /// The call is past a limit, and the program may be trying it in order to fall back.
+    pub is_trial: bool,
+}
+
+/// Another place that a finding is about.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Related {
+    /// What happened there, such as `released`.
+    pub what: Cow<'static, str>,
+    pub stack: StackId,
 }
 
 impl Finding {
@@ -70,6 +84,13 @@ impl Finding {
     pub fn weakened_if(self, weak: bool) -> Self {
         let severity = if weak { self.severity.max(Severity::Warning) } else { self.severity };
         Self { severity, ..self }
+    }
+
+    pub fn related_to(mut self, what: impl Into<Cow<'static, str>>, stack: Option<StackId>) -> Self {
+        if let Some(stack) = stack {
+            self.related.push(Related { what: what.into(), stack });
+        }
+        self
     }
 
     pub fn about(self, queries: &[u32]) -> Self {

@@ -82,8 +82,12 @@ impl Decoded {
     /// Whether what the arguments point to may be different after the call. A callback may free it,
     /// and `clEnqueue…(…, 1, &event, &event)` overwrites its own wait list.
     pub fn may_change_its_inputs(&self) -> bool {
+        self.has_callback || self.overwrites_its_wait_list()
+    }
+
+    pub fn overwrites_its_wait_list(&self) -> bool {
         let wait_list = self.list..self.list.wrapping_add(self.list_length as usize);
-        self.has_callback || (!self.event.is_null() && wait_list.contains(&self.event.cast_const()))
+        !self.event.is_null() && wait_list.contains(&self.event.cast_const())
     }
 
     /// # Safety

@@ -14,6 +14,7 @@ use super::results::Returned;
 use super::row::Row;
 use super::rows::Arguments;
 use super::show::Show;
+use super::visitor::Visitor;
 use crate::spec::Status;
 
 /// The arguments of one call of one function.
@@ -22,6 +23,8 @@ pub trait Parameters: Copy + Into<Arguments> {
 
     /// Lets each parameter fill in its part, and take its redirect.
     fn decode(&mut self, redirects: Redirects) -> Decoded;
+
+    fn visit(&self, visitor: &mut dyn Visitor);
 
     /// # Safety
     /// The pointers among the arguments are as readable as `show` was told.
@@ -99,6 +102,10 @@ macro_rules! rows {
                 match self { $($(Self::$name(arguments) => arguments.decode(redirects),)*)* }
             }
 
+            pub fn visit(&self, visitor: &mut dyn Visitor) {
+                match self { $($(Self::$name(arguments) => arguments.visit(visitor),)*)* }
+            }
+
             pub unsafe fn show(&self, show: &mut Show<'_>) {
                 // SAFETY: the same contract.
                 unsafe { match self { $($(Self::$name(arguments) => arguments.show(show),)*)* } }
@@ -173,6 +180,10 @@ macro_rules! rows {
                     let mut decoded = Decoded::new(redirects);
                     $(self.$parameter.decode(&mut decoded);)*
                     decoded
+                }
+
+                fn visit(&self, visitor: &mut dyn Visitor) {
+                    $(self.$parameter.visit(stringify!($parameter), visitor);)*
                 }
 
                 unsafe fn show(&self, show: &mut Show<'_>) {

@@ -11,6 +11,7 @@ mod row;
 pub mod rows;
 mod show;
 pub mod types;
+mod visitor;
 
 pub use decoded::{Decoded, QueryArguments, Redirects};
 pub use dispatch::{Dispatch, ENTRY_POINTS, EntryPoint, SLOTS};
@@ -21,6 +22,7 @@ pub use results::{Returned, Returns};
 pub use row::{Group, Role, Row};
 pub use rows::{Arguments, Id, ROWS};
 pub use show::{Detail, Memory, Namer, Show, push_hex};
+pub use visitor::Visitor;
 
 #[cfg(test)]
 mod tests;

@@ -2,6 +2,7 @@
 
 use super::decoded::Decoded;
 use super::show::Show;
+use super::visitor::Visitor;
 
 pub trait Parameter: Copy {
     /// The C function's own type.
@@ -15,6 +16,10 @@ pub trait Parameter: Copy {
     /// Fills in its part of `decoded`, without following any pointer.
     #[inline(always)]
     fn decode(&mut self, _decoded: &mut Decoded) {}
+
+    /// Tells `visitor` of the handles that it holds or points to, without following any pointer.
+    #[inline(always)]
+    fn visit(self, _name: &'static str, _visitor: &mut dyn Visitor) {}
 
     /// Writes its value for a trace. One that writes nothing, as an output does, is left out.
     ///

@@ -19,6 +19,7 @@ use super::row::Role::{Launch, Query, Release, Retain};
 use super::row::{Group, Row};
 use super::show::Show;
 use super::types::*;
+use super::visitor::Visitor;
 use crate::spec::version::*;
 use crate::spec::{Function, Status};
 use std::ffi::c_char;
@@ -384,30 +385,32 @@ rows! {
         ) -> Status;
 
         // OpenGL sharing
-        clCreateFromGLBuffer @66 since V1_0 (
+        clCreateFromGLBuffer @66 since V1_0 needs "gl-sharing" (
             context: Context, flags: MemFlags, gl_buffer: u32, error: ErrorOut,
         ) -> NewBuffer;
-        clCreateFromGLTexture @108 since V1_2 (
+        clCreateFromGLTexture @108 since V1_2 needs "gl-sharing" (
             context: Context, flags: MemFlags, target: Enum, mip_level: i32, texture: u32, error: ErrorOut,
         ) -> NewImage;
-        clCreateFromGLTexture2D @67 since V1_0 (
+        clCreateFromGLTexture2D @67 since V1_0 needs "gl-sharing" (
             context: Context, flags: MemFlags, target: Enum, mip_level: i32, texture: u32, error: ErrorOut,
         ) -> NewImage;
-        clCreateFromGLTexture3D @68 since V1_0 (
+        clCreateFromGLTexture3D @68 since V1_0 needs "gl-sharing" (
             context: Context, flags: MemFlags, target: Enum, mip_level: i32, texture: u32, error: ErrorOut,
         ) -> NewImage;
-        clCreateFromGLRenderbuffer @69 since V1_0 (
+        clCreateFromGLRenderbuffer @69 since V1_0 needs "gl-sharing" (
             context: Context, flags: MemFlags, renderbuffer: u32, error: ErrorOut,
         ) -> NewImage;
-        clGetGLObjectInfo @70 since V1_0 (mem: Mem, gl_type: *mut u32, gl_name: *mut u32) -> Status;
-        clGetGLTextureInfo @71 since V1_0 (
+        clGetGLObjectInfo @70 since V1_0 needs "gl-sharing" (
+            mem: Mem, gl_type: *mut u32, gl_name: *mut u32,
+        ) -> Status;
+        clGetGLTextureInfo @71 since V1_0 needs "gl-sharing" (
             mem: Mem, name: QueryName, size: AnswerSize, value: AnswerOut, size_ret: SizeOut,
         ) -> Status, Query(Function::GlTexture);
-        clEnqueueAcquireGLObjects @72 since V1_0 (
+        clEnqueueAcquireGLObjects @72 since V1_0 needs "gl-sharing" (
             queue: Queue, num_objects: Count, objects: List<Mem>, num_events: Count, waits: WaitList,
             event: EventOut,
         ) -> Status;
-        clEnqueueReleaseGLObjects @73 since V1_0 (
+        clEnqueueReleaseGLObjects @73 since V1_0 needs "gl-sharing" (
             queue: Queue, num_objects: Count, objects: List<Mem>, num_events: Count, waits: WaitList,
             event: EventOut,
         ) -> Status;

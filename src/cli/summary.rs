@@ -179,7 +179,7 @@ fn gaps(tally: &Tally, settings: &Settings, mode: Mode, saw_a_driver: bool) -> V
     if tally.has_blind_spots() {
         gaps.push("some calls went unchecked; the log says why".into());
     }
-    if settings.checks.hooks_every_call() && !settings.checks.calls {
+    if settings.checks.hooks_every_call() && !settings.checks.tracks_objects() {
         gaps.push("no group that was asked for has rules yet, so only queries were checked".into());
     }
     gaps

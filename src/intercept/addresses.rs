@@ -1,8 +1,8 @@
 //! Extension functions by name: hidden ones are NULL, and those that we check get a hook.
 
 use super::call::Call;
-use super::extensions;
 use super::hooked::is_hooked;
+use super::{extensions, standing};
 use crate::api::types::{PlatformId, Text};
 use crate::api::{Arguments, Dispatch, Handle, Pointer, ROWS, Returned};
 use crate::event::Outcome;
@@ -81,6 +81,7 @@ unsafe fn hook_or_own(call: &Call<'_>, name: &str, function: Pointer, platform: 
             return hook;
         }
     }
+    standing::note_missed_calls();
     if let Some(tally) = call.world.tally.filter(|_| PROCESS.settings.checks.hooks_every_call()) {
         tally.add_unchecked_function(name);
     }

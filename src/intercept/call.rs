@@ -152,7 +152,8 @@ impl<'a> Call<'a> {
         let heading = self.heading();
         for finding in &mut findings {
             finding.arguments = heading.clone();
-            if finding.rule.blame == Blame::Driver || finding.severity == Severity::Note {
+            if (finding.rule.blame == Blame::Driver && !finding.refuses) || finding.severity == Severity::Note
+            {
                 continue;
             }
             let needs_no_other = finding.refuses || self.process.reporter.is_muted(site, finding);
@@ -162,7 +163,7 @@ impl<'a> Call<'a> {
     }
 
     /// The other objects of the call, and an argument's index.
-    fn heading(&self) -> Option<String> {
+    pub fn heading(&self) -> Option<String> {
         if !self.process.settings.checks.hooks_every_call() {
             return None;
         }

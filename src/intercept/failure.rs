@@ -1,9 +1,12 @@
 //! Gathers what the rules need to judge a call that has failed.
 
 use super::call::{Call, Ended, Explained};
+use super::checks::Checker;
+use super::handles::Known;
 use super::trace::shortened;
 use crate::api::{Arguments, Detail, Handle, Id, Role};
 use crate::driver::{self, quietly};
+use crate::event::Finding;
 use crate::objects::Registry;
 use crate::os;
 use crate::rules::failure::{Failure, Request, failed_call, has_build_log, without_message};
@@ -15,7 +18,7 @@ const MEMORY_NEEDED: usize = 96 * 1024;
 
 #[cold]
 #[inline(never)]
-pub unsafe fn report(call: &Call<'_>, ended: &Ended) {
+pub unsafe fn report(call: &Call<'_>, ended: &Ended, known: &Known) {
     if call.explained() == Explained::Fully {
         return;
     }
@@ -27,12 +30,20 @@ pub unsafe fn report(call: &Call<'_>, ended: &Ended) {
         return;
     }
     // SAFETY: the module's contract.
-    let failure = unsafe {
+    let build_log = unsafe { program_with_log(call, ended).and_then(|program| build_log(call, program)) };
+    if let Some(status) = ended.status.filter(|_| call.explained() == Explained::No && !ended.was_refused)
+        // SAFETY: as above.
+        && let Err(cause) = unsafe { Checker { call, known }.cause_of(status) }
+    {
+        call.judge([Finding { build_log, ..*cause }]);
+        return;
+    }
+    let failure = {
         Failure {
             status: ended.status,
             request: request(call),
             arguments: call.show_doubtful(Detail::All),
-            build_log: program_with_log(call, ended).and_then(|program| build_log(call, program)),
+            build_log,
             was_foreseen: call.explained() == Explained::Foreseen,
             was_refused: ended.was_refused,
         }
@@ -91,8 +102,8 @@ fn program_with_log(call: &Call<'_>, ended: &Ended) -> Option<Handle> {
         Id::clCreateKernel | Id::clCreateKernelsInProgram => call.decoded.handle(),
         _ => return None,
     };
-    let is_held = Registry::of_process().inspect(program.address(), |entry| entry.references > 0);
-    (!program.is_null() && (!has_callback || is_held == Some(true))).then_some(program)
+    let is_held = Registry::of_process().held(program.address()).is_some();
+    (!program.is_null() && (!has_callback || is_held)).then_some(program)
 }
 
 /// The distinct logs of the program's devices.

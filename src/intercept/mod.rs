@@ -8,22 +8,31 @@
 //! The call is still in progress.
 
 mod addresses;
+mod argument_info;
+mod asking;
 mod buffer;
 mod call;
 mod callbacks;
+mod checks;
 mod context;
 mod enforce;
 mod enumerate;
+mod exit;
 mod extensions;
 mod failure;
 mod formats;
+mod handles;
 mod hooked;
+mod leaks;
 mod lists;
 mod names;
 mod pipeline;
 mod query;
+mod reading;
 mod record;
+mod standing;
 mod trace;
+mod trials;
 
 #[cfg(unix)]
 pub use addresses::WAKE_UP;

@@ -43,7 +43,7 @@ impl Namer for Names<'_> {
         }
         // An entry of another type is a mistake of the application's only while it is live.
         let is_it =
-            |entry: &Entry| entry.identity.kind.handle_type() == kind.handle_type() || entry.references > 0;
+            |entry: &Entry| entry.facts.identity.kind.handle_type() == kind.handle_type() || entry.is_held();
         if !push_registered(out, handle, is_it) {
             append(out, kind.name());
             append(out, "#");
@@ -52,7 +52,7 @@ impl Namer for Names<'_> {
     }
 
     fn push_name_if_known(&self, out: &mut String, handle: Handle) -> bool {
-        push_registered(out, handle, |entry| entry.references > 0)
+        push_registered(out, handle, |entry| entry.is_held())
     }
 }
 
@@ -61,16 +61,16 @@ fn push_registered(out: &mut String, handle: Handle, is_it: impl FnOnce(&Entry) 
     if !PROCESS.settings.checks.hooks_every_call() {
         return false;
     }
-    let pushed = Registry::of_process().inspect(handle.address(), |entry| {
+    let pushed = Registry::of_process().with_entry(handle.address(), |entry| {
         if !is_it(entry) {
             return false;
         }
-        append(out, entry.identity.kind.name());
+        append(out, entry.facts.identity.kind.name());
         append(out, "#");
-        append(out, itoa::Buffer::new().format(entry.identity.serial));
-        if let Some(name) = &entry.name {
+        append(out, itoa::Buffer::new().format(entry.facts.identity.serial));
+        if let Some(kernel) = entry.kernel.as_ref().filter(|kernel| !kernel.signature.name.is_empty()) {
             append(out, " \"");
-            append(out, name);
+            append(out, &kernel.signature.name);
             append(out, "\"");
         }
         true

@@ -7,15 +7,20 @@
 //! The halves before and after the driver have separate panic guards, so a panic neither repeats
 //! a call nor drops it. The driver is called outside both, with no lock of ours held.
 
-use super::call::{Call, Ended, Outgoing, Route};
+use super::call::{Call, Ended, Explained, Outgoing, Route};
+use super::checks::{Checker, arguments};
 use super::hooked::is_reported;
 use super::query::fast::{self, Fast};
 use super::record::{self, Recorded};
-use super::{addresses, context, enforce, enumerate, failure, formats, query, trace};
+use super::{
+    addresses, context, enforce, enumerate, failure, formats, handles, query, standing, trace, trials,
+};
 use crate::api::{Arguments, Dispatch, Handle, Id, Parameters, Pointer, Redirects, Returned, Returns, Role};
 use crate::driver::{ScalarAttempt, UNWRITTEN_COUNT, is_probing};
 use crate::event::Timing;
+use crate::objects::Binding;
 use crate::os;
+use crate::rules::calls::Check;
 use crate::spec::Status;
 use crate::state::{Moment, PROCESS, World, panic_if_planted, shield};
 use std::cell::Cell;
@@ -46,7 +51,56 @@ pub unsafe fn handle<P: Parameters>(arguments: P, route: Route) -> Returned {
                 Fast::NotTried => {}
             }
         }
+        if const { matches!(P::ROW.id, Id::clSetKernelArg) }
+            && let Some(returned) = set_argument_quickly(&arguments.into(), route)
+        {
+            return returned;
+        }
         run(&arguments.into(), next, function, platform, None)
+    }
+}
+
+/// The commonest call by far. If it is plainly right, it needs no other step unless it fails.
+#[inline(always)]
+unsafe fn set_argument_quickly(arguments: &Arguments, route: Route) -> Option<Returned> {
+    let Arguments::clSetKernelArg(set) = arguments else { return None };
+    let world = World::for_fast_path().filter(|_| !route.function.is_null())?;
+    // SAFETY: the module's contract.
+    unsafe {
+        let replaced = shield(|| arguments::set_quickly(set))??;
+        if let Some(tally) = world.tally {
+            tally.count_other_call();
+        }
+        let returned = set.pass_to(route.function);
+        if !returned.status().is_ok() {
+            shield(|| after_quick_failure(arguments, route, world, returned, replaced));
+        }
+        Some(returned)
+    }
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn after_quick_failure(
+    arguments: &Arguments,
+    route: Route,
+    world: &'static World,
+    returned: Returned,
+    replaced: Binding,
+) {
+    let mut undecoded = *arguments;
+    let call = Call::new(route, world, arguments, undecoded.decode(Redirects::NONE));
+    let mut recorded = Recorded::default();
+    recorded.binding = Some(replaced);
+    let status = Some(returned.status());
+    // SAFETY: the module's contract.
+    unsafe {
+        report(&call, handles::check(&call, &mut recorded.known), &mut recorded);
+        after(
+            &call,
+            Ended { returned, status, written: None, was_refused: false, timing: None },
+            &mut recorded,
+        );
     }
 }
 
@@ -72,17 +126,20 @@ unsafe fn run(
         let call = Call::new(route, world, arguments, decoded);
         let mut recorded = Recorded::default();
         let after_panic = if attempt.is_some() { Verdict::Answer } else { Verdict::Forward };
-        let verdict = shield(|| before(&call, &mut outgoing, &mut recorded)).unwrap_or(after_panic);
+        let verdict = shield(|| before(&call, &mut outgoing, &mut recorded));
+        let has_panicked = verdict.is_none();
 
         let start = call.process.times_calls().then(os::nanoseconds);
-        let mut ended = match verdict {
+        let mut ended = match verdict.unwrap_or(after_panic) {
             Verdict::Forward => forward(&call, &outgoing, &status),
             Verdict::Refuse(status) => refuse(&call, status),
             Verdict::Answer => answer(&call, attempt.copied()),
         };
         ended.timing = start.map(|start_ns| Timing { start_ns, duration_ns: os::nanoseconds() - start_ns });
 
-        shield(|| after(&call, ended, recorded));
+        if shield(|| after(&call, ended, &mut recorded)).is_none() || has_panicked {
+            standing::note_missed_calls();
+        }
         ended.returned
     }
 }
@@ -127,16 +184,22 @@ unsafe fn before(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Record
         trace::announce(call);
     }
     plant_panic(call, Moment::BeforeDriver);
+    let hooks_every_call = call.process.settings.checks.hooks_every_call();
+    if hooks_every_call {
+        record::on_entry(call, recorded);
+    }
     // SAFETY: the module's contract.
     unsafe {
-        if let Some(status) = check(call, outgoing) {
+        if let Some(status) = check(call, outgoing, recorded) {
             return Verdict::Refuse(status);
         }
+        if is_answered_by_us(call) {
+            return Verdict::Answer;
+        }
+        if hooks_every_call && !recorded.took_reference {
+            record::before(call, outgoing, recorded);
+        }
     }
-    if is_answered_by_us(call) {
-        return Verdict::Answer;
-    }
-    *recorded = record::before(call);
     Verdict::Forward
 }
 
@@ -148,12 +211,28 @@ fn count(call: &Call<'_>) {
     }
 }
 
-/// Every check that needs only the arguments. Returns the status to refuse the call with.
-unsafe fn check(call: &Call<'_>, outgoing: &mut Outgoing) -> Option<Status> {
+/// Every check before the driver. Returns the status to refuse the call with.
+#[inline(always)]
+unsafe fn check(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Recorded) -> Option<Status> {
+    let settings = &call.process.settings;
+    let needs_checks = settings.checks.hooks_every_call() && !recorded.took_reference;
     // SAFETY: the module's contract.
     unsafe {
-        if call.process.settings.view.enforce
+        // The handles come first, since the other checks ask the driver about them.
+        let mut mistake = if needs_checks { handles::check(call, &mut recorded.known) } else { Ok(()) };
+        if mistake.as_ref().is_err_and(|finding| finding.refuses) {
+            return report(call, mistake, recorded);
+        }
+        if settings.view.enforce
             && let Some(refusal) = enforce::check(call, outgoing)
+        {
+            return Some(refusal);
+        }
+        if needs_checks && call.explained() == Explained::No {
+            mistake = first_mistake(Checker { call, known: &recorded.known }, mistake);
+        }
+        if mistake.is_err()
+            && let Some(refusal) = report(call, mistake, recorded)
         {
             return Some(refusal);
         }
@@ -165,6 +244,43 @@ unsafe fn check(call: &Call<'_>, outgoing: &mut Outgoing) -> Option<Status> {
             _ => None,
         }
     }
+}
+
+/// One call gets one finding: the first, unless a later one has the call refused or is more severe.
+#[inline(always)]
+unsafe fn first_mistake(checker: Checker<'_>, so_far: Check) -> Check {
+    let checks = checker.call.process.settings.checks;
+    // SAFETY: the module's contract.
+    unsafe {
+        if checks.calls {
+            return graver(graver(checker.availability(), so_far), checker.calls());
+        }
+        if checks.lifetimes {
+            return checker
+                .lifetimes()
+                .or_else(|finding| if finding.refuses { Err(finding) } else { Ok(()) });
+        }
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn graver(first: Check, second: Check) -> Check {
+    match (&first, &second) {
+        (Ok(()), _) => second,
+        (Err(one), Err(other)) if (!other.refuses, other.severity) < (!one.refuses, one.severity) => second,
+        _ => first,
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn report(call: &Call<'_>, check: Check, recorded: &mut Recorded) -> Option<Status> {
+    let finding = check.err()?;
+    if finding.is_trial {
+        recorded.trial = Some(finding.clone());
+    }
+    call.judge([*finding])
 }
 
 fn is_answered_by_us(call: &Call<'_>) -> bool {
@@ -231,19 +347,24 @@ unsafe fn answer(call: &Call<'_>, attempt: Option<ScalarAttempt>) -> Ended {
 }
 
 #[inline(never)]
-unsafe fn after(call: &Call<'_>, mut ended: Ended, recorded: Recorded) {
+unsafe fn after(call: &Call<'_>, mut ended: Ended, recorded: &mut Recorded) {
     plant_panic(call, Moment::AfterDriver);
     // SAFETY: the module's contract.
     unsafe {
-        record::after(call, &ended, &recorded);
+        if call.process.settings.checks.hooks_every_call() {
+            record::after(call, &ended, recorded);
+        }
         if matches!(call.row.id, Id::clCreateContext | Id::clCreateContextFromType) {
             context::check_result(call, &mut ended);
         }
         if call.process.reporter.traces && is_reported(call.row, call.process.settings.checks) {
-            trace::log(call, &ended, recorded);
+            trace::log(call, &ended, recorded.arguments.take());
         }
         if !ended.succeeded() && call.process.settings.checks.calls {
-            failure::report(call, &ended);
+            failure::report(call, &ended, &recorded.known);
+        }
+        if let Some(warning) = recorded.trial.take() {
+            trials::follow_up(call, &ended, *warning);
         }
     }
 }

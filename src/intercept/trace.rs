@@ -2,7 +2,7 @@
 
 use super::call::{Call, Ended};
 use super::names::{list_of_names, object_name};
-use super::record::{self, Recorded};
+use super::record;
 use crate::api::{Detail, Memory, Returns, push_hex};
 use crate::event::Outcome;
 use crate::spec::Object;
@@ -24,7 +24,8 @@ pub fn announce(call: &Call<'_>) {
     }
 }
 
-pub unsafe fn log(call: &Call<'_>, ended: &Ended, recorded: Recorded) {
+/// `read_before` has the arguments of a call that may have changed them.
+pub unsafe fn log(call: &Call<'_>, ended: &Ended, read_before: Option<String>) {
     let described = call.take_description();
     // A query describes its answer, and leaves inputs such as a device to their types.
     let wants_inputs = call.row.is_query() && call.process.settings.checks.hooks_every_call();
@@ -36,7 +37,7 @@ pub unsafe fn log(call: &Call<'_>, ended: &Ended, recorded: Recorded) {
     });
     if shows_arguments {
         // SAFETY: as above.
-        outcome.arguments = Some(recorded.arguments.unwrap_or_else(|| unsafe { arguments(call, ended) }));
+        outcome.arguments = Some(read_before.unwrap_or_else(|| unsafe { arguments(call, ended) }));
     }
     outcome.arguments.take_if(|arguments| arguments.is_empty());
     outcome.status = ended.status.map_or("unknown".into(), |status| status.name());

@@ -5,13 +5,19 @@
 //! row for, or from before a `fork`.
 //!
 //! # Locks
-//! A thread holds one shard's lock at a time. Under it, it takes no other lock of ours and does not
-//! call the driver.
+//! A thread holds one lock at a time: a shard's, or that of the allocations. Under it, it takes no
+//! other lock of ours and does not call the driver.
 #![forbid(unsafe_code)]
 
+mod allocations;
+mod facts;
+mod kernel;
 mod registry;
 mod shard;
 
+pub use allocations::{Allocation, Allocations};
+pub use facts::*;
+pub use kernel::{Binding, Kernel, OnDevice, Signature};
 pub use registry::Registry;
 pub use shard::Entry;
 

@@ -1,8 +1,10 @@
 //! The map from address to object, split so that threads seldom meet.
 
-use super::shard::{Entry, Identity, Shard, scatter};
+use super::shard::{Entry, Shard, scatter};
+use super::{Facts, Identity, Kernel, Tombstone};
 use crate::os::{Lock, PerProcess, unless_inside};
 use crate::spec::Object;
+use crate::stack::StackId;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -30,19 +32,29 @@ impl Default for Registry {
 
 impl Registry {
     /// A forked child starts with an empty one, since its parent's locks may be held for good.
+    #[inline(always)]
     pub fn of_process() -> &'static Self {
         static REGISTRY: PerProcess<Registry> = PerProcess::new();
         REGISTRY.get_or_make(Self::default)
     }
 
-    /// A new object, of which the application holds one reference.
-    pub fn add(&self, address: usize, kind: Object, name: Option<Box<str>>) {
-        let serial = self.serials[kind as usize].0.fetch_add(1, Relaxed) + 1;
-        let entry = Entry { identity: Identity { kind, serial }, references: 1, name };
-        self.in_shard(address, |shard| shard.insert(address, entry));
+    /// A new object, of which the application holds one reference. Returns its serial number.
+    #[inline(always)]
+    pub fn add(&self, address: usize, mut facts: Facts, kernel: Option<Box<Kernel>>) -> u64 {
+        let serial = self.serials[facts.kind() as usize].0.fetch_add(1, Relaxed) + 1;
+        facts.identity.serial = serial;
+        if facts.kind() == Object::Context {
+            facts.context = Some(facts.identity);
+        }
+        self.in_shard(address, |shard| {
+            let entry =
+                Entry { facts, references: 1, released: None, may_come_back: false, keeper: None, kernel };
+            shard.insert(address, entry);
+        });
+        serial
     }
 
-    /// This revives a tombstone: a query may hand out an object that only its children kept alive.
+    /// This revives a released object: a query may hand out one that only its children kept alive.
     pub fn retain(&self, address: usize, handle_type: Object) {
         self.in_shard(address, |shard| {
             if let Some(entry) = find(shard, address, handle_type) {
@@ -52,42 +64,82 @@ impl Registry {
     }
 
     /// Returns whether a reference was taken off.
-    pub fn release(&self, address: usize, handle_type: Object) -> bool {
+    #[inline(always)]
+    pub fn release(&self, address: usize, handle_type: Object, place: Option<StackId>) -> bool {
         let released = self.in_shard(address, |shard| {
             let Some(entry) = find(shard, address, handle_type) else { return false };
-            if entry.references == 0 {
+            if !entry.is_held() {
                 return false;
             }
             entry.references -= 1;
-            if entry.references == 0 {
-                let identity = entry.identity;
-                shard.bury(address, identity);
+            if !entry.is_held() {
+                entry.released = place;
+                let tombstone = entry.tombstone(address);
+                shard.bury(tombstone);
             }
             true
         });
         released == Some(true)
     }
 
-    /// Shows `read` the object or tombstone at `address`, under its lock. `None` if it is unknown.
-    pub fn inspect<R>(&self, address: usize, read: impl FnOnce(&Entry) -> R) -> Option<R> {
-        self.in_shard(address, |shard| shard.get(address).map(|entry| read(entry)))?
+    /// For an address that may have gone to an object that we did not see made.
+    pub fn forget(&self, address: usize) {
+        self.in_shard(address, |shard| shard.remove(address));
     }
 
-    /// `None` if this thread is in here already.
+    /// Gives `work` the held or released object at `address`, under its lock. `None` if it is unknown.
+    #[inline(always)]
+    pub fn with_entry<R>(&self, address: usize, work: impl FnOnce(&mut Entry) -> R) -> Option<R> {
+        self.in_shard(address, |shard| shard.get(address).map(work))?
+    }
+
+    /// The object at `address`, if the application holds it.
+    #[inline(always)]
+    pub fn held(&self, address: usize) -> Option<Facts> {
+        self.with_entry(address, |entry| entry.is_held().then_some(entry.facts))?
+    }
+
+    /// `None` once it has made room for later ones.
+    pub fn tombstone(&self, address: usize, identity: Identity) -> Option<Tombstone> {
+        self.in_shard(address, |shard| shard.tombstone(identity))?
+    }
+
+    /// Shows `visit` each entry with its address, until it gives something. One shard is locked at a time.
+    pub fn search<R>(&self, mut visit: impl FnMut(usize, &Entry) -> Option<R>) -> Option<R> {
+        for shard in &self.shards {
+            let found = with_lock(&shard.0, |shard| {
+                shard.entries().find_map(|(address, entry)| visit(address, entry))
+            });
+            if let Some(Some(found)) = found {
+                return Some(found);
+            }
+        }
+        None
+    }
+
+    /// Released objects count too, until they are forgotten.
+    pub fn len(&self) -> usize {
+        self.shards.iter().filter_map(|shard| with_lock(&shard.0, |shard| shard.len())).sum()
+    }
+
+    #[inline(always)]
     fn in_shard<R>(&self, address: usize, work: impl FnOnce(&mut Shard) -> R) -> Option<R> {
-        thread_local!(static IS_INSIDE: Cell<bool> = const { Cell::new(false) });
         // The map uses the hash's lowest and highest bits.
         let index = (scatter(address) >> 40) as usize % SHARDS;
-        unless_inside(&IS_INSIDE, || work(&mut self.shards[index].0.lock()))
-    }
-
-    #[cfg(test)]
-    pub fn len(&self) -> usize {
-        self.shards.iter().map(|shard| shard.0.lock().len()).sum()
+        with_lock(&self.shards[index].0, work)
     }
 }
 
-/// An entry of another type is not this object: it has left its address to one that we did not see made.
+thread_local!(static HOLDS_A_SHARD: Cell<bool> = const { Cell::new(false) });
+
+/// `None` if this thread is in here already.
+#[inline(always)]
+fn with_lock<R>(shard: &Lock<Shard>, work: impl FnOnce(&mut Shard) -> R) -> Option<R> {
+    unless_inside(&HOLDS_A_SHARD, || work(&mut shard.lock()))
+}
+
+/// An entry of another type is not this object.
+#[inline(always)]
 fn find(shard: &mut Shard, address: usize, handle_type: Object) -> Option<&mut Entry> {
-    shard.get(address).filter(|entry| entry.identity.kind.handle_type() == handle_type)
+    shard.get(address).filter(|entry| entry.facts.kind().handle_type() == handle_type)
 }

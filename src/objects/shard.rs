@@ -1,74 +1,106 @@
 //! One lock's share of the registry.
 
-use crate::spec::Object;
+use super::{Facts, Identity, Kernel, Tombstone};
+use crate::stack::StackId;
 use std::collections::{HashMap, VecDeque};
 use std::hash::{BuildHasherDefault, Hasher};
 
 /// How many of its latest releases a shard remembers.
 pub const TOMBSTONES: usize = 64;
 
-/// Unlike its address, this is never another object's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Identity {
-    pub kind: Object,
-    /// Counts from 1 within the kind.
-    pub serial: u64,
+#[derive(Debug)]
+pub struct Entry {
+    pub facts: Facts,
+    /// The application's own. At 0 it is released, though a child may keep the object alive.
+    pub references: u64,
+    /// Where the last reference went.
+    pub released: Option<StackId>,
+    /// The driver may hand the object out again after its release, as to an event's callback.
+    pub may_come_back: bool,
+    /// The child that was last found to keep it alive after its release, by address.
+    pub keeper: Option<usize>,
+    pub kernel: Option<Box<Kernel>>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
-    pub identity: Identity,
-    /// The application's own. At 0 the entry is a tombstone, though a child may keep the object alive.
-    pub references: u64,
-    /// A kernel's function, escaped for printing.
-    pub name: Option<Box<str>>,
+impl Entry {
+    #[inline(always)]
+    pub fn is_held(&self) -> bool {
+        self.references > 0
+    }
+
+    #[inline(always)]
+    pub fn tombstone(&self, address: usize) -> Tombstone {
+        let Facts { identity, created, .. } = self.facts;
+        let size = self.facts.memory().map_or(0, |memory| memory.size);
+        Tombstone { address, identity, size, created, released: self.released }
+    }
 }
 
 #[derive(Default)]
 pub struct Shard {
     entries: HashMap<usize, Entry, BuildHasherDefault<AddressHasher>>,
-    /// Oldest first.
-    released: VecDeque<(usize, Identity)>,
+    /// Oldest first. One stays when its address goes to another object.
+    released: VecDeque<Tombstone>,
 }
 
 impl Shard {
     /// Replaces whatever had this address before. Without memory for it, the object stays unknown.
+    #[inline(always)]
     pub fn insert(&mut self, address: usize, entry: Entry) {
-        if self.entries.try_reserve(1).is_ok() {
+        if let Some(earlier) = self.get(address) {
+            *earlier = entry;
+        } else if self.entries.try_reserve(1).is_ok() {
             self.entries.insert(address, entry);
-        } else {
-            self.entries.remove(&address);
         }
     }
 
+    pub fn remove(&mut self, address: usize) {
+        self.entries.remove(&address);
+    }
+
+    #[inline(always)]
     pub fn get(&mut self, address: usize) -> Option<&mut Entry> {
         self.entries.get_mut(&address)
     }
 
+    pub fn entries(&self) -> impl Iterator<Item = (usize, &Entry)> {
+        self.entries.iter().map(|(&address, entry)| (address, entry))
+    }
+
+    pub fn tombstone(&self, identity: Identity) -> Option<Tombstone> {
+        self.released.iter().rev().copied().find(|tombstone| tombstone.identity == identity)
+    }
+
     /// Notes that the application has given up its last reference, and forgets the oldest such object.
-    pub fn bury(&mut self, address: usize, identity: Identity) {
+    #[inline(always)]
+    pub fn bury(&mut self, tombstone: Tombstone) {
+        if self.released.len() == TOMBSTONES
+            && let Some(oldest) = self.released.pop_front()
+            && oldest.address != tombstone.address
+        {
+            self.forget_if_released(oldest);
+        }
         if self.released.try_reserve(1).is_err() {
-            self.entries.remove(&address);
-            return;
+            return self.remove(tombstone.address);
         }
-        self.released.push_back((address, identity));
-        if self.released.len() <= TOMBSTONES {
-            return;
-        }
-        let Some((address, identity)) = self.released.pop_front() else { return };
-        // Since then, its address may have gone to another object, or it may have been retained again.
-        if self.get(address).is_some_and(|entry| entry.identity == identity && entry.references == 0) {
-            self.entries.remove(&address);
+        self.released.push_back(tombstone);
+    }
+
+    /// Its address may have gone to another object since, or it may have been retained again.
+    fn forget_if_released(&mut self, old: Tombstone) {
+        let is_still_released = |entry: &mut Entry| entry.facts.identity == old.identity && !entry.is_held();
+        if self.get(old.address).is_some_and(is_still_released) {
+            self.remove(old.address);
         }
     }
 
-    #[cfg(test)]
     pub fn len(&self) -> usize {
         self.entries.len()
     }
 }
 
 /// Spreads an address over all bits. Addresses are no attacker's, so the default hash would only cost time.
+#[inline(always)]
 pub fn scatter(address: usize) -> u64 {
     const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
     let product = (address as u64).wrapping_mul(GOLDEN_RATIO);
@@ -85,10 +117,12 @@ impl Hasher for AddressHasher {
         }
     }
 
+    #[inline(always)]
     fn write_usize(&mut self, address: usize) {
         self.0 = scatter(address);
     }
 
+    #[inline(always)]
     fn finish(&self) -> u64 {
         self.0
     }

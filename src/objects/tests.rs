@@ -1,43 +1,57 @@
-use super::Registry;
 use super::registry::SHARDS;
 use super::shard::TOMBSTONES;
+use super::{Facts, Registry};
 use crate::spec::Object;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::collections::HashMap;
 
 fn state(registry: &Registry, address: usize) -> Option<(Object, u64, u64)> {
-    registry.inspect(address, |entry| (entry.identity.kind, entry.identity.serial, entry.references))
+    registry.with_entry(address, |entry| {
+        (entry.facts.identity.kind, entry.facts.identity.serial, entry.references)
+    })
 }
 
 /// Makes and releases enough objects to push every earlier tombstone out.
 fn churn(registry: &Registry) {
     for address in (0..20 * SHARDS * TOMBSTONES).map(|index| 0x100_0000 + 64 * index) {
-        registry.add(address, Object::Event, None);
-        registry.release(address, Object::Event);
+        registry.add(address, Facts::new(Object::Event), None);
+        registry.release(address, Object::Event, None);
     }
 }
 
 #[test]
 fn a_reused_address_is_a_new_object() {
     let registry = Registry::default();
-    registry.add(0x10, Object::Buffer, None);
-    registry.add(0x20, Object::Image, None);
-    assert!(registry.release(0x10, Object::Mem));
+    registry.add(0x10, Facts::new(Object::Buffer), None);
+    registry.add(0x20, Facts::new(Object::Image), None);
+    assert!(registry.release(0x10, Object::Mem, None));
     assert_eq!(state(&registry, 0x10), Some((Object::Buffer, 1, 0)));
-    registry.add(0x10, Object::Buffer, None);
+    registry.add(0x10, Facts::new(Object::Buffer), None);
     assert_eq!(state(&registry, 0x10), Some((Object::Buffer, 2, 1)));
     assert_eq!(state(&registry, 0x20), Some((Object::Image, 1, 1)));
+}
+
+#[test]
+fn a_tombstone_outlasts_its_address() {
+    let registry = Registry::default();
+    registry.add(0x10, Facts::new(Object::Buffer), None);
+    let first = registry.held(0x10).unwrap().identity;
+    registry.release(0x10, Object::Mem, None);
+    registry.add(0x10, Facts::new(Object::Buffer), None);
+    assert_eq!(registry.tombstone(0x10, first).unwrap().identity, first);
+    churn(&registry);
+    assert!(registry.tombstone(0x10, first).is_none());
 }
 
 #[test]
 fn what_was_not_seen_made_stays_unknown() {
     let registry = Registry::default();
     registry.retain(0x10, Object::Mem);
-    assert!(!registry.release(0x10, Object::Mem));
+    assert!(!registry.release(0x10, Object::Mem, None));
     assert_eq!(state(&registry, 0x10), None);
-    registry.add(0x10, Object::Kernel, None);
-    assert!(!registry.release(0x10, Object::Mem));
+    registry.add(0x10, Facts::new(Object::Kernel), None);
+    assert!(!registry.release(0x10, Object::Mem, None));
     assert_eq!(state(&registry, 0x10), Some((Object::Kernel, 1, 1)));
 }
 
@@ -45,11 +59,11 @@ fn what_was_not_seen_made_stays_unknown() {
 fn tombstones_are_bounded_and_take_no_live_object_with_them() {
     let registry = Registry::default();
     for address in [0x10, 0x20, 0x30] {
-        registry.add(address, Object::Program, None);
-        registry.release(address, Object::Program);
+        registry.add(address, Facts::new(Object::Program), None);
+        registry.release(address, Object::Program, None);
     }
     registry.retain(0x20, Object::Program);
-    registry.add(0x30, Object::Program, None);
+    registry.add(0x30, Facts::new(Object::Program), None);
     churn(&registry);
     assert_eq!(state(&registry, 0x10), None);
     assert_eq!(state(&registry, 0x20), Some((Object::Program, 2, 1)));
@@ -60,14 +74,14 @@ fn tombstones_are_bounded_and_take_no_live_object_with_them() {
 #[test]
 fn threads_lose_no_reference_and_share_no_serial() {
     let registry = Registry::default();
-    registry.add(8, Object::Context, None);
+    registry.add(8, Facts::new(Object::Context), None);
     let addresses = |thread: usize| (1..=1000).map(move |index| 16 * (4 * index + thread));
     std::thread::scope(|scope| {
         for thread in 0..4 {
             let registry = &registry;
             scope.spawn(move || {
                 for address in addresses(thread) {
-                    registry.add(address, Object::Event, None);
+                    registry.add(address, Facts::new(Object::Event), None);
                     registry.retain(8, Object::Context);
                 }
             });
@@ -83,9 +97,9 @@ fn threads_lose_no_reference_and_share_no_serial() {
 #[test]
 fn a_call_from_inside_finds_nothing_and_does_not_deadlock() {
     let registry = Registry::default();
-    registry.add(0x10, Object::Queue, None);
-    assert_eq!(registry.inspect(0x10, |_| registry.release(0x10, Object::Queue)), Some(false));
-    assert!(registry.release(0x10, Object::Queue));
+    registry.add(0x10, Facts::new(Object::Queue), None);
+    assert_eq!(registry.with_entry(0x10, |_| registry.release(0x10, Object::Queue, None)), Some(false));
+    assert!(registry.release(0x10, Object::Queue, None));
 }
 
 proptest! {
@@ -102,7 +116,7 @@ proptest! {
         for (step, address) in steps {
             match step {
                 0 => {
-                    registry.add(address, Object::Buffer, None);
+                    registry.add(address, Facts::new(Object::Buffer), None);
                     references.insert(address, 1);
                 }
                 1 => {
@@ -111,7 +125,7 @@ proptest! {
                 }
                 _ => {
                     let held = references.get(&address).is_some_and(|&count| count > 0);
-                    prop_assert_eq!(registry.release(address, Object::Mem), held);
+                    prop_assert_eq!(registry.release(address, Object::Mem, None), held);
                     references.entry(address).and_modify(|count| *count = count.saturating_sub(1));
                 }
             }

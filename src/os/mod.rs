@@ -3,6 +3,7 @@
 mod cell;
 mod heap;
 mod lock;
+mod probe;
 mod reentry;
 pub mod sanitizer;
 #[cfg(unix)]
@@ -13,6 +14,7 @@ mod windows;
 pub use cell::{Forever, PerProcess};
 pub use heap::can_allocate;
 pub use lock::Lock;
+pub use probe::{seems_readable, word_at};
 pub use reentry::unless_inside;
 pub use sanitizer::keep;
 #[cfg(unix)]

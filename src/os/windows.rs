@@ -91,6 +91,19 @@ pub fn fork_count() -> u32 {
     0
 }
 
+/// A DLL's handlers run after the program's own. Only the first handler counts.
+pub fn at_last_exit(handler: fn()) {
+    static HANDLER: std::sync::OnceLock<fn()> = std::sync::OnceLock::new();
+    extern "C" fn run() {
+        if let Some(handler) = HANDLER.get() {
+            handler();
+        }
+    }
+    if HANDLER.set(handler).is_ok() {
+        at_exit(run);
+    }
+}
+
 pub fn at_exit(handler: extern "C" fn()) {
     // SAFETY: a DLL's handlers run when it is unloaded, while it is still mapped.
     unsafe { libc::atexit(handler) };

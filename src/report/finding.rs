@@ -4,7 +4,7 @@ use super::line::Line;
 use super::render::Record;
 use super::repeats::Repeats;
 use super::{RAW_BYTES, Reporter, TARGETS, enabled, level, thread_number};
-use crate::event::{Blame, Finding, Severity, Site};
+use crate::event::{Blame, Finding, Related, Severity, Site};
 use crate::spec::text;
 use crate::stack::{self, Frame, Trace};
 use serde::Serialize;
@@ -27,12 +27,26 @@ pub struct FindingRecord<'a> {
     pub caller: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stack: Vec<Frame>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub related: Vec<RelatedRecord<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bytes: Option<String>,
     pub help: &'a str,
     /// The repeat limit is reached.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub last_shown: bool,
+}
+
+#[derive(Serialize)]
+pub struct RelatedRecord<'a> {
+    what: &'a str,
+    stack: Vec<Frame>,
+}
+
+impl<'a> RelatedRecord<'a> {
+    fn new(related: &'a Related) -> Self {
+        Self { what: &related.what, stack: related.stack.trace().frames }
+    }
 }
 
 #[derive(Serialize)]
@@ -61,7 +75,11 @@ impl Reporter {
         if !enabled(&self.filter, TARGETS[1], level(finding.severity)) {
             return;
         }
-        let trace = if finding.shows_stack { stack::current() } else { Trace::default() };
+        let trace = match finding.place {
+            Some(earlier) => earlier.trace(),
+            None if finding.shows_stack => stack::current(),
+            None => Trace::default(),
+        };
         let limit = self.options.repeat_limit;
         let count =
             self.repeats.get_or_make(Repeats::default).count(finding.rule.id, site, trace.frames.first());
@@ -81,6 +99,7 @@ impl Reporter {
             build_log: finding.build_log.as_deref(),
             caller: trace.caller,
             stack: trace.frames,
+            related: finding.related.iter().map(RelatedRecord::new).collect(),
             bytes: answer
                 .filter(|_| !by_application)
                 .map(|bytes| text::hex(&bytes[..bytes.len().min(RAW_BYTES)])),
@@ -124,8 +143,9 @@ impl Line {
         if let Some(bytes) = finding.bytes.as_ref().filter(|bytes| !bytes.is_empty()) {
             self.put("\n  bytes: ").put(bytes);
         }
-        for (index, frame) in finding.stack.iter().enumerate() {
-            self.put(if index == 0 { "\n  at " } else { "\n     " }).frame(frame);
+        self.stack("", &finding.stack);
+        for related in &finding.related {
+            self.stack(&format!("{} ", related.what), &related.stack);
         }
         self.put("\n  help: ").put(finding.help).put(". `clguard explain ").put(finding.rule).put("`");
         self.put(if finding.last_shown {
@@ -142,6 +162,14 @@ impl Line {
             self.put(" at ").frame(frame);
         }
         self
+    }
+
+    fn stack(&mut self, prefix: &str, frames: &[Frame]) {
+        let Some((first, rest)) = frames.split_first() else { return };
+        self.put("\n  ").put(prefix).put("at ").frame(first);
+        for frame in rest {
+            self.put("\n     ").frame(frame);
+        }
     }
 
     fn frame(&mut self, frame: &Frame) -> &mut Self {
@@ -195,6 +223,7 @@ mod tests {
             build_log: None,
             caller: None,
             stack,
+            related: Vec::new(),
             bytes: None,
             help: "fix it",
             last_shown: false,

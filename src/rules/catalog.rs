@@ -38,6 +38,9 @@ impl Rule {
             arguments: None,
             build_log: None,
             shows_stack: self.blame == Blame::Application,
+            place: None,
+            related: Vec::new(),
+            is_trial: false,
         }
     }
 }
@@ -100,10 +103,10 @@ rules! {
             "The clamp refuses a context property that the shown version or extensions lack."
             "check the version and extensions before passing the property";
         ENTRY_POINT "app-entry-point-unavailable" Error "3.4.1, appendix H"
-            "Under `enforce`: the function is newer than the shown version, or needs a feature that is hidden."
+            "`calls` or `enforce`: the function is newer than the platform's shown version. It is refused if the driver's own version lacks it, since that would crash. It is a warning if only the device is older. `enforce` also refuses one whose feature is hidden."
             "check the version or the feature first, and fall back to an older function";
         CL_STD "app-cl-std-unsupported" Error "5.8.6.5"
-            "Under `enforce`: the build asks for an OpenCL C version that the shown device lacks."
+            "`calls` or `enforce`: the build asks for an OpenCL C version that the shown device lacks. Without `enforce` it is a warning, since programs try one and fall back."
             "choose -cl-std from the OpenCL C versions that the device reports";
         LIMIT_EXCEEDED "app-limit-exceeded" Error "5.2.1, 5.3.1, 5.10"
             "Under `enforce`: a buffer, image, work-group or use of local memory is past the profile's limit."
@@ -120,6 +123,126 @@ rules! {
         BUILD_FAILED "app-build-failed" Warning "5.8.4, 5.8.5"
             "`calls`: a program failed to build, compile or link, or its options were refused. The finding carries the build log."
             "fix what the build log names";
+        INVALID_ARGUMENT "app-invalid-argument" Error "5"
+            "`calls`: a required pointer is NULL or cannot be read, a count is at odds with its list, or a value is none of those that the function takes."
+            "pass what the message names";
+        CONTEXT_MISMATCH "app-context-mismatch" Error "5"
+            "`calls`: the objects of one call, or a kernel and its argument, belong to different contexts."
+            "make the objects in one context, or copy the data through the host";
+        DEVICE_MISMATCH "app-device-mismatch" Error "5.1, 5.8"
+            "`calls`: a device is not one of the context's or the program's."
+            "pass a device that the context was made with";
+        FEATURE_UNSUPPORTED "app-feature-unsupported" Warning "appendix H"
+            "`calls`: the function needs an optional feature that the device lacks. Programs may try it and fall back."
+            "ask the device for the feature first";
+        PROPERTY "app-property" Error "5.1, 5.7"
+            "`calls`: a queue's or a sampler's property is repeated, badly valued or at odds with another. One that only this device lacks is a warning."
+            "give each property once, with one of its values, and end the list with a 0";
+        MEM_FLAGS "app-mem-flags" Error "5.2, 5.3, 5.4, 5.6"
+            "`calls`: flags exclude each other, are not allowed in this function, or allow more than the parent object does."
+            "pass at most one flag of each group";
+        HOST_POINTER "app-host-pointer" Error "5.2.1, 5.3.1"
+            "`calls`: host_ptr and the flags disagree."
+            "pass a pointer with CL_MEM_COPY_HOST_PTR or CL_MEM_USE_HOST_PTR, and NULL without them";
+        ALLOCATION_SIZE "app-allocation-size" Error "5.2.1, 5.3.1, 5.4.1, 5.6.1"
+            "`calls`: a buffer, image, pipe or shared allocation is empty, or past the limit of every device of its context. Programs try a size and fall back, so one past a limit is a warning at first. It becomes an error if the driver accepts it, or if the program ends without another allocation."
+            "query the limit and stay within it, and allocate nothing for an empty array";
+        MISALIGNED "app-misaligned-sub-buffer" Error "5.2.1"
+            "`calls`: a sub-buffer's origin is no multiple of the device's base alignment. Some drivers accept it."
+            "round the origin to CL_DEVICE_MEM_BASE_ADDR_ALIGN, which is in bits";
+        OUT_OF_BOUNDS "app-out-of-bounds" Error "5.2, 5.3, 5.6"
+            "`calls`: a range or a region reaches past the end of its buffer, image or shared allocation."
+            "count a buffer's offsets and sizes in bytes, and an image's in pixels";
+        REGION "app-region" Error "5.2.2, 5.2.4, 5.3.3"
+            "`calls`: a region is empty, or a pitch does not fit it."
+            "give an unused side as 1, and pitches in bytes or as 0";
+        COPY_OVERLAP "app-copy-overlap" Error "5.2.2, 5.3.3, 5.6.1"
+            "`calls`: a copy's source and destination overlap."
+            "copy through a second buffer";
+        FILL_PATTERN "app-fill-pattern" Error "5.2.3, 5.6.1"
+            "`calls`: a pattern's size is no power of two up to 128, or does not divide the offset and the size."
+            "pass the size of one scalar or vector, and offset and size in bytes";
+        HOST_ACCESS "app-host-access" Error "5.2.2, 5.2.4, 5.3.3"
+            "`calls`: the host reads, writes or maps an object whose flags forbid that."
+            "leave out the CL_MEM_HOST_ flag, or copy through another buffer";
+        IMAGE_FORMAT "app-image-format" Error "5.3.1.1, 5.3.3"
+            "`calls`: an image format is not valid, or a copy's two formats differ. One that only this context lacks is a warning."
+            "choose a format from clGetSupportedImageFormats";
+        IMAGE_DESCRIPTOR "app-image-descriptor" Error "5.3.1.2"
+            "`calls`: an image's type, pitches and memory object do not fit together."
+            "zero the descriptor, then set only the fields that the type uses";
+        SVM_POINTER "app-svm-pointer" Error "5.6.1"
+            "`calls`: a pointer that is freed is not the start of an allocation of this context."
+            "free the pointer that the allocation returned, in the same context";
+        BUILD_OPTIONS "app-build-options" Warning "5.8.6, 5.8.7"
+            "`calls`: an option is misspelt, lacks its value, or belongs to another step. Drivers differ over whether they mind."
+            "correct the option, or leave it out";
+        PROGRAM_STATE "app-program-state" Error "5.8, 5.9.1"
+            "`calls`: the program is not in the state that the call needs: it has no executable, still has kernels, or was made in a way that rules this step out."
+            "check that the build succeeded, and release all kernels before building again";
+        KERNEL_NAME "app-kernel-name" Error "5.9.1"
+            "`calls`: the program has no kernel of that name. The finding lists those that it has."
+            "check the name, and that the function is declared as a kernel";
+        ARG_INDEX "app-kernel-arg-index" Error "5.9.2"
+            "`calls`: the kernel has no argument of that index."
+            "count the kernel's arguments from 0";
+        ARG_SIZE "app-kernel-arg-size" Error "5.9.2"
+            "`calls`: the size is not that of the argument's type."
+            "pass a variable of the matching cl_ type, and its size";
+        ARG_VALUE "app-kernel-arg-value" Error "5.9.2"
+            "`calls`: the value is not of the kind that the argument takes. What is certainly no object, where one belongs, is refused."
+            "pass the address of a matching object or value, and NULL for local memory";
+        ARG_ACCESS "app-kernel-arg-access" Error "5.9.2"
+            "`calls`: an image's flags forbid the access that the argument is declared with."
+            "create the image with flags that allow the kernel's access";
+        ARG_UNSET "app-kernel-arg-unset" Error "5.10"
+            "`calls`: a kernel is launched with an argument that was never set."
+            "set every argument, and check each clSetKernelArg's status";
+        GLOBAL_SIZE "app-global-size" Error "5.10"
+            "`calls`: the number of dimensions, the global size or the offset is not valid on this device."
+            "pass 1 to 3 dimensions, and launch nothing for an empty range";
+        WORK_GROUP_SIZE "app-work-group-size" Error "5.10"
+            "`calls`: the local size is 0, does not divide the global size, or is not the kernel's reqd_work_group_size."
+            "round the global size up to a multiple of the local size, or pass NULL as the local size";
+        WORK_GROUP_LIMIT "app-work-group-limit" Error "5.10"
+            "`calls`: the work-group is larger than the kernel or the device allows. Programs try a size and fall back, so it is a warning at first. It becomes an error if the driver accepts it, or if the program ends without another launch."
+            "stay within CL_KERNEL_WORK_GROUP_SIZE and CL_DEVICE_MAX_WORK_ITEM_SIZES";
+        LOCAL_MEMORY "app-local-memory" Error "5.10"
+            "`calls`: the kernel and its arguments need more local memory than the device has. Some drivers abort on this."
+            "stay within CL_DEVICE_LOCAL_MEM_SIZE";
+        CONSTANT_MEMORY "app-constant-memory" Error "4.2, 5.10"
+            "`calls`: a buffer is too large for a constant argument, or the kernel has too many of those."
+            "declare the argument as global const";
+        WAIT_LIST "app-wait-list" Error "5.2, 5.10, 5.11"
+            "`calls`: a wait list is at odds with its count, or holds the place for the command's own event. Some drivers accept both."
+            "pass NULL for an empty list, and a separate variable for the new event";
+        EVENT_STATUS "app-event-status" Error "5.11"
+            "`calls`: a status is set on an event that is no user event, is set twice, or is none that the function takes."
+            "set a user event once, to CL_COMPLETE or a negative number";
+        PROFILING "app-profiling-unavailable" Error "5.14"
+            "`calls`: an event has no times: its queue lacks profiling, it is a user event, or its command is not complete."
+            "create the queue with CL_QUEUE_PROFILING_ENABLE, and wait for the event first";
+        USE_AFTER_RELEASE "app-use-after-release" Error "2 (Reference Count), 5.9.2"
+            "`lifetimes`: an object or a shared allocation is used after the application released it: as an argument of the call, in a wait list, or as a launched kernel's argument. The call is refused."
+            "keep a reference for as long as the object is used; a kernel holds none on its arguments";
+        DOUBLE_RELEASE "app-double-release" Error "2 (Reference Count)"
+            "`lifetimes`: an object is released, or a shared allocation freed, more often than it was made and retained. The call is refused."
+            "give each reference one owner; a handle from a query brings none";
+        KEPT_ALIVE "app-handle-kept-alive" Note "2 (Reference Count)"
+            "`lifetimes`: an object is used after the application's last release, while a child keeps it alive. The specification calls the handle invalid, but drivers allow it."
+            "retain the object for as long as it is used";
+        WRONG_KIND "app-wrong-handle-kind" Error "2 (Valid Object)"
+            "`lifetimes` or `calls`: a handle is of another kind than the function takes. One of another C type is refused."
+            "check the order of the arguments, and any cast";
+        INVALID_HANDLE "app-invalid-handle" Error "2 (Valid Object)"
+            "`lifetimes`: a handle is no object at all: it was never set, lies past the end of an array, or was released long ago. The call is refused."
+            "check the status of the call that should have made the object, and the length of its array";
+        LEAK "app-leak" Warning "2 (Reference Count)"
+            "`lifetimes`: objects were never released. A place that made 16 or more of them is a warning. The rest are one note."
+            "release each object, and pass NULL for an event that is not needed";
+        GROWING_LEAK "app-leak-growing" Warning "2 (Reference Count)"
+            "`lifetimes`: the program holds thousands of objects from one place, and their number keeps growing."
+            "release each object, and pass NULL for an event that is not needed";
     }
     Driver {
         OUT_OF_RESOURCES "driver-out-of-resources" Warning "4, 5"
@@ -216,7 +339,7 @@ rules! {
             "Audit: an extension that the device's version requires is not listed."
             "list the extension";
         MISSING_ENTRY_POINT "driver-missing-entry-point" Error "3.4.1, appendix H"
-            "Audit: the dispatch table has no function for an entry point of the platform's version. Calling it crashes."
+            "Audit or `calls`: the dispatch table has no function for an entry point of the platform's version. Calling it crashes, so `calls` refuses the call."
             "provide the function; for an optional feature it returns an error";
         INCONSISTENT "driver-inconsistent-answers" Error "4.1, 4.2, 5"
             "Audit: two answers contradict each other."

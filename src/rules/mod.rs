@@ -6,10 +6,12 @@ pub mod arguments;
 #[cfg(feature = "cli")]
 pub mod audit;
 pub mod call;
+pub mod calls;
 pub mod catalog;
 #[cfg(feature = "cli")]
 pub mod device;
 pub mod enforce;
 pub mod failure;
+pub mod lifetimes;
 pub mod repair;
 pub mod unexamined;

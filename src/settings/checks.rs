@@ -37,14 +37,20 @@ impl Checks {
         self.calls | self.lifetimes | self.ordering | self.memory
     }
 
+    /// Whether objects are kept with their places and declarations.
+    #[inline(always)]
+    pub fn tracks_objects(self) -> bool {
+        self.calls | self.lifetimes
+    }
+
     /// The groups that are on and can find something.
     pub fn with_rules(self) -> Vec<&'static str> {
-        names_of(&[("queries", true), ("calls", self.calls)])
+        names_of(&[("queries", true), ("calls", self.calls), ("lifetimes", self.lifetimes)])
     }
 
     /// The groups that are on, but have no rule yet.
     pub fn without_rules(self) -> Vec<&'static str> {
-        names_of(&[("lifetimes", self.lifetimes), ("ordering", self.ordering), ("memory", self.memory)])
+        names_of(&[("ordering", self.ordering), ("memory", self.memory)])
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Status;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Object {
     Platform,
     Device,
@@ -22,6 +22,8 @@ pub enum Object {
     Buffer,
     Image,
     Pipe,
+    /// Shared virtual or unified memory, which has a pointer and no handle.
+    Allocation,
     /// The function takes no handle.
     None,
 }
@@ -48,11 +50,13 @@ impl Object {
             Self::Buffer => "buffer",
             Self::Image => "image",
             Self::Pipe => "pipe",
+            Self::Allocation => "allocation",
             Self::None => "",
         }
     }
 
     /// The kind that a parameter of the same C type has.
+    #[inline(always)]
     pub const fn handle_type(self) -> Self {
         match self {
             Self::SubDevice => Self::Device,
@@ -69,7 +73,7 @@ impl Object {
     /// The error for a NULL handle, where NULL is an error.
     pub const fn null_error(self) -> Option<Status> {
         Some(match self {
-            Self::Platform | Self::None => return None,
+            Self::Platform | Self::Allocation | Self::None => return None,
             Self::Device | Self::SubDevice => Status::INVALID_DEVICE,
             Self::Context => Status::INVALID_CONTEXT,
             Self::Queue => Status::INVALID_COMMAND_QUEUE,

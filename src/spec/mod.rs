@@ -4,11 +4,14 @@
 mod answers;
 pub mod combine;
 pub mod context_properties;
+pub mod declaration;
 pub mod extension_functions;
 pub mod extensions;
 pub mod features;
 mod function;
+pub mod image;
 mod level;
+pub mod limits;
 pub mod minimums;
 pub mod names;
 pub mod query;

@@ -16,6 +16,17 @@ pub use trace::Trace;
 
 use crate::os;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct StackId(std::num::NonZeroU32);
+impl StackId {
+    pub fn trace(self) -> Trace {
+        current()
+    }
+}
+pub fn remember() -> Option<StackId> {
+    std::num::NonZeroU32::new(1).map(StackId)
+}
+
 /// How many frames are shown.
 const DEPTH: usize = 6;
 

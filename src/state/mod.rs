@@ -5,6 +5,7 @@
 
 mod announce;
 mod learn;
+mod limits;
 mod panics;
 mod plan;
 mod process;
@@ -14,6 +15,7 @@ mod world;
 
 #[cfg(unix)]
 pub use learn::{Depth, Listing};
+pub use limits::device_set;
 pub use panics::{Moment, panic_if_planted, quieten_panics, shield};
 pub use plan::{DriverAnswer, Plan, Rewrite, ScalarCheck, Scope, Stored, Treatment};
 #[cfg(feature = "cli")]

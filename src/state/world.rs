@@ -5,7 +5,9 @@ use super::learn::{Depth, Listing};
 use super::plan::{Plan, ScalarCheck, Scope};
 use super::scopes::{device_scope, platform_scope};
 use crate::driver::{Dispatch, Handle, Live, LivePlatform};
+use crate::os::Forever;
 use crate::report::tally::Tally;
+use crate::spec::limits::Limits;
 use crate::spec::query::{Combine, ROW_COUNT};
 use crate::spec::table::*;
 use crate::spec::{Answers, Function, Object, Query, Snapshot};
@@ -24,6 +26,7 @@ pub struct Device {
     pub kernels: kernels::Limits,
     /// For the device that carries a profile: the profile's answers and the hardware's own.
     pub profile: Option<(Snapshot, Snapshot)>,
+    pub(super) limits: Forever<Limits>,
 }
 
 pub struct Platform {
@@ -95,6 +98,7 @@ impl World {
                         .profile_answers()
                         .filter(|_| device.carries_profile)
                         .map(|profile| with_hardware(profile, answers, device)),
+                    limits: Forever::empty(),
                 });
             }
             // The numbers go by the devices, so several platforms have none before those are known.
@@ -127,7 +131,10 @@ impl World {
                 owners.all(|(_, platform)| same(&platform.scope.plans[row])).then_some(index)
             })
             .collect();
-        let scalar_checks = ScalarCheck::table(|row| representatives[row.index()].is_some());
+        // The fast path does not look its object up.
+        let looks_up_objects = PROCESS.settings.checks.tracks_objects();
+        let scalar_checks =
+            ScalarCheck::table(|row| representatives[row.index()].is_some() && !looks_up_objects);
         let mut world = Box::new(Self {
             depth,
             loader: listing.loader,

@@ -4,6 +4,7 @@ use crate::api::decoded::Decoded;
 use crate::api::handle::Handle;
 use crate::api::parameter::{Parameter, parameter};
 use crate::api::show::Show;
+use crate::api::visitor::Visitor;
 use crate::spec::Object;
 use std::marker::PhantomData;
 
@@ -21,6 +22,11 @@ macro_rules! handles {
                 if decoded.subject.is_none() {
                     decoded.subject = Some((Object::$kind, self.0));
                 }
+            }
+
+            #[inline(always)]
+            fn visit(self, name: &'static str, visitor: &mut dyn Visitor) {
+                visitor.handle(name, Object::$kind, self.0);
             }
 
             unsafe fn show(self, show: &mut Show<'_>) {
@@ -54,8 +60,6 @@ handles! {
 #[derive(Clone, Copy)]
 pub struct List<T>(pub *const Handle, PhantomData<T>);
 
-pub type WaitList = List<Event>;
-
 impl<T: HandleType> Parameter for List<T> {
     type Raw = *const Handle;
 
@@ -72,8 +76,33 @@ impl<T: HandleType> Parameter for List<T> {
         decoded.list = self.0;
     }
 
+    #[inline(always)]
+    fn visit(self, name: &'static str, visitor: &mut dyn Visitor) {
+        visitor.list(name, T::KIND, self.0);
+    }
+
     unsafe fn show(self, show: &mut Show<'_>) {
         // SAFETY: the same contract.
         unsafe { show.handles(T::KIND, self.0) };
     }
 }
+
+parameter!(
+    /// The events that a command waits for. Unlike another list's, its faults have their own status.
+    WaitList(*const Handle) {
+        #[inline(always)]
+        fn decode(&mut self, decoded: &mut Decoded) {
+            decoded.list = self.0;
+        }
+
+        #[inline(always)]
+        fn visit(self, _name: &'static str, visitor: &mut dyn Visitor) {
+            visitor.wait_list(self.0);
+        }
+
+        unsafe fn show(self, show: &mut Show<'_>) {
+            // SAFETY: the same contract.
+            unsafe { show.handles(Object::Event, self.0) };
+        }
+    }
+);

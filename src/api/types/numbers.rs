@@ -4,6 +4,7 @@ use crate::api::decoded::Decoded;
 use crate::api::handle::{Notify, Pointer};
 use crate::api::parameter::{Parameter, parameter};
 use crate::api::show::Show;
+use crate::api::visitor::Visitor;
 use crate::spec::names::{self, Names};
 use crate::spec::text::type_name;
 use crate::spec::types::Style;
@@ -71,6 +72,11 @@ parameter!(
             decoded.list_length = self.0;
         }
 
+        #[inline(always)]
+        fn visit(self, _name: &'static str, visitor: &mut dyn Visitor) {
+            visitor.count(self.0);
+        }
+
         unsafe fn show(self, show: &mut Show<'_>) {
             show.expect(self.0 as usize);
         }
@@ -131,8 +137,8 @@ named! {
     Bool(u32) Style::Enum(names::BOOLS);
     MemFlags(u64) Style::Flags(names::MEM_FLAGS);
     MemType(u32) Style::Enum(names::MEM_TYPES);
-    MapFlags(u64) Style::Flags(MAP_FLAGS);
-    MigrationFlags(u64) Style::Flags(MIGRATION_FLAGS);
+    MapFlags(u64) Style::Flags(names::MAP_FLAGS);
+    MigrationFlags(u64) Style::Flags(names::MIGRATION_FLAGS);
     QueueFlags(u64) Style::Flags(names::QUEUE_FLAGS);
     AddressingMode(u32) Style::Enum(names::ADDRESSING_MODES);
     FilterMode(u32) Style::Enum(names::FILTER_MODES);
@@ -142,12 +148,6 @@ named! {
     /// One whose names belong to another API, or to a vendor.
     Enum(u32) Style::Enum(&[]);
 }
-
-const MAP_FLAGS: Names =
-    &[(0x1, "CL_MAP_READ"), (0x2, "CL_MAP_WRITE"), (0x4, "CL_MAP_WRITE_INVALIDATE_REGION")];
-
-const MIGRATION_FLAGS: Names =
-    &[(0x1, "CL_MIGRATE_MEM_OBJECT_HOST"), (0x2, "CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED")];
 
 const SUB_BUFFER_TYPES: Names = &[(0x1220, "CL_BUFFER_CREATE_TYPE_REGION")];
 

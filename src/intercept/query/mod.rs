@@ -11,6 +11,7 @@ mod observe;
 mod reply;
 mod view;
 
+use super::argument_info;
 use super::buffer::Buffer;
 use super::call::{Call, Explained};
 use super::lists::{property, read_properties};
@@ -128,6 +129,10 @@ pub unsafe fn answer(call: &Call<'_>, attempt: Option<ScalarAttempt>) -> Status 
     if let Some(refusal) = call.judge(check_call(&exchange, target.scope)) {
         return exchange.fail(refusal, None);
     }
+    // SAFETY: the module's contract.
+    if let Some(refusal) = unsafe { argument_info::refusal(call) } {
+        return exchange.fail(refusal, None);
+    }
     match (&plan.treatment, question.query()) {
         (Treatment::Refuse(status), _) => {
             // The clamp's refusals are reported once, and listed at exit.
@@ -138,11 +143,12 @@ pub unsafe fn answer(call: &Call<'_>, attempt: Option<ScalarAttempt>) -> Status 
         }
         (Treatment::Stored(stored), Some(row)) => match &stored.answer {
             Ok(parents) if target.is_sub_device && row.is(PER_SUB_DEVICE) => {
-                exchange.rewrite(row, &Rewrite::StricterThan(parents.clone()))
+                exchange.rewrite(row, Some(&Rewrite::StricterThan(parents.clone())))
             }
             _ => exchange.serve_stored(row, stored),
         },
-        (Treatment::Rewrite(rewrite), Some(row)) => exchange.rewrite(row, rewrite),
+        (Treatment::Rewrite(rewrite), Some(row)) => exchange.rewrite(row, Some(rewrite)),
+        (_, Some(row)) if argument_info::shows_in_answer(call) => exchange.rewrite(row, None),
         _ => exchange.pass(),
     }
 }

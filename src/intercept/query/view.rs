@@ -4,6 +4,7 @@ use super::exchange::Exchange;
 use crate::api::Handle;
 use crate::driver::{self, Fetched, can_copy, quietly};
 use crate::event::{Finding, Reply};
+use crate::intercept::argument_info;
 use crate::rules::{self, answer};
 use crate::spec::combine::stricter;
 use crate::spec::table::CL_PROGRAM_SOURCE;
@@ -69,8 +70,9 @@ impl Exchange<'_> {
         rules::call::buffer(Some(row), self.buffer.capacity()?, answer.len(), self.status_for(answer))
     }
 
+    /// A build option of ours is taken out too.
     #[inline(never)]
-    pub fn rewrite(&self, row: &Query, rewrite: &Rewrite) -> Status {
+    pub fn rewrite(&self, row: &Query, rewrite: Option<&Rewrite>) -> Status {
         let copy = |reply: &Reply<'_>| match reply.bytes {
             Some(bytes) => can_copy(bytes, COPIES_IN_A_REWRITE).then(|| Ok(bytes.to_vec())),
             None => Some(Err(reply.status)),
@@ -80,7 +82,10 @@ impl Exchange<'_> {
             Some(Err(status)) => return self.fail(status, None),
             None => return self.pass_unchecked(),
         };
-        let edited = self.edited(row, rewrite, &real);
+        let mut edited = rewrite.and_then(|rewrite| self.edited(row, rewrite, &real));
+        if argument_info::shows_in_answer(self.call) {
+            edited = argument_info::without_option(edited.as_ref().unwrap_or(&real)).or(edited);
+        }
         let answer = edited.as_ref().unwrap_or(&real);
         self.judge(Vec::from_iter(self.check_buffer(row, answer)), None);
         self.serve(answer, || (*answer != real).then(|| self.text_of(&real)))

@@ -1,0 +1,127 @@
+//! The calls that change an object or a shared allocation, other than by retaining and releasing.
+
+use crate::api::{Arguments, Handle, Pointer};
+use crate::intercept::call::{Call, Ended};
+use crate::intercept::checks::arguments::{self, with_kernel};
+use crate::intercept::handles::Known;
+use crate::intercept::trials::{self, Attempt};
+use crate::intercept::{leaks, reading, standing};
+use crate::objects::{Allocation, Allocations, Binding, Detail, Event, Registry};
+
+/// For what a callback or another thread may see before the driver returns. Gives what it has freed.
+#[inline(always)]
+pub unsafe fn before(call: &Call<'_>) -> Vec<Allocation> {
+    match call.arguments {
+        Arguments::clSVMFree(it) => return free(call, &[it.ptr.addr()]),
+        Arguments::clMemFreeINTEL(it) => return free(call, &[it.ptr.addr()]),
+        Arguments::clMemBlockingFreeINTEL(it) => return free(call, &[it.ptr.addr()]),
+        // With a function of its own, the application frees them itself.
+        Arguments::clEnqueueSVMFree(it) if it.notify.0.is_null() => {
+            // SAFETY: the module's contract.
+            let pointers = unsafe { reading::list("ptrs", it.ptrs.0, it.num_ptrs.0) };
+            return free(call, &pointers.map_while(Result::ok).collect::<Vec<_>>());
+        }
+        // The callback gets the program before we know its address.
+        Arguments::clLinkProgram(_) if call.decoded.has_callback => standing::note_missed_calls(),
+        Arguments::clSetEventCallback(_) | Arguments::clBuildProgram(_) | Arguments::clCompileProgram(_)
+            if call.decoded.has_callback =>
+        {
+            may_come_back(call.decoded.handle());
+        }
+        _ => {}
+    }
+    Vec::new()
+}
+
+pub fn may_come_back(handle: Handle) {
+    Registry::of_process().with_entry(handle.address(), |entry| entry.may_come_back = true);
+}
+
+fn free(call: &Call<'_>, pointers: &[usize]) -> Vec<Allocation> {
+    let place = super::place(call);
+    let freed =
+        Allocations::with(|all| Some(pointers.iter().filter_map(|&it| all.free(it, place)).collect()));
+    freed.unwrap_or_default()
+}
+
+#[inline(always)]
+pub unsafe fn after_success(call: &Call<'_>, ended: &Ended, known: &Known) {
+    use Arguments::*;
+    match call.arguments {
+        // SAFETY: the module's contract.
+        clSetKernelArg(it) => unsafe { arguments::record(it) },
+        clSetKernelArgSVMPointer(it) => bind_pointer(it.kernel.0, it.index.0, it.ptr.addr()),
+        clSetKernelArgMemPointerINTEL(it) => bind_pointer(it.kernel.0, it.index.0, it.ptr.addr()),
+        clSetKernelArgDevicePointerEXT(it) => bind_pointer(it.kernel.0, it.index.0, 0),
+        clSVMAlloc(it) => allocate(call, known, ended.returned.address(), it.size),
+        clHostMemAllocINTEL(it) => allocate(call, known, ended.returned.address(), it.size),
+        clDeviceMemAllocINTEL(it) => allocate(call, known, ended.returned.address(), it.size),
+        clSharedMemAllocINTEL(it) => allocate(call, known, ended.returned.address(), it.size),
+        clSetUserEventStatus(it) => set_user_event(it.event.0, known),
+        clSetCommandQueueProperty(it) => set_queue_bits(it.queue.0, it.properties.0, it.enable.0 != 0),
+        _ => {}
+    }
+}
+
+/// `replaced` is the binding that the fast path has overwritten.
+#[cold]
+pub fn after_failure(call: &Call<'_>, freed: &[Allocation], replaced: Option<Binding>) {
+    for &allocation in freed {
+        Allocations::with(|all| {
+            all.restore(allocation);
+            Some(())
+        });
+    }
+    let (handle, index) = match call.arguments {
+        Arguments::clSetKernelArg(it) => (it.kernel.0, it.index.0),
+        Arguments::clSetKernelArgSVMPointer(it) => (it.kernel.0, it.index.0),
+        Arguments::clSetKernelArgMemPointerINTEL(it) => (it.kernel.0, it.index.0),
+        _ => return,
+    };
+    with_kernel(handle, |kernel| {
+        let earlier = replaced.or(kernel.bindings.get(index as usize).copied())?;
+        kernel.bind(index, earlier.after_failure())
+    });
+}
+
+fn bind_pointer(kernel: Handle, index: u32, pointer: usize) {
+    let binding = match Allocations::with(|all| all.containing(pointer)) {
+        Some(Allocation { address, identity, created, .. }) => {
+            Binding::Pointer { address, identity, created }
+        }
+        None => Binding::Other,
+    };
+    with_kernel(kernel, |kernel| kernel.bind(index, binding));
+}
+
+fn allocate(call: &Call<'_>, known: &Known, pointer: Pointer, size: usize) {
+    if pointer.is_null() {
+        return;
+    }
+    let (context, place) = (known.first().and_then(|context| context.context), super::place(call));
+    trials::succeeded(Attempt::Allocation, place);
+    if let Some(serial) = Allocations::with(|all| all.add(pointer.addr(), size, context, place)) {
+        leaks::note_creation(call, serial);
+    }
+}
+
+/// A callback may have released the event, and its address may be another's by now.
+fn set_user_event(handle: Handle, known: &Known) {
+    let Some(event) = known.get(handle).filter(|event| matches!(event.event(), Some(Event::User { .. })))
+    else {
+        return;
+    };
+    Registry::of_process().with_entry(handle.address(), |entry| {
+        if entry.facts.identity == event.identity {
+            entry.facts.detail = Detail::Event(Event::User { is_set: true });
+        }
+    });
+}
+
+fn set_queue_bits(handle: Handle, bits: u64, enables: bool) {
+    Registry::of_process().with_entry(handle.address(), |entry| {
+        if let Detail::Queue(queue) = &mut entry.facts.detail {
+            queue.properties = if enables { queue.properties | bits } else { queue.properties & !bits };
+        }
+    });
+}

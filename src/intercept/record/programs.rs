@@ -1,0 +1,158 @@
+//! What building does to a program, and what its kernels declare.
+
+use crate::api::rows::clLinkProgram;
+use crate::api::{Arguments, Handle};
+use crate::driver::QueryInputs;
+use crate::intercept::asking::Asker;
+use crate::intercept::call::{Call, Outgoing};
+use crate::intercept::checks::arguments::with_kernel;
+use crate::intercept::{argument_info, reading};
+use crate::objects::{
+    AddedOption, Detail, Facts, Kernel, OnDevice, Origin, Program, Registry, Signature, Step,
+};
+use crate::rules::calls::options::Options;
+use crate::spec::declaration::{ArgumentInfo, Declaration};
+use crate::spec::table::*;
+use crate::spec::{Function, text};
+use cl_sys::{CL_BUILD_ERROR, CL_BUILD_NONE};
+
+/// No device takes more, so a larger count is the driver's fault.
+const MAX_PARAMETERS: u64 = 65_536;
+
+/// Before the driver, since a build's callback may ask about it. Returns the state that it replaces.
+pub unsafe fn start_step(call: &Call<'_>, facts: &Facts, outgoing: &mut Outgoing) -> Option<Program> {
+    let (last_step, options) = match outgoing.arguments {
+        Arguments::clBuildProgram(build) => (Step::Built, build.options.0),
+        Arguments::clCompileProgram(compile) => (Step::Compiled, compile.options.0),
+        _ => return None,
+    };
+    let before = *facts.program()?;
+    let mut own = None;
+    if !options.is_null() {
+        // SAFETY: the module's contract.
+        own = Some(unsafe { reading::text("options", options) }.ok()?);
+    }
+    let own_text = text::unicode(own.as_deref().unwrap_or_default());
+    let needs_uniform_groups = Options::new(&own_text).need_uniform_groups(before.origin == Origin::Source);
+    let mut added_option = None;
+    if matches!(before.origin, Origin::Source | Origin::Binary)
+        && call.process.settings.checks.tracks_objects()
+    {
+        added_option = argument_info::add_option(facts, own.as_deref(), outgoing);
+    }
+    let state = Program { origin: before.origin, last_step, needs_uniform_groups, added_option };
+    set_state(call.decoded.handle(), facts, state);
+    Some(before)
+}
+
+/// A callback may have released the program, and its address may be another's by now.
+pub fn set_state(handle: Handle, program: &Facts, state: Program) {
+    Registry::of_process().with_entry(handle.address(), |entry| {
+        if entry.facts.identity == program.identity {
+            entry.facts.detail = Detail::Program(state);
+        }
+    });
+}
+
+pub unsafe fn linked(link: &clLinkProgram) -> Program {
+    let mut linked = Program { origin: Origin::Link, last_step: Step::Built, ..Program::default() };
+    // SAFETY: the module's contract.
+    let inputs = unsafe { reading::list("programs", link.programs.0, link.num_programs.0) };
+    for handle in inputs.map_while(Result::ok) {
+        let Some(input) = Registry::of_process().held(handle.address()) else { continue };
+        let Some(state) = input.program() else { continue };
+        linked.needs_uniform_groups |= state.needs_uniform_groups;
+        if state.added_option.is_some() {
+            linked.added_option = Some(AddedOption { had_options: !link.options.0.is_null() });
+        }
+    }
+    linked
+}
+
+/// `handle` is a kernel that the call has just made from its first handle, whose facts are `maker`.
+pub unsafe fn new_kernel(call: &Call<'_>, maker: Option<&Facts>, handle: Handle) -> Kernel {
+    if let Arguments::clCloneKernel(clone) = call.arguments
+        && let Some(copy) = maker.and_then(|_| with_kernel(clone.kernel.0, |kernel| kernel.clone()))
+    {
+        return copy;
+    }
+    // SAFETY: the driver has just made it.
+    let driver = unsafe { Asker::new(call, Function::Kernel, handle) };
+    let name = text::escaped(&driver.text(CL_KERNEL_FUNCTION_NAME).unwrap_or_default());
+    let (Some(facts), Some(program)) = (maker, maker.and_then(Facts::program)) else {
+        return Kernel::new(Signature { name, ..Signature::default() });
+    };
+    let count = driver.number(CL_KERNEL_NUM_ARGS).filter(|&count| count <= MAX_PARAMETERS);
+    let may_declare = program.origin != Origin::BuiltIn && argument_info::is_offered(facts);
+    // SAFETY: as above, and its program is alive.
+    unsafe {
+        Kernel::new(Signature {
+            name,
+            parameters: count.map(|count| declarations(call, handle, count as u32, may_declare)),
+            on_devices: on_devices(call, program.origin, handle),
+            needs_uniform_groups: program.needs_uniform_groups,
+            added_option: program.added_option,
+        })
+    }
+}
+
+unsafe fn declarations(call: &Call<'_>, kernel: Handle, count: u32, may_declare: bool) -> Vec<Declaration> {
+    let asked = if may_declare { count } else { 0 };
+    let declare = |index| {
+        // SAFETY: the caller's kernel is alive, and has this argument.
+        declaration(unsafe { Asker::new(call, Function::KernelArg, kernel).with(QueryInputs::Index(index)) })
+    };
+    let mut declarations: Vec<Declaration> = (0..asked).map_while(declare).collect();
+    declarations.resize(count as usize, Declaration::default());
+    declarations
+}
+
+fn declaration(driver: Asker<'_>) -> Option<Declaration> {
+    Some(Declaration::new(&ArgumentInfo {
+        type_name: &driver.text(CL_KERNEL_ARG_TYPE_NAME).filter(|name| !name.is_empty())?,
+        name: &driver.text(CL_KERNEL_ARG_NAME).unwrap_or_default(),
+        address_space: driver.number(CL_KERNEL_ARG_ADDRESS_QUALIFIER)? as u32,
+        access: driver.number(CL_KERNEL_ARG_ACCESS_QUALIFIER)? as u32,
+        qualifiers: driver.number(CL_KERNEL_ARG_TYPE_QUALIFIER)?,
+    }))
+}
+
+/// Asked now, while the local memory has none of the arguments' in it.
+unsafe fn on_devices(call: &Call<'_>, origin: Origin, kernel: Handle) -> Vec<OnDevice> {
+    let program = call.decoded.handle();
+    // SAFETY: the caller's kernel and the call's program are alive, and the devices are the program's own.
+    unsafe {
+        let devices =
+            Asker::new(call, Function::Program, program).handles(CL_PROGRAM_DEVICES).unwrap_or_default();
+        let is_one_of_several = devices.len() > 1;
+        let on_device = |handle: Handle| {
+            let (device, inputs) = (handle.address(), QueryInputs::Device(handle));
+            let status = Asker::new(call, Function::ProgramBuild, program)
+                .with(inputs)
+                .number(CL_PROGRAM_BUILD_STATUS);
+            if is_one_of_several
+                && matches!(status.map(|status| status as i32), Some(CL_BUILD_NONE | CL_BUILD_ERROR))
+            {
+                return OnDevice {
+                    device,
+                    lacks_executable: origin == Origin::Source,
+                    ..OnDevice::default()
+                };
+            }
+            let driver = Asker::new(call, Function::KernelWorkGroup, kernel).with(inputs);
+            OnDevice {
+                device,
+                lacks_executable: false,
+                max_work_group: driver.number(CL_KERNEL_WORK_GROUP_SIZE).filter(|&size| size > 0),
+                required_work_group: required_size(driver.numbers(CL_KERNEL_COMPILE_WORK_GROUP_SIZE)),
+                local_memory: driver.number(CL_KERNEL_LOCAL_MEM_SIZE).unwrap_or(0),
+            }
+        };
+        devices.into_iter().map(on_device).collect()
+    }
+}
+
+fn required_size(answer: Option<Vec<u64>>) -> Option<[usize; 3]> {
+    let sides: [u64; 3] = answer?.try_into().ok()?;
+    (!sides.contains(&0)).then(|| sides.map(|side| side as usize))
+}

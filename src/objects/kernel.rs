@@ -1,0 +1,101 @@
+//! A kernel's parameters, and what the application has set them to.
+
+use super::{AddedOption, Identity};
+use crate::spec::declaration::Declaration;
+use crate::stack::StackId;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default)]
+pub struct Kernel {
+    pub signature: Arc<Signature>,
+    /// One for each of the signature's parameters.
+    pub bindings: Vec<Binding>,
+}
+
+/// What never changes.
+#[derive(Debug, Default)]
+pub struct Signature {
+    /// Escaped for printing.
+    pub name: String,
+    /// `None` if the driver does not tell how many there are.
+    pub parameters: Option<Vec<Declaration>>,
+    pub on_devices: Vec<OnDevice>,
+    pub needs_uniform_groups: bool,
+    pub added_option: Option<AddedOption>,
+}
+
+/// The kernel as it was built for one device.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OnDevice {
+    /// The handle's address.
+    pub device: usize,
+    pub lacks_executable: bool,
+    pub max_work_group: Option<u64>,
+    pub required_work_group: Option<[usize; 3]>,
+    /// In bytes, without the arguments'.
+    pub local_memory: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Binding {
+    Unset,
+    /// `clSetKernelArg` failed, and the argument was unset before.
+    Rejected,
+    /// A value, NULL, or an object that we do not know.
+    Other,
+    Local {
+        bytes: usize,
+    },
+    /// The address finds it, and the identity tells whether it is still the same.
+    Object {
+        address: usize,
+        identity: Identity,
+        created: Option<StackId>,
+    },
+    /// A pointer into the allocation that starts at `address`.
+    Pointer {
+        address: usize,
+        identity: Identity,
+        created: Option<StackId>,
+    },
+}
+
+impl Kernel {
+    pub fn new(signature: Signature) -> Self {
+        let count = signature.parameters.as_ref().map_or(0, Vec::len);
+        Self { signature: Arc::new(signature), bindings: vec![Binding::Unset; count] }
+    }
+
+    /// Returns what it replaces.
+    #[inline(always)]
+    pub fn bind(&mut self, index: u32, binding: Binding) -> Option<Binding> {
+        Some(std::mem::replace(self.bindings.get_mut(index as usize)?, binding))
+    }
+}
+
+impl Binding {
+    /// What an argument is after a failed attempt to set it. Drivers differ over whether an
+    /// earlier value stays.
+    pub fn after_failure(self) -> Self {
+        if self.is_set() { Self::Other } else { Self::Rejected }
+    }
+
+    pub fn is_set(self) -> bool {
+        !matches!(self, Self::Unset | Self::Rejected)
+    }
+}
+
+impl Signature {
+    #[inline(always)]
+    pub fn parameter(&self, index: u32) -> Option<&Declaration> {
+        self.parameters.as_ref()?.get(index as usize)
+    }
+
+    /// ``argument 2, `int radius`,`` to start a sentence with, or only the index.
+    pub fn argument(&self, index: u32) -> String {
+        match self.parameter(index) {
+            Some(declared) if !declared.text.is_empty() => format!("argument {index}, `{}`,", declared.text),
+            _ => format!("argument {index}"),
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Reading an address that may be wild.
+
+use super::copy_if_readable;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+const SMALLEST_PAGE: usize = 4096;
+
+/// `None` if it cannot be read now. It takes a system call.
+pub fn word_at(address: usize) -> Option<usize> {
+    let mut bytes = [0; size_of::<usize>()];
+    copy_if_readable(address, &mut bytes).then(|| usize::from_ne_bytes(bytes))
+}
+
+/// Whether `size` bytes, at most a page, seem readable. A page that once was is not tested again,
+/// so this is for memory that the driver is about to read anyway.
+#[inline(always)]
+pub fn seems_readable(address: usize, size: usize) -> bool {
+    let first = address / SMALLEST_PAGE;
+    let last = address.wrapping_add(size.max(1) - 1) / SMALLEST_PAGE;
+    is_readable_page(first) && (last == first || is_readable_page(last))
+}
+
+#[inline(always)]
+fn is_readable_page(page: usize) -> bool {
+    static READABLE: [AtomicUsize; 1024] = [const { AtomicUsize::new(0) }; 1024];
+    let slot = &READABLE[page % READABLE.len()];
+    page != 0 && (slot.load(Relaxed) == page || test_page(page, slot))
+}
+
+#[cold]
+#[inline(never)]
+fn test_page(page: usize, slot: &AtomicUsize) -> bool {
+    // A sandbox may forbid the test itself. We then trust the application, as the driver does.
+    let can_test = || word_at(std::ptr::from_ref(slot).expose_provenance()).is_some();
+    if word_at(page * SMALLEST_PAGE).is_none() && can_test() {
+        return false;
+    }
+    slot.store(page, Relaxed);
+    true
+}
+
+#[test]
+fn only_mapped_memory_is_readable() {
+    let word = 7_usize;
+    let address = std::ptr::from_ref(&word).expose_provenance();
+    assert_eq!(word_at(address), Some(7));
+    assert!(seems_readable(address, 8));
+    for wild in [0, 8, SMALLEST_PAGE, usize::MAX - 3] {
+        assert!(word_at(wild).is_none() && !seems_readable(wild, 8), "{wild:#x}");
+    }
+}

@@ -12,8 +12,16 @@ use std::time::{Duration, Instant};
 type Handle = usize;
 type Info = unsafe extern "system" fn(Handle, u32, usize, *mut c_void, *mut usize) -> i32;
 
-pub const COLUMNS: [&str; 6] =
-    ["device scalar", "mem scalar", "extensions", "set argument", "launch", "2 threads"];
+pub const COLUMNS: [&str; 8] = [
+    "device scalar",
+    "mem scalar",
+    "extensions",
+    "set argument",
+    "buffer",
+    "launch",
+    "2 queues",
+    "2 threads",
+];
 
 const NONE: Handle = 0;
 const SOURCE: &std::ffi::CStr = c"__kernel void k(__global int *out, int a, int b) {}";
@@ -48,14 +56,14 @@ fn time(call: impl Fn() -> i32) -> f64 {
     fastest.as_nanos() as f64 / f64::from(count)
 }
 
-/// Times `call` while another thread makes it without pause.
-fn in_two_threads(call: impl Fn() -> i32 + Copy + Send) -> f64 {
+/// Times `call` while another thread makes `other` without pause.
+fn in_two_threads(call: impl Fn() -> i32, other: impl Fn() -> i32 + Send) -> f64 {
     let (started, done) = (&AtomicBool::new(false), &AtomicBool::new(false));
     std::thread::scope(|scope| {
         scope.spawn(move || {
             started.store(true, Relaxed);
             while !done.load(Relaxed) {
-                black_box(call());
+                black_box(other());
             }
         });
         while !started.load(Relaxed) {
@@ -93,12 +101,14 @@ fn first_device() -> Handle {
 }
 
 struct Objects {
+    context: Handle,
     queue: Handle,
     buffer: Handle,
     kernel: Handle,
 }
 
-fn make_objects(device: Handle) -> Objects {
+/// Two sets, in one context.
+fn make_objects(device: Handle) -> [Objects; 2] {
     // SAFETY: as in `first_device`.
     unsafe {
         let create_context =
@@ -114,16 +124,26 @@ fn make_objects(device: Handle) -> Objects {
         let context = create_context(NONE, 1, &device, NONE, NONE, null_mut());
         let program = create_program(context, 1, &SOURCE.as_ptr(), null(), null_mut());
         build(program, 0, NONE, NONE, NONE, NONE);
-        Objects {
+        [(); 2].map(|()| Objects {
+            context,
             queue: create_queue(context, device, 0, null_mut()),
             buffer: create_buffer(context, CL_MEM_READ_WRITE, 4096, NONE, null_mut()),
             kernel: create_kernel(program, c"k".as_ptr(), null_mut()),
-        }
+        })
     }
 }
 
-/// One round sets three arguments, launches, and releases the event.
-fn time_launches(&Objects { queue, buffer, kernel }: &Objects) -> f64 {
+fn time_buffers(context: Handle) -> f64 {
+    // SAFETY: as in `first_device`.
+    unsafe {
+        let create = function!(clCreateBuffer(Handle, u64, usize, Handle, *mut i32) -> Handle);
+        let release = function!(clReleaseMemObject(Handle) -> i32);
+        time(|| release(create(context, CL_MEM_READ_WRITE, 4096, NONE, null_mut())))
+    }
+}
+
+/// Makes [`LAUNCHES_PER_WAIT`] rounds. One sets three arguments, launches, and releases the event.
+fn launches(&Objects { queue, buffer, kernel, .. }: &Objects) -> impl Fn() -> i32 + Send + use<> {
     // SAFETY: as in `first_device`.
     unsafe {
         let set_argument = function!(clSetKernelArg(Handle, u32, usize, *const c_void) -> i32);
@@ -143,7 +163,7 @@ fn time_launches(&Objects { queue, buffer, kernel }: &Objects) -> f64 {
         let release = function!(clReleaseEvent(Handle) -> i32);
         let finish = function!(clFinish(Handle) -> i32);
         let number = 1_i32;
-        let rounds = || {
+        move || {
             let mut status = 0;
             for _ in 0..LAUNCHES_PER_WAIT {
                 let mut event = NONE;
@@ -154,8 +174,7 @@ fn time_launches(&Objects { queue, buffer, kernel }: &Objects) -> f64 {
                 release(event);
             }
             status | finish(queue)
-        };
-        time(rounds) / f64::from(LAUNCHES_PER_WAIT)
+        }
     }
 }
 
@@ -171,7 +190,7 @@ pub fn main(start_only: bool) {
     if start_only {
         return println!("{}", resident_kilobytes());
     }
-    let objects = make_objects(device);
+    let [objects, other_objects] = make_objects(device);
     let mut room = vec![0_u8; 1 << 16];
     let room: *mut c_void = room.as_mut_ptr().cast();
     // SAFETY: as in `first_device`.
@@ -199,8 +218,10 @@ pub fn main(start_only: bool) {
             time(|| mem_info(objects.buffer, CL_MEM_SIZE, size_of::<usize>(), room, null_mut())),
             time(extensions),
             time(|| set_argument(objects.kernel, 1, size_of::<i32>(), &1)),
-            time_launches(&objects),
-            in_two_threads(device_scalar),
+            time_buffers(objects.context),
+            time(launches(&objects)) / f64::from(LAUNCHES_PER_WAIT),
+            in_two_threads(launches(&objects), launches(&other_objects)) / f64::from(LAUNCHES_PER_WAIT),
+            in_two_threads(device_scalar, device_scalar),
         ]
     };
     println!("{}", figures.map(|figure| figure.to_string()).join(" "));

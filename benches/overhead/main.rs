@@ -101,7 +101,7 @@ fn setups(args: &Args, scratch: &Path, logs: &Path) -> Vec<Setup> {
     let preload = bare.with("preload", &[("LD_PRELOAD", &library)]);
     let trace = preload.with("trace", &[("CLGUARD_LOG", &"info"), ("CLGUARD_LOG_FILE", &logs.join("log"))]);
     let full_trace = trace.with("full trace", &[("CLGUARD_CHECKS", &"all")]);
-    let checks = preload.with("checks=all", &[("CLGUARD_CHECKS", &"all")]);
+    let checks = preload.with("checks=calls,lifetimes", &[("CLGUARD_CHECKS", &"calls,lifetimes")]);
     let mut all = vec![
         bare.clone(),
         bare.with("layer", &[("OPENCL_LAYERS", &library)]),

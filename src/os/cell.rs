@@ -6,6 +6,11 @@ use std::marker::PhantomData;
 use std::ptr;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
+/// ThreadSanitizer knows all cells by this one address, so reading any of them follows every store
+/// so far. That covers a value that is stored in a cell but reached another way, as the settings are
+/// through a lazy static. Stores are rare, so this hides few of the host's own races.
+static PUBLISHED: u8 = 0;
+
 /// A replaceable reference to a value that is never freed, so readers need no protection.
 pub struct Forever<T: 'static>(AtomicPtr<T>, PhantomData<&'static T>);
 
@@ -17,7 +22,7 @@ impl<T> Forever<T> {
     #[inline]
     pub fn get(&self) -> Option<&'static T> {
         let value = self.get_unannotated();
-        sanitizer::acquired(self);
+        sanitizer::acquired(&PUBLISHED);
         value
     }
 
@@ -29,13 +34,13 @@ impl<T> Forever<T> {
     }
 
     pub fn set(&self, value: Option<&'static T>) {
-        sanitizer::releasing(self);
+        sanitizer::releasing(&PUBLISHED);
         self.0.store(address(value), Ordering::Release);
     }
 
     /// Stores `value` if the cell still holds `seen`. Of racing threads, one gets `true`.
     pub fn replace(&self, seen: Option<&'static T>, value: &'static T) -> bool {
-        sanitizer::releasing(self);
+        sanitizer::releasing(&PUBLISHED);
         self.0
             .compare_exchange(address(seen), address(Some(value)), Ordering::AcqRel, Ordering::Acquire)
             .is_ok()

@@ -1,6 +1,8 @@
 /* A host's first OpenCL calls. Each scenario prints `survived` at its end. */
 #include "common.h"
+#include <CL/cl_icd.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -41,6 +43,37 @@ static void race(void) {
     for (int i = 0; i < THREADS; i++) {
         pthread_join(threads[i], NULL);
     }
+}
+
+/* Relaxed, so that ThreadSanitizer learns no order from it, as it learns none from a loader's flag. */
+static atomic_bool loader_has_started;
+
+static void *start_second(void *unused) {
+    while (!atomic_load_explicit(&loader_has_started, memory_order_relaxed)) {
+        sched_yield();
+    }
+    return start_with_others(NULL);
+}
+
+static cl_int unload_nothing(cl_platform_id unused) {
+    return CL_SUCCESS;
+}
+
+/* The call is not hooked, and its platform is a stand-in, as PoCL would race with itself. */
+static void start_loader_alone(void) {
+    cl_icd_dispatch table = {.clUnloadPlatformCompiler = unload_nothing};
+    cl_icd_dispatch *stand_in = &table;
+    OK(clUnloadPlatformCompiler((cl_platform_id)&stand_in));
+}
+
+/* A rare order of `race`: one thread starts the loader, and another makes the first call through it. */
+static void overtake(void) {
+    pthread_t second;
+    pthread_barrier_init(&all_ready, NULL, 1);
+    REQUIRE(pthread_create(&second, NULL, start_second, NULL) == 0);
+    start_loader_alone();
+    atomic_store_explicit(&loader_has_started, 1, memory_order_relaxed);
+    pthread_join(second, NULL);
 }
 
 static void describe_platforms_and_choose(void) {
@@ -87,6 +120,8 @@ int main(int argc, char **argv) {
     alarm(PATIENCE_SECONDS);
     if (IS(argv[1], "race")) {
         race();
+    } else if (IS(argv[1], "overtake")) {
+        overtake();
     } else if (IS(argv[1], "list-then-fork")) {
         list_then_fork();
     }

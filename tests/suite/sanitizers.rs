@@ -46,3 +46,14 @@ fn thread_sanitizer_finds_no_race_of_ours() {
         }
     }
 }
+
+#[test]
+fn thread_sanitizer_sees_that_the_settings_precede_another_threads_first_call() {
+    let client = compile("startup", "startup-tsan", &["-fsanitize=thread", "-lOpenCL", "-pthread"]);
+    for mode in RUN_MODES {
+        let application = ["--", "setarch", "-R", &client, "overtake"];
+        let outcome = on(&[Pocl]).clguard(&[&["run", "--mode", mode, "--trace"][..], &application].concat());
+        assert!(!outcome.stderr.contains("ThreadSanitizer"), "{mode}: {}", outcome.stderr);
+        assert_eq!(outcome.succeeded().lines().last(), Some(&"survived"));
+    }
+}

@@ -6,6 +6,7 @@ mod lock;
 mod probe;
 mod reentry;
 pub mod sanitizer;
+mod table;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -17,6 +18,7 @@ pub use lock::Lock;
 pub use probe::{seems_readable, word_at};
 pub use reentry::unless_inside;
 pub use sanitizer::keep;
+pub use table::{Table, mix};
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]

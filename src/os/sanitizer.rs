@@ -70,7 +70,7 @@ pub fn keep<T>(value: Box<T>) -> &'static T {
 }
 
 /// What came before [`releasing`] the same object comes before what follows this.
-#[inline]
+#[inline(always)]
 pub fn acquired<T>(object: &T) {
     if let Some(runtime) = RUNTIME.get() {
         // SAFETY: the address only names the object.

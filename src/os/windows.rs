@@ -119,6 +119,23 @@ pub fn return_addresses() -> Vec<usize> {
     Vec::new()
 }
 
+#[derive(Clone, Copy)]
+pub struct Caller {
+    pub return_address: usize,
+    pub stack_pointer: usize,
+    pub frame_pointer: usize,
+}
+
+pub fn unwind(_: &mut dyn FnMut(Caller) -> bool) {}
+
+pub fn frame_pointer() -> usize {
+    0
+}
+
+pub fn can_inspect_frames() -> bool {
+    false
+}
+
 #[derive(Clone, PartialEq)]
 pub struct ImageId;
 
@@ -130,6 +147,48 @@ impl ImageId {
     }
 
     pub fn base(&self) -> usize {
+        0
+    }
+
+    pub fn file_address(&self, _: usize) -> u64 {
+        0
+    }
+}
+
+pub struct SeenModule {
+    pub id: ImageId,
+    pub is_ours: bool,
+}
+
+impl SeenModule {
+    pub fn identify(_: ImageId) -> Option<Self> {
+        None
+    }
+
+    pub fn path(&self) -> &Path {
+        Path::new("")
+    }
+
+    pub fn is_loader(&self) -> bool {
+        false
+    }
+
+    pub fn build_mark(&self) -> Option<BuildMark> {
+        None
+    }
+
+    pub fn while_loaded<R>(&self, _: impl FnOnce() -> R) -> Option<R> {
+        None
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct BuildMark;
+
+impl BuildMark {
+    /// # Safety
+    /// As on Unix.
+    pub unsafe fn read(self, _: usize) -> usize {
         0
     }
 }
@@ -149,10 +208,6 @@ impl Image {
         None
     }
 
-    pub fn file_address(&self, _: usize) -> u64 {
-        0
-    }
-
     pub fn is_entry_point(&self, _: usize) -> bool {
         false
     }
@@ -170,6 +225,10 @@ pub struct CPython {
 impl CPython {
     pub fn find() -> Option<Self> {
         None
+    }
+
+    pub fn keeps_own_frames(&self) -> bool {
+        false
     }
 
     pub fn thread_state(&self) -> usize {

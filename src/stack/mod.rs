@@ -2,16 +2,22 @@
 
 mod bindings;
 mod cache;
+mod checks;
 mod debug_file;
 mod demangle;
 mod dwarf;
 mod frame;
 mod module;
 mod python;
+mod remember;
+mod shortcuts;
+mod stored;
 mod symbols;
 mod trace;
 
 pub use frame::Frame;
+pub use remember::remember;
+pub use stored::StackId;
 pub use trace::Trace;
 
 use crate::os;
@@ -36,4 +42,9 @@ pub fn current() -> Trace {
     // SAFETY: this thread will return to each address, so its module stays loaded.
     let places = os::return_addresses().into_iter().filter_map(|address| unsafe { cache::place_of(address) });
     Trace::new(places, &python::frames())
+}
+
+#[allow(dead_code, reason = "the registry does not store stacks yet")]
+fn stored() -> Option<Trace> {
+    remember().map(StackId::trace)
 }

@@ -4,7 +4,8 @@ use super::demangle::{demangle, is_mangled};
 use super::dwarf::Dwarf;
 use super::symbols::{Function, Symbols};
 use super::{Frame, bindings, debug_file};
-use crate::os::{Image, ImageId};
+use crate::os::{Image, ImageId, SeenModule};
+use std::path::Path;
 
 /// Beyond this many in a module, they are all forgotten.
 const MAX_PLACES: usize = 4096;
@@ -22,12 +23,18 @@ pub enum Origin {
 
 impl Origin {
     fn of(image: &Image) -> Self {
-        let name = image.path.file_name().unwrap_or_default().to_string_lossy();
         if image.is_ours {
             Self::Own
         } else if image.is_loader_or_layer {
             Self::LoaderOrLayer
-        } else if bindings::is_binding_module(&image.path) {
+        } else {
+            Self::by_name(&image.path)
+        }
+    }
+
+    fn by_name(path: &Path) -> Self {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if bindings::is_binding_module(path) {
             Self::Binding
         } else if name.starts_with("libpython3") || name.starts_with("python3.") {
             Self::Interpreter
@@ -61,6 +68,22 @@ pub struct Place {
 }
 
 impl Place {
+    /// Its file is not read, as another may have taken its name.
+    pub fn in_unloaded(module: &SeenModule, address: usize) -> Self {
+        if module.is_loader() {
+            return Self { origin: Origin::LoaderOrLayer, ..Self::default() };
+        }
+        let name = module.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let caller = format!("{:#x} ({name})", address - module.id.base());
+        let offset = format!("{:#x}", module.id.file_address(address).saturating_sub(1));
+        Self {
+            origin: Origin::by_name(module.path()),
+            frames: vec![Frame { module: Some(name), offset: Some(offset), ..Frame::default() }],
+            caller: Some(caller),
+            is_entry_point: false,
+        }
+    }
+
     /// A program that embeds Python may have the interpreter linked in.
     pub fn is_interpreter(&self) -> bool {
         let name = self.function().trim_start_matches('_');
@@ -150,7 +173,7 @@ impl KnownModule {
             return Place { origin: self.origin, ..Place::default() };
         }
         // A return address may be on the next line, or past its function's end.
-        let call = self.image.file_address(address).saturating_sub(1);
+        let call = self.id().file_address(address).saturating_sub(1);
         let function = self.symbols.as_ref().and_then(|symbols| symbols.function_at(call));
         if self.image.defines_opencl
             && function.as_ref().is_some_and(|function| is_opencl_name(&function.name))
@@ -190,7 +213,7 @@ impl KnownModule {
         let Some(function) = function else {
             return Some(format!("{:#x} ({module})", address - self.id().base()));
         };
-        let offset = self.image.file_address(address).saturating_sub(function.start);
+        let offset = self.id().file_address(address).saturating_sub(function.start);
         Some(format!("{}+{offset:#x} ({module})", function.name))
     }
 }

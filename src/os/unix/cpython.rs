@@ -1,9 +1,11 @@
 //! The way into a host's Python interpreter. Nothing here needs the GIL.
 
 use super::modules::global_symbol;
-use std::ffi::{CStr, c_char, c_void};
+use std::cell::Cell;
+use std::ffi::{CStr, c_char, c_int, c_void};
 
 type ThreadState = unsafe extern "C" fn() -> *mut c_void;
+type Question = unsafe extern "C" fn() -> c_int;
 type Version = unsafe extern "C" fn() -> *const c_char;
 
 pub struct CPython {
@@ -12,6 +14,8 @@ pub struct CPython {
     /// The address of `PyCode_Type`.
     pub code_type: usize,
     thread_state: ThreadState,
+    is_initialised: Question,
+    holds_gil: Question,
 }
 
 impl CPython {
@@ -27,7 +31,22 @@ impl CPython {
             (std::mem::transmute::<usize, ThreadState>(thread_state), CStr::from_ptr(version()))
         };
         let minor = version.to_str().ok()?.strip_prefix("3.")?.split('.').next()?;
-        Some(Self { minor_version: minor.parse().ok()?, code_type, thread_state })
+        // SAFETY: both functions below have this signature since 3.4.
+        let question = |name| Some(unsafe { std::mem::transmute::<usize, Question>(global_symbol(name)?) });
+        Some(Self {
+            minor_version: minor.parse().ok()?,
+            code_type,
+            thread_state,
+            is_initialised: question(c"Py_IsInitialized")?,
+            holds_gil: question(c"PyGILState_Check")?,
+        })
+    }
+
+    /// Whether the calling thread's frames stay until it returns to Python. Finalising frees them.
+    /// That is the main thread's job and needs the GIL, so any other thread may be overtaken by it.
+    pub fn keeps_own_frames(&self) -> bool {
+        // SAFETY: both may be called at any time, and only read.
+        unsafe { (self.is_initialised)() != 0 && (is_main_thread() || (self.holds_gil)() != 0) }
     }
 
     /// The address of the calling thread's `PyThreadState`, or 0. A finalising interpreter frees it.
@@ -35,4 +54,14 @@ impl CPython {
         // SAFETY: this only reads a thread-local value, and works before and after the interpreter runs.
         unsafe { (self.thread_state)() }.addr()
     }
+}
+
+/// After a fork, it may be wrongly `false`.
+fn is_main_thread() -> bool {
+    thread_local!(static IS_MAIN: Cell<Option<bool>> = const { Cell::new(None) });
+    // SAFETY: neither call has preconditions.
+    let ask = || unsafe { libc::syscall(libc::SYS_gettid) == libc::c_long::from(libc::getpid()) };
+    let is_main = IS_MAIN.get().unwrap_or_else(ask);
+    IS_MAIN.set(Some(is_main));
+    is_main
 }

@@ -46,6 +46,22 @@ impl ImageId {
         self.base
     }
 
+    /// The address as the file's symbols and `addr2line` know it.
+    pub fn file_address(&self, address: usize) -> u64 {
+        let bias = if self.is_position_independent() { self.base } else { 0 };
+        address.wrapping_sub(bias) as u64
+    }
+
+    /// The offset of the build id. Without one, that of `e_shoff`, which follows the file's size.
+    pub(super) fn distinctive_word(&self) -> u16 {
+        const SECTION_HEADERS: usize = 40;
+        let note = [(elf::abi::NT_GNU_BUILD_ID as u32).to_ne_bytes(), *b"GNU\0"];
+        let note = note.as_flattened();
+        let found =
+            self.head[..HEAD_BYTES - size_of::<usize>()].windows(note.len()).position(|at| at == note);
+        found.map_or(SECTION_HEADERS, |start| start + note.len()) as u16
+    }
+
     fn is_position_independent(&self) -> bool {
         const TYPE: usize = elf::abi::EI_NIDENT;
         self.head[TYPE..].starts_with(&elf::abi::ET_DYN.to_ne_bytes())
@@ -54,7 +70,7 @@ impl ImageId {
 
 /// Asks `_dl_find_object`, of glibc 2.35. `dladdr` searches the module's symbols, and a fork can
 /// inherit the lock of `dl_iterate_phdr`. For a program with gaps, the answer is not its first page.
-fn segment_start(address: usize) -> Option<usize> {
+pub(super) fn segment_start(address: usize) -> Option<usize> {
     #[repr(C)]
     #[derive(Default)]
     struct Found {
@@ -115,12 +131,6 @@ impl Image {
             inode: mapping.map(|mapping| mapping.inode),
             link,
         })
-    }
-
-    /// The address as the file's symbols and `addr2line` know it.
-    pub fn file_address(&self, address: usize) -> u64 {
-        let bias = if self.id.is_position_independent() { self.id.base } else { 0 };
-        address.wrapping_sub(bias) as u64
     }
 
     /// Whether the address is in the program's `_start`, which has no name once stripped.

@@ -14,11 +14,13 @@ mod modules;
 mod process;
 #[cfg(feature = "cli")]
 pub mod relay;
+mod seen_module;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the library only blocks and takes signals"))]
 mod signals;
 mod stack;
 pub mod stderr;
 mod stream_lock;
+mod unwind;
 #[cfg(feature = "cli")]
 pub mod witness;
 
@@ -30,4 +32,6 @@ pub use log_file::LogFile;
 pub use memory::{copy_if_readable, map_counters, with_write_access};
 pub use modules::{MARKER, Module, other_copies, own_path, return_addresses};
 pub use process::*;
+pub use seen_module::{BuildMark, SeenModule};
 pub use stack::with_ample_stack;
+pub use unwind::{Caller, can_inspect_frames, frame_pointer, unwind};

@@ -64,6 +64,15 @@ impl Layout {
             _ => None,
         }
     }
+
+    /// A `str` keeps its characters after its header, in 1, 2 or 4 bytes each. Gives both sizes.
+    pub fn characters(&self, state: u8) -> Option<(usize, usize)> {
+        let (width, is_compact, is_ascii) = (usize::from(state >> 2 & 7), state & 32 != 0, state & 64 != 0);
+        if !is_compact || !matches!(width, 1 | 2 | 4) {
+            return None;
+        }
+        Some((if is_ascii { self.ascii_data } else { self.wide_data }, width))
+    }
 }
 
 const V3_6: Layout = Layout {

@@ -1,11 +1,14 @@
 //! The calling thread's Python frames, read without the GIL.
 //!
 //! Only this thread changes its frames, and it is here. The exception is an interpreter that is
-//! finalising, which frees them under a daemon thread. So no pointer is followed but through
-//! [`os::copy_if_readable`], and no Python function is given one.
+//! finalising, which frees them under a daemon thread. So wherever that could happen, no pointer is
+//! followed but through [`os::copy_if_readable`], and no Python function is given one.
 
+mod fingerprint;
 mod layout;
 mod lines;
+
+pub use fingerprint::fingerprint;
 
 use super::{DEPTH, Frame, bindings};
 use crate::os::{self, CPython, Forever};
@@ -13,15 +16,28 @@ use layout::{Layout, Position};
 
 /// Ends the walk even if freed frames form a cycle.
 const MAX_STEPS: usize = 64;
+/// For a stored stack, whose fingerprint costs time for each. Bindings may take half.
+const STORED_STEPS: usize = 16;
+/// From 3.14, the low bits of a frame's reference to its code say how it is counted.
+const TAG: usize = 0b11;
 const MAX_TEXT: usize = 4096;
 const MAX_LINE_TABLE: usize = 4 << 20;
 
 /// From the programmer's first frame outwards. Empty if this thread runs no Python that we know.
 pub fn frames() -> Vec<Frame> {
+    frames_within(MAX_STEPS)
+}
+
+/// Those of the frames that the [`fingerprint`] covers.
+pub fn stored_frames() -> Vec<Frame> {
+    frames_within(STORED_STEPS)
+}
+
+fn frames_within(steps: usize) -> Vec<Frame> {
     let Some(reader) = Reader::get() else { return Vec::new() };
     let mut frames = Vec::new();
     let mut next = reader.innermost_frame();
-    for _ in 0..MAX_STEPS {
+    for _ in 0..steps {
         let Some(address) = next.filter(|_| frames.len() < DEPTH) else { break };
         if let Some(frame) = reader.frame(address) {
             let is_binding = frame.file.as_deref().is_some_and(bindings::is_binding_script);
@@ -34,6 +50,8 @@ pub fn frames() -> Vec<Frame> {
     frames
 }
 
+static READER: Forever<Option<Reader>> = Forever::empty();
+
 struct Reader {
     python: CPython,
     layout: Layout,
@@ -41,9 +59,17 @@ struct Reader {
 
 impl Reader {
     /// Looks for Python once, so that later stacks do not take the dynamic linker's lock.
+    #[inline(always)]
     fn get() -> Option<&'static Self> {
-        static READER: Forever<Option<Reader>> = Forever::empty();
-        if READER.get().is_none() {
+        match READER.get() {
+            Some(reader) => reader.as_ref(),
+            None => Self::get_first(),
+        }
+    }
+
+    #[cold]
+    fn get_first() -> Option<&'static Self> {
+        if os::can_allocate(size_of::<Option<Self>>()) {
             READER.replace(None, os::keep(Box::new(Self::find())));
         }
         READER.get()?.as_ref()
@@ -64,8 +90,6 @@ impl Reader {
 
     /// `None` also for the frames that the interpreter inserts for itself.
     fn frame(&self, frame: usize) -> Option<Frame> {
-        /// From 3.14, the low bits say how the reference is counted.
-        const TAG: usize = 0b11;
         let layout = &self.layout;
         if let Some(offset) = layout.frame_owner
             && field::<1>(frame, offset)?[0] >= layout::FIRST_INTERNAL_OWNER
@@ -102,14 +126,9 @@ impl Reader {
         u32::try_from(line).ok()
     }
 
-    /// A `str` keeps its characters after its header, in 1, 2 or 4 bytes each.
     fn text(&self, object: usize) -> Option<String> {
         let [state] = field(object, layout::TEXT_STATE)?;
-        let (width, is_compact, is_ascii) = (usize::from(state >> 2 & 7), state & 32 != 0, state & 64 != 0);
-        if !is_compact || ![1, 2, 4].contains(&width) {
-            return None;
-        }
-        let header = if is_ascii { self.layout.ascii_data } else { self.layout.wide_data };
+        let (header, width) = self.layout.characters(state)?;
         let bytes = copy_memory(object.checked_add(header)?, length(object, MAX_TEXT)? * width)?;
         let character = |unit: &[u8]| {
             let number = unit.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte));
@@ -127,7 +146,9 @@ fn field<const N: usize>(object: usize, offset: usize) -> Option<[u8; N]> {
 }
 
 fn copy_memory(address: usize, length: usize) -> Option<Vec<u8>> {
-    let mut bytes = vec![0; length];
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(length).ok()?;
+    bytes.resize(length, 0);
     os::copy_if_readable(address, &mut bytes).then_some(bytes)
 }
 

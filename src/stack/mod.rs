@@ -22,17 +22,6 @@ pub use trace::Trace;
 
 use crate::os;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct StackId(std::num::NonZeroU32);
-impl StackId {
-    pub fn trace(self) -> Trace {
-        current()
-    }
-}
-pub fn remember() -> Option<StackId> {
-    std::num::NonZeroU32::new(1).map(StackId)
-}
-
 /// How many frames are shown.
 const DEPTH: usize = 6;
 
@@ -42,9 +31,4 @@ pub fn current() -> Trace {
     // SAFETY: this thread will return to each address, so its module stays loaded.
     let places = os::return_addresses().into_iter().filter_map(|address| unsafe { cache::place_of(address) });
     Trace::new(places, &python::frames())
-}
-
-#[allow(dead_code, reason = "the registry does not store stacks yet")]
-fn stored() -> Option<Trace> {
-    remember().map(StackId::trace)
 }

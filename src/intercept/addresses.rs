@@ -2,7 +2,7 @@
 
 use super::call::Call;
 use super::hooked::is_hooked;
-use super::{extensions, standing};
+use super::{extensions, unseen};
 use crate::api::types::{PlatformId, Text};
 use crate::api::{Arguments, Dispatch, Handle, Pointer, ROWS, Returned};
 use crate::event::Outcome;
@@ -81,7 +81,7 @@ unsafe fn hook_or_own(call: &Call<'_>, name: &str, function: Pointer, platform: 
             return hook;
         }
     }
-    standing::note_missed_calls();
+    unseen::allow_for_function(name);
     if let Some(tally) = call.world.tally.filter(|_| PROCESS.settings.checks.hooks_every_call()) {
         tally.add_unchecked_function(name);
     }

@@ -33,6 +33,7 @@ mod record;
 mod standing;
 mod trace;
 mod trials;
+mod unseen;
 
 #[cfg(unix)]
 pub use addresses::WAKE_UP;

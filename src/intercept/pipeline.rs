@@ -13,7 +13,7 @@ use super::hooked::is_reported;
 use super::query::fast::{self, Fast};
 use super::record::{self, Recorded};
 use super::{
-    addresses, context, enforce, enumerate, failure, formats, handles, query, standing, trace, trials,
+    addresses, context, enforce, enumerate, failure, formats, handles, query, trace, trials, unseen,
 };
 use crate::api::{Arguments, Dispatch, Handle, Id, Parameters, Pointer, Redirects, Returned, Returns, Role};
 use crate::driver::{ScalarAttempt, UNWRITTEN_COUNT, is_probing};
@@ -138,7 +138,8 @@ unsafe fn run(
         ended.timing = start.map(|start_ns| Timing { start_ns, duration_ns: os::nanoseconds() - start_ns });
 
         if shield(|| after(&call, ended, &mut recorded)).is_none() || has_panicked {
-            standing::note_missed_calls();
+            unseen::OBJECTS.allow_for();
+            unseen::ARGUMENTS.allow_for();
         }
         ended.returned
     }

@@ -1,22 +1,11 @@
 //! What one handle is: a live object, a dead one, one that we do not know, or none at all.
 
+use super::unseen;
 use crate::api::Handle;
 use crate::objects::{Entry, Facts, Identity, Registry, Tombstone};
 use crate::os;
 use crate::spec::Object;
 use crate::state::World;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-static MAY_HAVE_MISSED_CALLS: AtomicBool = AtomicBool::new(false);
-
-/// From now on, an object may have been made, retained or given an argument without our seeing it.
-pub fn note_missed_calls() {
-    MAY_HAVE_MISSED_CALLS.store(true, Relaxed);
-}
-
-pub fn may_have_missed_calls() -> bool {
-    MAY_HAVE_MISSED_CALLS.load(Relaxed)
-}
 
 pub enum Standing {
     /// The application holds it. It may be of any kind.
@@ -64,7 +53,7 @@ pub fn standing(world: &'static World, kind: Object, handle: Handle) -> Standing
     }
     // Most drivers free an object's memory, which overwrites its table.
     let looks_alive = || !facts.kind().is_dispatchable() || may_be_object(world, address);
-    if may_have_missed_calls() && looks_alive() {
+    if unseen::OBJECTS.are_possible() && looks_alive() {
         registry.forget(address);
         return Standing::Unknown;
     }

@@ -5,7 +5,7 @@ use crate::spec::declaration::Declaration;
 use crate::stack::StackId;
 use std::sync::Arc;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Kernel {
     pub signature: Arc<Signature>,
     /// One for each of the signature's parameters.
@@ -64,6 +64,14 @@ impl Kernel {
     pub fn new(signature: Signature) -> Self {
         let count = signature.parameters.as_ref().map_or(0, Vec::len);
         Self { signature: Arc::new(signature), bindings: vec![Binding::Unset; count] }
+    }
+
+    /// `None` if there is no memory for it.
+    pub fn try_clone(&self) -> Option<Self> {
+        let mut bindings = Vec::new();
+        bindings.try_reserve_exact(self.bindings.len()).ok()?;
+        bindings.extend_from_slice(&self.bindings);
+        Some(Self { signature: self.signature.clone(), bindings })
     }
 
     /// Returns what it replaces.

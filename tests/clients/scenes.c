@@ -79,6 +79,9 @@ static void try_and_fall_back(void) {
     REQUIRE(!clCreateBuffer(context, CL_MEM_READ_WRITE, huge, NULL, NULL));
     REQUIRE(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &wide, &wide, 0, NULL, NULL) != CL_SUCCESS);
     REQUIRE(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CUSTOM, 0, NULL, &count) == CL_DEVICE_NOT_FOUND);
+    OK(clReleaseMemObject(clCreateBuffer(context, CL_MEM_READ_WRITE, ITEMS, NULL, NULL)));
+    OK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &GLOBAL, NULL, 0, NULL, NULL));
+    OK(clFinish(queue));
 }
 
 /* Devices differ in how they can be split and what they have built in. */

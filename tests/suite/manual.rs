@@ -45,6 +45,7 @@ fn the_guides_commands_do_what_they_show() {
     for page in [
         "README.md",
         "docs/checking.md",
+        "docs/lifetimes.md",
         "docs/debugging.md",
         "docs/auditing.md",
         "docs/reproducing.md",

@@ -3,6 +3,7 @@
 use super::Checker;
 use super::arguments::with_kernel;
 use super::images::NewImage;
+use crate::api::types::Kernel;
 use crate::api::{Arguments, Handle};
 use crate::driver::{QueryInputs, quietly};
 use crate::intercept::asking::Asker;
@@ -32,11 +33,9 @@ impl<'a> Checker<'a> {
                     parameter.rejected(it.size.0, it.value.0.is_null(), status)
                 }),
                 clEnqueueNDRangeKernel(it) if status == Status::INVALID_KERNEL_ARGS => {
-                    self.unset_arguments(it.kernel.0)
+                    self.unset_arguments(it.kernel)
                 }
-                clEnqueueTask(it) if status == Status::INVALID_KERNEL_ARGS => {
-                    self.unset_arguments(it.kernel.0)
-                }
+                clEnqueueTask(it) if status == Status::INVALID_KERNEL_ARGS => self.unset_arguments(it.kernel),
                 clGetKernelWorkGroupInfo(it) if status == Status::INVALID_DEVICE => {
                     self.needs_device(it.device.0)
                 }
@@ -111,9 +110,8 @@ impl<'a> Checker<'a> {
         program::room_for_kernels(program, capacity, kernels)
     }
 
-    fn unset_arguments(self, kernel: Handle) -> Check {
-        let kernel = self.known.get(kernel).and_then(|_| with_kernel(kernel, |kernel| kernel.clone()));
-        kernel.map_or(Ok(()), |kernel| launch::arguments_are_set(&kernel))
+    fn unset_arguments(self, kernel: Kernel) -> Check {
+        self.kernel(kernel).map_or(Ok(()), |kernel| launch::arguments_are_set(&kernel))
     }
 
     fn needs_device(self, device: Handle) -> Check {

@@ -6,7 +6,8 @@ use crate::api::Handle;
 use crate::api::rows::*;
 use crate::api::types::{self, Sizes};
 use crate::intercept::reading;
-use crate::intercept::standing::{Standing, may_have_missed_calls, standing};
+use crate::intercept::standing::{Standing, standing};
+use crate::intercept::unseen;
 use crate::objects::{Allocations, Binding, Facts, Identity, Kernel, Registry, Tombstone};
 use crate::rules::calls::kernel_argument::Parameter;
 use crate::rules::calls::launch::{self, Range, Target};
@@ -51,9 +52,9 @@ unsafe fn read_range(
 
 impl Checker<'_> {
     /// A copy, since its arguments are looked up under other locks.
-    fn kernel(self, handle: types::Kernel) -> Option<Kernel> {
+    pub(super) fn kernel(self, handle: types::Kernel) -> Option<Kernel> {
         self.known.get(handle.0)?;
-        with_kernel(handle.0, |kernel| kernel.clone())
+        with_kernel(handle.0, |kernel| kernel.try_clone())?
     }
 
     pub(super) unsafe fn launch(self, launch: &clEnqueueNDRangeKernel) -> Check {
@@ -98,7 +99,7 @@ impl Checker<'_> {
             first_fault =
                 parameter.usable(object, queue).and_then(|()| target.constant_buffer(index, object));
         })?;
-        if !may_have_missed_calls() {
+        if !unseen::ARGUMENTS.are_possible() {
             launch::arguments_are_set(&kernel)?;
         }
         let range = range?;
@@ -118,6 +119,7 @@ impl Checker<'_> {
 
     /// Shows `visit` the arguments that are live objects. The error is one that was released.
     fn each_bound_object(self, kernel: &Kernel, mut visit: impl FnMut(u32, &Facts)) -> Check {
+        let reports = self.call.process.settings.checks.lifetimes && !unseen::ARGUMENTS.are_possible();
         for (index, &binding) in (0..).zip(&kernel.bindings) {
             let released = match binding {
                 Binding::Object { address, identity, created } => {
@@ -134,7 +136,7 @@ impl Checker<'_> {
                 }
                 _ => None,
             };
-            if let Some(object) = released.filter(|_| self.call.process.settings.checks.lifetimes) {
+            if let Some(object) = released.filter(|_| reports) {
                 let name = kernel.signature.argument(index);
                 let operand = Operand { name, kind: Object::Mem, status: Some(Status::INVALID_KERNEL_ARGS) };
                 return Err(Box::new(operand.is_released(&object)));

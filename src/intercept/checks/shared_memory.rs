@@ -4,7 +4,7 @@ use super::Checker;
 use crate::api::rows::{clEnqueueSVMFree, clEnqueueSVMMigrateMem};
 use crate::api::{Arguments, Id, Pointer};
 use crate::intercept::reading;
-use crate::intercept::standing::may_have_missed_calls;
+use crate::intercept::unseen;
 use crate::objects::{Allocation, Allocations, Tombstone};
 use crate::rules::calls::{Check, buffer, common, flags, svm};
 use crate::rules::lifetimes::Operand;
@@ -121,7 +121,7 @@ impl Checker<'_> {
 
     /// The allocation that last started at `pointer`, if it is certainly freed.
     fn freed_at(self, pointer: usize) -> Option<Tombstone> {
-        if !self.call.process.settings.checks.lifetimes || may_have_missed_calls() {
+        if !self.call.process.settings.checks.lifetimes || unseen::OBJECTS.are_possible() {
             return None;
         }
         Allocations::with(|all| match all.containing(pointer) {

@@ -5,7 +5,7 @@ use crate::intercept::call::{Call, Ended};
 use crate::intercept::checks::arguments::{self, with_kernel};
 use crate::intercept::handles::Known;
 use crate::intercept::trials::{self, Attempt};
-use crate::intercept::{leaks, reading, standing};
+use crate::intercept::{leaks, reading, unseen};
 use crate::objects::{Allocation, Allocations, Binding, Detail, Event, Registry};
 
 /// For what a callback or another thread may see before the driver returns. Gives what it has freed.
@@ -22,7 +22,7 @@ pub unsafe fn before(call: &Call<'_>) -> Vec<Allocation> {
             return free(call, &pointers.map_while(Result::ok).collect::<Vec<_>>());
         }
         // The callback gets the program before we know its address.
-        Arguments::clLinkProgram(_) if call.decoded.has_callback => standing::note_missed_calls(),
+        Arguments::clLinkProgram(_) if call.decoded.has_callback => unseen::OBJECTS.allow_for(),
         Arguments::clSetEventCallback(_) | Arguments::clBuildProgram(_) | Arguments::clCompileProgram(_)
             if call.decoded.has_callback =>
         {

@@ -6,15 +6,19 @@ mod programs;
 
 use super::call::{Call, Ended, Outgoing};
 use super::handles::Known;
-use super::leaks;
 use super::trials::{self, Attempt};
+use super::{leaks, unseen};
 use crate::api::{Detail, Handle, Id, Returns, Role};
 use crate::driver::UNWRITTEN_COUNT;
 use crate::event::Finding;
 use crate::objects::{Allocation, Binding, Facts, Program, Registry};
+use crate::os;
 use crate::spec::{Object, Status};
 use crate::stack::{self, StackId};
 use cl_sys::CL_QUEUE_ON_DEVICE_DEFAULT;
+
+/// More than learning a kernel or a device takes.
+const MEMORY_NEEDED: usize = 96 * 1024;
 
 /// What the steps before the driver leave for those after it.
 #[derive(Default)]
@@ -134,8 +138,11 @@ unsafe fn add(call: &Call<'_>, known: &Known, kind: Object, handle: Handle, crea
     if handle.is_null() {
         return;
     }
-    // The callback may have retained or released it by now.
-    if call.row.id == Id::clLinkProgram && call.decoded.has_callback {
+    // A link's callback may have retained or released the program by now.
+    let is_uncounted = call.row.id == Id::clLinkProgram && call.decoded.has_callback;
+    let takes_memory = matches!(kind, Object::Kernel | Object::Context | Object::Queue | Object::SubDevice);
+    if is_uncounted || (takes_memory && !os::can_allocate(MEMORY_NEEDED)) {
+        unseen::OBJECTS.allow_for();
         return registry.forget(address);
     }
     // SAFETY: the driver has just made it.

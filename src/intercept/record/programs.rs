@@ -72,7 +72,7 @@ pub unsafe fn linked(link: &clLinkProgram) -> Program {
 /// `handle` is a kernel that the call has just made from its first handle, whose facts are `maker`.
 pub unsafe fn new_kernel(call: &Call<'_>, maker: Option<&Facts>, handle: Handle) -> Kernel {
     if let Arguments::clCloneKernel(clone) = call.arguments
-        && let Some(copy) = maker.and_then(|_| with_kernel(clone.kernel.0, |kernel| kernel.clone()))
+        && let Some(copy) = maker.and_then(|_| with_kernel(clone.kernel.0, |kernel| kernel.try_clone())?)
     {
         return copy;
     }

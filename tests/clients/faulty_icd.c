@@ -52,6 +52,12 @@ static void crash(void) {
     *(volatile int *)NULL = 0;
 }
 
+static void write_status(cl_int *errcode_ret, cl_int status) {
+    if (errcode_ret) {
+        *errcode_ret = status;
+    }
+}
+
 /* Info queries */
 
 /* The parameters that all info functions share. */
@@ -270,7 +276,47 @@ static cl_int command_buffer_info(void *of, cl_uint name, size_t size, void *val
     return serve(&answer, name, size, value, size_ret);
 }
 
+/* Extension functions that no layer knows, and an allocator that reuses addresses */
+
+/* The buffer that was released last. It is kept, to be handed out as the next, whatever its size. */
+static cl_mem recycled;
+
+static cl_int release_to_recycle(cl_mem memory) {
+    cl_uint references;
+    real.clGetMemObjectInfo(memory, CL_MEM_REFERENCE_COUNT, sizeof references, &references, NULL);
+    if (references > 1 || recycled) {
+        return real.clReleaseMemObject(memory);
+    }
+    recycled = memory;
+    return CL_SUCCESS;
+}
+
+static cl_mem create_recycled(cl_context context, cl_mem_flags flags, size_t size, void *pointer,
+                              cl_int *errcode_ret) {
+    if (!recycled) {
+        return real.clCreateBuffer(context, flags, size, pointer, errcode_ret);
+    }
+    cl_mem memory = recycled;
+    recycled = NULL;
+    write_status(errcode_ret, CL_SUCCESS);
+    return memory;
+}
+
+static cl_mem create_vendor_buffer(cl_context context, size_t size) {
+    return create_recycled(context, CL_MEM_READ_WRITE, size, NULL, NULL);
+}
+
+static cl_int enqueue_vendor_marker(cl_command_queue queue, cl_event *event) {
+    return real.clEnqueueMarkerWithWaitList(queue, 0, NULL, event);
+}
+
 static void *extension_function(cl_platform_id of, const char *name) {
+    if (IS(name, "clCreateBufferTEST")) {
+        return create_vendor_buffer;
+    }
+    if (IS(name, "clEnqueueMarkerTEST")) {
+        return enqueue_vendor_marker;
+    }
     void *function = real.clGetExtensionFunctionAddressForPlatform(of, name);
     return function && IS(name, "clGetCommandBufferInfoKHR") ? command_buffer_info : function;
 }
@@ -323,12 +369,6 @@ static cl_int list_devices(cl_platform_id of, cl_device_type type, cl_uint capac
     return real.clGetDeviceIDs(of, type, capacity, list, count);
 }
 
-static void write_status(cl_int *errcode_ret, cl_int status) {
-    if (errcode_ret) {
-        *errcode_ret = status;
-    }
-}
-
 static cl_context create_context(const cl_context_properties *properties, cl_uint count,
                                  const cl_device_id *devices, context_callback notify, void *user_data,
                                  cl_int *errcode_ret) {
@@ -363,6 +403,25 @@ static cl_sampler refuse_sampler(cl_context context, cl_bool normalized, cl_addr
                                  cl_filter_mode filter, cl_int *errcode_ret) {
     write_status(errcode_ret, CL_OUT_OF_RESOURCES);
     return NULL;
+}
+
+/* No driver here has pipes. A buffer stands in for one. */
+static cl_mem pretend_pipe(cl_context context, cl_mem_flags flags, cl_uint packet_size, cl_uint packets,
+                           const cl_pipe_properties *properties, cl_int *errcode_ret) {
+    cl_uint limit;
+    cl_device_id first;
+    real.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &first, NULL);
+    device_info(first, CL_DEVICE_PIPE_MAX_PACKET_SIZE, sizeof limit, &limit, NULL);
+    if (packet_size == 0 || packet_size > limit || packets == 0) {
+        write_status(errcode_ret, CL_INVALID_PIPE_SIZE);
+        return NULL;
+    }
+    return real.clCreateBuffer(context, flags, packet_size * packets, NULL, errcode_ret);
+}
+
+static cl_int withhold_argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, size_t size,
+                                     void *value, size_t *size_ret) {
+    return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
 }
 
 static cl_int fail_build(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
@@ -413,6 +472,16 @@ static void plant_faults(cl_icd_dispatch *table) {
     }
     if (fault("build", "fail") || fault("build", "crash")) {
         table->clBuildProgram = fail_build;
+    }
+    if (fault("buffers", "recycle")) {
+        table->clCreateBuffer = create_recycled;
+        table->clReleaseMemObject = release_to_recycle;
+    }
+    if (fault("pipes", "pretend")) {
+        table->clCreatePipe = pretend_pipe;
+    }
+    if (fault("arguments", "no-info")) {
+        table->clGetKernelArgInfo = withhold_argument_info;
     }
     if (fault("gl", "share")) {
         table->clGetGLContextInfoKHR = gl_context_info;

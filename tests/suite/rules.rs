@@ -1,6 +1,7 @@
 //! Every rule fires under its id, and what follows a finding is as set.
 
 use crate::harness::*;
+use crate::{calls, lifetimes};
 use std::os::unix::process::ExitStatusExt;
 
 type Case = (&'static str, &'static str, &'static [&'static str], fn() -> Outcome);
@@ -129,8 +130,11 @@ fn every_rule_has_a_case_above() {
         .filter(|id| !id.is_empty())
         .collect();
     assert!(ids.len() > 50);
+    let scenes = calls::SUBJECTS.iter().chain(lifetimes::SUBJECTS).flat_map(|subject| subject.scenes);
+    let covered: Vec<&str> =
+        LIVE.iter().chain(AUDITED).map(|case| case.0).chain(scenes.map(|scene| scene.rule)).collect();
     for id in ids {
-        assert!(LIVE.iter().chain(AUDITED).any(|case| case.0 == id), "{id} has no case");
+        assert!(covered.contains(&id), "{id} has no case");
     }
 }
 

@@ -143,7 +143,9 @@ impl Scene {
         if !missing.is_empty() {
             return Err(format!("the message lacks {missing:?}"));
         }
-        if !functions(&expected[0]["stack"]).contains(&self.name) {
+        // The note on small leaks sums up several places.
+        let has_place = (self.rule, self.severities[0]) != ("app-leak", "note");
+        if has_place && !functions(&expected[0]["stack"]).contains(&self.name) {
             return Err(format!("the stack lacks the scene: {}", expected[0]["stack"]));
         }
         let Some(status) = self.refusal else { return Ok(()) };

@@ -95,8 +95,10 @@ static void native_kernels_unsupported(bool bad) {
 }
 
 static void device_queues_unsupported(bool bad) {
+    const cl_queue_properties flags = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    const cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES, flags, 0};
     if (bad || device_number(CL_DEVICE_MAX_ON_DEVICE_QUEUES)) {
-        attempt(clSetDefaultDeviceCommandQueue(context, device, queue));
+        ATTEMPT_TO_MAKE(clCreateCommandQueueWithProperties(context, device, properties, &status));
     }
 }
 

@@ -1,4 +1,5 @@
-/* Prints all that a program can learn about its own builds. The argument, if any, is their options. */
+/* `build_view build|all [OPTIONS]` prints what a program can learn about its own build. With `all`, it
+ * also loads the binary, and compiles and links, which is slow on PoCL. */
 #include "common.h"
 
 enum { MAX_TEXT = 16384 };
@@ -57,12 +58,16 @@ static void build_and_print(cl_program program, const char *options, const char 
 }
 
 int main(int argc, char **argv) {
-    const char *options = argc > 1 ? argv[1] : NULL;
+    REQUIRE(argc > 1);
+    const char *options = argc > 2 ? argv[2] : NULL;
     find_device();
     cl_context context = make_context();
 
     cl_program built = from_source(context);
     build_and_print(built, options, "built");
+    if (IS(argv[1], "build")) {
+        return EXIT_SUCCESS;
+    }
     build_and_print(from_binary_of(context, built), options, "loaded");
 
     cl_program part = from_source(context);

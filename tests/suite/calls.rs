@@ -245,11 +245,11 @@ const FEATURES: Subject = Subject { client: "features", scenes: &[
     warning("shared_memory_unsupported", "app-feature-unsupported", &[]).on(rusticl),
     warning("intermediate_language_unsupported", "app-feature-unsupported", &["CL_INVALID_OPERATION"]),
     warning("native_kernels_unsupported", "app-feature-unsupported", &["CL_INVALID_OPERATION"]).on(without_native_kernels),
-    warning("device_queues_unsupported", "app-property", &["CL_INVALID_QUEUE_PROPERTIES"]),
+    warning("device_queues_unsupported", "app-feature-unsupported", &["CL_QUEUE_ON_DEVICE", "CL_INVALID_QUEUE_PROPERTIES"]),
     error("queue_function_too_new", "app-entry-point-unavailable", &["2.0", "1.2"]).on(oclgrind).refused(CL_INVALID_OPERATION),
     error("buffer_function_too_new", "app-entry-point-unavailable", &["3.0", "1.2"]).on(oclgrind).refused(CL_INVALID_OPERATION),
     error("buffer_function_too_new", "app-entry-point-unavailable", &["3.0", "1.2"]).on(oclgrind).in_mode(Preload).refused(CL_INVALID_OPERATION),
-    error("empty_slot", "driver-missing-entry-point", &["clEnqueueTask"]).on(without_tasks).refused(CL_INVALID_OPERATION),
+    error("empty_slot", "driver-missing-entry-point", &["NULL"]).on(without_tasks).refused(CL_INVALID_OPERATION),
 ]};
 
 #[rustfmt::skip]
@@ -415,15 +415,16 @@ fn a_call_over_a_limit_fails_the_check_unless_the_program_falls_back() {
 
 #[test]
 fn asking_for_declarations_is_invisible_to_the_program() {
-    let options: [&[&str]; 4] = [&[], &[""], &["-w  -DUNUSED=1"], &["-cl-kernel-arg-info -w"]];
+    let runs: [&[&str]; 4] =
+        [&["all"], &["all", "-w  -DUNUSED=1"], &["build", ""], &["build", "-cl-kernel-arg-info -w"]];
     let mut faults = Vec::new();
     for driver in REAL_DRIVERS {
-        for options in options {
-            let bare = on(&[driver]).run("build_view", options).succeeded().stdout;
-            let checked = checking(on(&[driver]), Layer).run("build_view", options).stdout;
+        for arguments in runs {
+            let bare = on(&[driver]).run("build_view", arguments).succeeded().stdout;
+            let checked = checking(on(&[driver]), Layer).run("build_view", arguments).stdout;
             if checked != bare {
                 faults.push(format!(
-                    "{driver:?} with {options:?} gives:\n{checked}and without clguard:\n{bare}"
+                    "{driver:?} with {arguments:?} gives:\n{checked}and without clguard:\n{bare}"
                 ));
             }
         }

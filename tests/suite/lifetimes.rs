@@ -40,7 +40,8 @@ const HANDLES: Subject = Subject { client: "lifetimes", scenes: &[
     error("build_of_released_program", "app-use-after-release", &["program#1"]).refused(CL_INVALID_PROGRAM),
     error("argument_of_released_kernel", "app-use-after-release", &["kernel#1"]).refused(CL_INVALID_KERNEL),
     error("parent_used_after_its_last_child", "app-use-after-release", &["buffer#1"]).refused(CL_INVALID_MEM_OBJECT),
-    error("fill_of_freed_shared_memory", "app-use-after-release", &["4096"]).refused(CL_INVALID_VALUE),
+    error("fill_inside_freed_shared_memory", "app-use-after-release", &["allocation#1", "4096"]).refused(CL_INVALID_VALUE),
+    error("fill_of_freed_shared_memory", "app-use-after-release", &["allocation#1", "4096"]).refused(CL_INVALID_VALUE),
     error("shared_memory_freed_before_launch", "app-use-after-release", &["global float* out"]).refused(CL_INVALID_KERNEL_ARGS),
     error("buffer_released_twice", "app-double-release", &["buffer#1", "CL_INVALID_MEM_OBJECT"]).refused(CL_INVALID_MEM_OBJECT),
     error("released_more_than_retained", "app-double-release", &["buffer#1"]).refused(CL_INVALID_MEM_OBJECT),
@@ -49,9 +50,9 @@ const HANDLES: Subject = Subject { client: "lifetimes", scenes: &[
     error("kernel_released_twice", "app-double-release", &["kernel#1"]).refused(CL_INVALID_KERNEL),
     error("queue_released_twice", "app-double-release", &["queue#2"]).refused(CL_INVALID_COMMAND_QUEUE),
     error("context_released_twice", "app-double-release", &["context#2"]).refused(CL_INVALID_CONTEXT),
-    error("sub_device_released_twice", "app-double-release", &[]).refused(CL_INVALID_DEVICE),
+    error("sub_device_released_twice", "app-double-release", &["sub-device#1"]).refused(CL_INVALID_DEVICE),
     error("program_released_twice_under_its_kernel", "app-double-release", &["program#1"]).refused(CL_INVALID_PROGRAM),
-    error("shared_memory_freed_twice", "app-double-release", &["4096"]).refused(CL_SUCCESS),
+    error("shared_memory_freed_twice", "app-double-release", &["allocation#1", "4096"]).refused(CL_SUCCESS),
     error("context_for_queue", "app-wrong-handle-kind", &["context#1"]).refused(CL_INVALID_COMMAND_QUEUE),
     error("event_released_as_buffer", "app-wrong-handle-kind", &["event#1"]).refused(CL_INVALID_MEM_OBJECT),
     error("buffer_in_wait_list", "app-wrong-handle-kind", &["buffer#1"]).refused(CL_INVALID_EVENT_WAIT_LIST),
@@ -94,13 +95,20 @@ fn leaks() {
 #[test]
 fn lifetimes_are_tracked_on_every_driver_and_in_every_mode() {
     play_elsewhere(&[
-        (&HANDLES, "buffer_released_twice"),
         (&HANDLES, "argument_released_before_launch"),
         (&HANDLES, "released_event_in_wait_list"),
         (&HANDLES, "host_memory_for_buffer"),
         (&HANDLES, "program_kept_by_kernel"),
         (&LEAKS, "many_buffers"),
     ]);
+}
+
+/// In icd mode the loader reads the freed object to find its driver, before clguard sees the call.
+#[test]
+fn a_second_release_is_refused_on_every_driver() {
+    let scene = HANDLES.scene("buffer_released_twice");
+    let moved = [scene.on(rusticl), scene.on(oclgrind), scene.in_mode(Preload)];
+    assert_no_faults(moved.iter().flat_map(|scene| HANDLES.faults(scene)));
 }
 
 #[test]
@@ -149,7 +157,7 @@ fn leaks_are_listed_largest_first_and_the_small_ones_together() {
     let outcome = LEAKS.run(&LEAKS.scene("several_places"), "bad");
     let findings = outcome.of_kind("finding");
     assert_eq!(outcome.rules(), ["app-leak"; 3]);
-    for (finding, count) in findings.iter().zip(["40", "16", "3"]) {
+    for (finding, count) in findings.iter().zip(["40 buffers", "16 buffers", "2 events, 1 buffer"]) {
         assert!(mentions(message(finding), count), "{count} is not in {finding}");
     }
     assert_eq!(functions(&findings[0]["stack"])[..2], ["new_buffer", "make_buffers"]);

@@ -143,10 +143,10 @@ impl Scene {
         if !missing.is_empty() {
             return Err(format!("the message lacks {missing:?}"));
         }
-        // The note on small leaks sums up several places.
-        let has_place = (self.rule, self.severities[0]) != ("app-leak", "note");
-        if has_place && !functions(&expected[0]["stack"]).contains(&self.name) {
-            return Err(format!("the stack lacks the scene: {}", expected[0]["stack"]));
+        // The note on small leaks has several places, and no stack of its own.
+        let stack = expected[0].get("stack").unwrap_or(&expected[0]["related"][0]["stack"]);
+        if !functions(stack).contains(&self.name) {
+            return Err(format!("the stack lacks the scene: {stack}"));
         }
         let Some(status) = self.refusal else { return Ok(()) };
         if !reached_its_end(outcome) || !lines.contains(&format!("status {status}").as_str()) {

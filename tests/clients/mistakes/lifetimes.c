@@ -135,6 +135,10 @@ static void parent_used_after_its_last_child(bool bad) {
 }
 
 static void fill_of_freed_shared_memory(bool bad) {
+    attempt(clEnqueueSVMMemFill(queue, DROP_IF(bad, new_shared_memory()), host, 1, PART, NO_EVENTS));
+}
+
+static void fill_inside_freed_shared_memory(bool bad) {
     char *shared = DROP_IF(bad, new_shared_memory());
     attempt(clEnqueueSVMMemFill(queue, shared + PART, host, 1, PART, NO_EVENTS));
 }
@@ -310,6 +314,7 @@ static const struct scene SCENES[] = {
     SCENE(argument_of_released_kernel),
     SCENE(parent_used_after_its_last_child),
     SCENE(fill_of_freed_shared_memory),
+    SCENE(fill_inside_freed_shared_memory),
     SCENE(shared_memory_freed_before_launch),
     SCENE(buffer_released_twice),
     SCENE(released_more_than_retained),

@@ -42,8 +42,14 @@ impl VendorPlatform {
 
 static ALL_ROUTES: OnceLock<Vec<VendorPlatform>> = OnceLock::new();
 
+fn all_routes() -> Option<&'static [VendorPlatform]> {
+    let routes = ALL_ROUTES.get()?;
+    os::sanitizer::acquired(&ALL_ROUTES);
+    Some(routes)
+}
+
 fn route_of(platform: Handle) -> Option<&'static VendorPlatform> {
-    ALL_ROUTES.get()?.iter().find(|route| route.platform == platform)
+    all_routes()?.iter().find(|route| route.platform == platform)
 }
 
 /// What a loader asks of an ICD by name. `None` for what it would not ask.
@@ -55,8 +61,7 @@ pub fn function_address(name: &CStr) -> Option<Pointer> {
         b"clIcdSetPlatformDispatchDataKHR" => set_dispatch_data as Pointer,
         // Loaders route the rest by each platform's suffix.
         bytes => {
-            let route =
-                ALL_ROUTES.get()?.iter().find(|route| route.listed && bytes.ends_with(&route.suffix))?;
+            let route = all_routes()?.iter().find(|route| route.listed && bytes.ends_with(&route.suffix))?;
             let hooked = !route.hooks.get(lookup_slot()).is_null();
             if hooked {
                 // SAFETY: the name ends in NUL, and the hook forwards to this vendor's own lookup.
@@ -76,7 +81,7 @@ unsafe extern "system" fn platform_ids(capacity: u32, list: *mut Handle, count: 
     thread_local!(static STARTING: Cell<bool> = const { Cell::new(false) });
     // A driver that is itself built on OpenCL may start another loader, and so reach us again.
     os::unless_inside(&STARTING, || os::uncancellable(|| shield(|| ALL_ROUTES.get_or_init(start))));
-    let routes = ALL_ROUTES.get().map_or(&[][..], Vec::as_slice);
+    let routes = all_routes().unwrap_or_default();
     let listed: Vec<Handle> =
         routes.iter().filter(|route| route.listed).map(|route| route.platform).collect();
     let world = if Mode::Icd.owns() { World::current() } else { None };
@@ -156,6 +161,7 @@ fn start() -> Vec<VendorPlatform> {
     if is_owner {
         take_over(&loader, &routes);
     }
+    os::sanitizer::releasing(&ALL_ROUTES);
     routes
 }
 

@@ -78,7 +78,6 @@ pub fn is_privileged() -> bool {
 
 pub fn watch_forks() {}
 
-#[allow(dead_code, reason = "the end of start-up does not call it yet")]
 pub fn drop_start_up_pages() {}
 
 pub fn uncancellable<R>(work: impl FnOnce() -> R) -> R {

@@ -94,6 +94,7 @@ impl World {
     pub fn learn(depth: Depth, list: impl FnOnce() -> Listing) -> Option<&'static Self> {
         let _turn = Turn::take()?;
         os::uncancellable(|| os::with_ample_stack(|| deepen(depth, list)));
+        os::uncancellable(os::drop_start_up_pages);
         Self::current()
     }
 }

@@ -33,7 +33,6 @@ pub use log_file::LogFile;
 pub use memory::{copy_if_readable, map_counters, with_write_access};
 pub use modules::{MARKER, Module, other_copies, own_path, return_addresses};
 pub use process::*;
-#[allow(unused_imports, reason = "the end of start-up does not call it yet")]
 pub use residency::drop_start_up_pages;
 pub use seen_module::{BuildMark, SeenModule};
 pub use stack::with_ample_stack;

@@ -8,7 +8,6 @@ use std::ops::Range;
 use std::os::unix::fs::FileExt;
 
 /// Unmaps the library's code and constants. What is needed again comes back from the page cache.
-#[allow(dead_code, reason = "the end of start-up does not call it yet")]
 pub fn drop_start_up_pages() {
     // SAFETY: `sysconf` has no preconditions.
     let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize;

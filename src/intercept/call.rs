@@ -43,6 +43,8 @@ pub struct Call<'a> {
     pub decoded: Decoded,
     object: OnceCell<Cow<'static, str>>,
     explained: Cell<Explained>,
+    /// The status that a finding has said the call must get.
+    foreseen_status: Cell<Option<Status>>,
     description: Cell<Option<Box<Outcome<'static>>>>,
 }
 
@@ -96,6 +98,7 @@ impl<'a> Call<'a> {
             decoded,
             object: OnceCell::new(),
             explained: Cell::new(Explained::No),
+            foreseen_status: Cell::new(None),
             description: Cell::new(None),
         }
     }
@@ -156,6 +159,7 @@ impl<'a> Call<'a> {
             {
                 continue;
             }
+            self.foreseen_status.set(Some(finding.rejection));
             let needs_no_other = finding.refuses || self.process.reporter.is_muted(site, finding);
             self.explain(if needs_no_other { Explained::Fully } else { Explained::Foreseen });
         }
@@ -188,6 +192,11 @@ impl<'a> Call<'a> {
 
     pub fn explain(&self, how_far: Explained) {
         self.explained.set(self.explained.get().max(how_far));
+    }
+
+    /// The status that goes with the cause that was given before the call, if one was.
+    pub fn foreseen_status(&self) -> Option<Status> {
+        self.foreseen_status.get().filter(|_| self.explained() == Explained::Foreseen)
     }
 
     pub fn explained(&self) -> Explained {

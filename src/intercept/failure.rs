@@ -38,15 +38,13 @@ pub unsafe fn report(call: &Call<'_>, ended: &Ended, known: &Known) {
         call.judge([Finding { build_log, ..*cause }]);
         return;
     }
-    let failure = {
-        Failure {
-            status: ended.status,
-            request: request(call),
-            arguments: call.show_doubtful(Detail::All),
-            build_log,
-            was_foreseen: call.explained() == Explained::Foreseen,
-            was_refused: ended.was_refused,
-        }
+    let failure = Failure {
+        status: ended.status,
+        request: request(call),
+        arguments: call.show_doubtful(Detail::All),
+        build_log,
+        foreseen: call.foreseen_status(),
+        was_refused: ended.was_refused,
     };
     call.judge([failed_call(failure)]);
 }

@@ -59,6 +59,14 @@ pub enum Position {
 }
 
 impl Position {
+    #[cold]
+    fn unreadable(self, finding: Box<Finding>) -> Box<Finding> {
+        match self {
+            Self::WaitList(index) => common::unreadable_wait_list(index),
+            _ => finding,
+        }
+    }
+
     fn operand(self, call: &Call<'_>, kind: Object) -> Operand {
         let (name, status) = match self {
             Self::Parameter(name) => (format!("the {name} argument"), kind.null_error()),
@@ -199,7 +207,7 @@ impl Walk<'_> {
         }
         // SAFETY: the contract of `check`.
         for (index, handle) in unsafe { reading::list(name, list, self.count) }.enumerate() {
-            let handle = handle?;
+            let handle = handle.map_err(|unreadable| position(index).unreadable(unreadable))?;
             if handle.is_null() && self.call.row.id == Id::clCreateContext {
                 return Ok(());
             }

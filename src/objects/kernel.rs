@@ -2,6 +2,7 @@
 
 use super::{AddedOption, Identity};
 use crate::spec::declaration::Declaration;
+use crate::spec::limits::Limits;
 use crate::stack::StackId;
 use std::sync::Arc;
 
@@ -29,6 +30,7 @@ pub struct Signature {
 pub struct OnDevice {
     /// The handle's address.
     pub device: usize,
+    pub root: Option<&'static Limits>,
     pub lacks_executable: bool,
     pub max_work_group: Option<u64>,
     pub required_work_group: Option<[usize; 3]>,
@@ -94,6 +96,17 @@ impl Binding {
 }
 
 impl Signature {
+    /// For a device with that handle's address and root. Empty if the driver has not told.
+    pub fn on_device(&self, device: usize, root: &Limits) -> OnDevice {
+        if let Some(built) = self.on_devices.iter().find(|built| built.device == device) {
+            return *built;
+        }
+        // PoCL lists only the devices of the last build, and a sub-device as its root.
+        let is_other = |built: &OnDevice| built.root.is_some_and(|own| !std::ptr::eq(own, root));
+        let lacks_executable = !self.on_devices.is_empty() && self.on_devices.iter().all(is_other);
+        OnDevice { lacks_executable, ..OnDevice::default() }
+    }
+
     #[inline(always)]
     pub fn parameter(&self, index: u32) -> Option<&Declaration> {
         self.parameters.as_ref()?.get(index as usize)

@@ -28,8 +28,8 @@ pub struct Failure {
     /// As a trace shows them.
     pub arguments: String,
     pub build_log: Option<String>,
-    /// A finding from before the call has given the cause.
-    pub was_foreseen: bool,
+    /// A finding from before the call has given a cause, for which the specification has this status.
+    pub foreseen: Option<Status>,
     /// The status is ours: the driver has not seen the call.
     pub was_refused: bool,
 }
@@ -58,8 +58,13 @@ pub fn failed_call(failure: Failure) -> Finding {
         Some(status) => format!("returned {status}"),
         None => "returned NULL, and gave no cause".to_owned(),
     };
-    if failure.was_foreseen && [&CALL_FAILED, &CALL_DECLINED].contains(&rule) {
-        (rule, severity) = (&CALL_FAILED, Severity::Note);
+    // Another failed build, or another lack of resources, may have a cause of its own.
+    let is_generic = [&CALL_FAILED, &CALL_DECLINED].contains(&rule);
+    if failure.foreseen.is_some() && (is_generic || failure.foreseen == failure.status) {
+        severity = Severity::Note;
+        if rule != &BUILD_FAILED {
+            rule = &CALL_FAILED;
+        }
         message += ", for the cause reported before the call";
     }
     if !failure.arguments.is_empty() {
@@ -140,7 +145,7 @@ mod tests {
             request,
             arguments: String::new(),
             build_log: None,
-            was_foreseen: false,
+            foreseen: None,
             was_refused: false,
         }
     }
@@ -186,9 +191,15 @@ mod tests {
 
     #[test]
     fn one_mistake_is_not_two_errors() {
-        let foreseen = Failure { was_foreseen: true, ..failure(Status::INVALID_VALUE, Request::Other) };
+        let foreseen = Failure {
+            foreseen: Some(Status::INVALID_VALUE),
+            ..failure(Status::INVALID_VALUE, Request::Other)
+        };
         assert_eq!(failed_call(foreseen).severity, Note);
-        let unrelated = Failure { was_foreseen: true, ..failure(Status::OUT_OF_HOST_MEMORY, Request::Other) };
+        let unrelated = Failure {
+            foreseen: Some(Status::INVALID_VALUE),
+            ..failure(Status::OUT_OF_HOST_MEMORY, Request::Other)
+        };
         assert_eq!(failed_call(unrelated).severity, Warning);
     }
 

@@ -6,6 +6,7 @@ use crate::driver::{ENTRY_POINTS, Live, quietly};
 use crate::os::{self, Lock, PerProcess};
 use crate::spec::limits::{Limits, PlatformSupport};
 use crate::spec::{Answer, Answers, Function, Query};
+use crate::view::kernels::c_versions;
 
 struct Shown<'a> {
     device: &'a Device,
@@ -41,16 +42,17 @@ impl World {
         let platform = &self.platforms[device.platform];
         // SAFETY: it is a root device of that driver.
         let driver = unsafe { Live::new(platform.driver, Function::Device, device.handle) };
+        let (shown, level) = (Shown { device, driver }, &device.scope.levels.shown);
         Limits {
             name: device.scope.name.clone(),
             real_version: device.scope.levels.real.version,
-            c_versions: device.kernels.c_versions.clone(),
+            c_versions: c_versions(&shown, level),
             platform: PlatformSupport {
                 shown: platform.scope.levels.shown.version,
                 real: platform.scope.levels.real.version,
                 is_slot_empty: empty_slots(platform, device).unwrap_or_default(),
             },
-            ..Limits::read(&Shown { device, driver }, &device.scope.levels.shown)
+            ..Limits::read(&shown, level)
         }
     }
 }

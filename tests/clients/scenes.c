@@ -64,6 +64,11 @@ static void wrong_argument_size(void) {
     clSetKernelArg(kernel, 1, sizeof wide, &wide); /* the mistake */
 }
 
+static void unmap_what_is_not_mapped(void) {
+    cl_int item;
+    clEnqueueUnmapMemObject(queue, buffer, &item, 0, NULL, NULL);
+}
+
 static void null_buffer(void) {
     clReleaseMemObject(NULL);
 }
@@ -282,6 +287,7 @@ static const struct {
     {"callback-frees", free_options_in_callback},
     {"ask", ask_about_argument},
     {"second-loader", start_second_loader},
+    {"unmap", unmap_what_is_not_mapped},
     {"sampler", make_sampler},
     {"build", build_broken},
     {"compile", compile_broken},

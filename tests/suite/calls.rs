@@ -101,7 +101,7 @@ const LAUNCHES: Subject = Subject { client: "launches", scenes: &[
     warning_then_error("group_too_large", "app-work-group-limit", &[]),
     warning_then_error("group_too_large_in_total", "app-work-group-limit", &["CL_INVALID_WORK_GROUP_SIZE"]),
     warning("group_too_large_then_smaller", "app-work-group-limit", &[]),
-    warning_then_error("group_too_large_then_other_kernel", "app-work-group-limit", &[]),
+    warning("group_too_large_then_other_kernel", "app-work-group-limit", &[]),
     warning_then_error("group_too_large_but_accepted", "app-work-group-limit", &["64", "8"]).on(claiming_small_groups),
     error("too_much_local_memory", "app-local-memory", &["CL_OUT_OF_RESOURCES"]),
     error("too_much_local_memory_in_total", "app-local-memory", &["CL_OUT_OF_RESOURCES"]).on(oclgrind),

@@ -20,12 +20,13 @@ fn a_failed_call_is_named_with_its_line_in_every_mode() {
         assert_has(
             &outcome.stderr,
             &[
-                "clguard: error[app-call-failed] clSetKernelArg(kernel#1 \"add\", 1)\n  returned CL_INVALID_ARG_SIZE",
+                "clguard: error[app-kernel-arg-size] clSetKernelArg(kernel#1 \"add\", 1)\n  argument 1, `int n`,",
+                "clguard: note[app-call-failed] clSetKernelArg(kernel#1 \"add\", 1)\n  returned CL_INVALID_ARG_SIZE",
                 "index=1, size=8, value=0x3",
                 &format!("\n  at wrong_argument_size (scenes.c:{line})\n     play (scenes.c:"),
-                " calls, 2 launches, 1 error, 0 warnings\n  error app-call-failed: 1 time\n",
+                " calls, 2 launches, 1 error, 0 warnings, 2 notes\n  error app-kernel-arg-size: 1 time\n",
                 "clamp: off\n",
-                "checks: queries, calls (no rules yet for lifetimes, ordering, memory)\n",
+                "checks: queries, calls, lifetimes (no rules yet for ordering, memory)\n",
             ],
         );
     }
@@ -35,9 +36,9 @@ fn a_failed_call_is_named_with_its_line_in_every_mode() {
 fn mistakes_are_errors_on_every_driver() {
     for driver in REAL_DRIVERS {
         let outcome = findings(driver, &["argument-size", "null-buffer", "empty-buffer"]).exited(1);
-        for status in ["CL_INVALID_ARG_SIZE", "CL_INVALID_MEM_OBJECT", "CL_INVALID_BUFFER_SIZE"] {
-            outcome.finding("app-call-failed", "error", &[status]);
-        }
+        outcome.finding("app-kernel-arg-size", "error", &["`int n`", "CL_INVALID_ARG_SIZE"]);
+        outcome.finding("app-null-handle", "error", &["CL_INVALID_MEM_OBJECT"]);
+        outcome.finding("app-allocation-size", "error", &["CL_INVALID_BUFFER_SIZE"]);
     }
 }
 
@@ -45,9 +46,8 @@ fn mistakes_are_errors_on_every_driver() {
 fn trying_and_falling_back_is_no_error() {
     for driver in REAL_DRIVERS {
         let outcome = findings(driver, &["fall-back"]).succeeded();
-        // Drivers differ over whether that size is invalid or only too much.
-        assert_has(&outcome.of_kind("finding")[0].to_string(), &["size=1125899906842624", "\"warning\""]);
-        outcome.finding("app-call-declined", "warning", &["clEnqueueNDRangeKernel", "local=[1048576]"]);
+        outcome.finding("app-allocation-size", "warning", &["1125899906842624"]);
+        outcome.finding("app-work-group-limit", "warning", &["[1048576]"]);
         outcome.finding("app-call-declined", "note", &["CL_DEVICE_NOT_FOUND"]);
     }
 }
@@ -94,7 +94,7 @@ fn the_exit_code_tells_clean_from_wrong_from_unchecked() {
     check(&setup, &[], &["launch"]).exited(0);
     check(&setup, &["--error-exitcode", "9"], &["launch"]).exited(0);
     check(&setup, &["--error-exitcode", "9"], &["null-buffer"]).exited(9);
-    check(&setup, &["--mute", "app-call-*"], &["null-buffer"]).exited(0);
+    check(&setup, &["--mute", "app-null-*"], &["null-buffer"]).exited(0);
     check(&setup, &["--log", "off"], &["null-buffer"]).exited(1);
     check(&setup, &[], &["null-buffer", "fail"]).exited(7);
     assert_has(&setup.clguard(&["check", "true"]).exited(2).stderr, &["nothing was checked"]);
@@ -152,7 +152,7 @@ fn the_summary_says_what_was_and_was_not_checked() {
     let summary = records.last().unwrap();
     assert_eq!(summary["calls"], records.iter().filter(|record| record["kind"] == "call").count());
     assert_eq!(summary["launches"], 2);
-    assert_eq!(summary["checks"], serde_json::json!(["queries", "calls"]));
+    assert_eq!(summary["checks"], serde_json::json!(["queries", "calls", "lifetimes"]));
     assert_has(&summary["remarks"].to_string(), &["not checked: clIcdGetPlatformIDsKHR"]);
 }
 
@@ -186,7 +186,8 @@ fn a_refusal_is_told_from_the_drivers_status() {
 #[test]
 fn probing_for_what_only_some_devices_have_is_no_error() {
     for driver in [Pocl, Oclgrind] {
-        assert_eq!(findings(driver, &["probe"]).succeeded().rules(), ["app-call-declined"; 2]);
+        let outcome = findings(driver, &["probe"]).succeeded();
+        assert_eq!(outcome.rules(), ["app-call-declined", "app-call-declined", "app-leak"]);
     }
 }
 

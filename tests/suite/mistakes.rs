@@ -133,7 +133,9 @@ impl Scene {
         if !expected.iter().map(|finding| &finding["severity"]).eq(self.severities) {
             return Err(format!("{} must be raised as {:?}", self.rule, self.severities));
         }
-        if others.iter().any(|finding| finding["severity"] != "note") {
+        // A driver may answer any mistake in a build with a failure that has its own log.
+        if others.iter().any(|finding| finding["severity"] != "note" && finding["rule"] != "app-build-failed")
+        {
             return Err(format!("any finding besides {} must be a note", self.rule));
         }
         let lines = outcome.lines();

@@ -241,7 +241,7 @@ fn an_object_keeps_its_name_and_its_address_does_not_pass_it_on() {
         shown(&outcome, "clCreateKernelsInProgram"),
         ["program#1 | num_entries=1 | [kernel#2 \"add\"]"]
     );
-    assert_eq!(outcome.rules(), [""; 0]);
+    assert_eq!(outcome.rules(), ["app-leak"]);
 }
 
 #[test]

@@ -148,7 +148,7 @@ impl<'a> Checker<'a> {
     pub(super) fn fill_buffer(self, fill: &clEnqueueFillBuffer) -> Check {
         self.range(fill.buffer, fill.offset, fill.size)?;
         common::not_null("pattern", fill.pattern.is_null())?;
-        buffer::pattern(fill.pattern_size, ("offset", fill.offset), fill.size)
+        buffer::pattern(fill.pattern_size, buffer::Start::Offset(fill.offset), fill.size)
     }
 
     pub(super) fn map_buffer(self, map: &clEnqueueMapBuffer) -> Check {

@@ -126,7 +126,12 @@ impl<'a> Checker<'a> {
         if status == Status::INVALID_VALUE {
             return flags::all_known(image.flags);
         }
-        let is_about_format = [Status::IMAGE_FORMAT_NOT_SUPPORTED, Status::INVALID_IMAGE_FORMAT_DESCRIPTOR];
+        // PoCL gives the last.
+        let is_about_format = [
+            Status::IMAGE_FORMAT_NOT_SUPPORTED,
+            Status::INVALID_IMAGE_FORMAT_DESCRIPTOR,
+            Status::INVALID_OPERATION,
+        ];
         if !is_about_format.contains(&status) || self.subject().is_none() {
             return Ok(());
         }

@@ -181,9 +181,8 @@ impl Checker<'_> {
 }
 
 fn target<'a>(queue: &Facts, kernel: &'a Kernel) -> Option<Target<'a>> {
-    let device = queue.queue()?.device;
-    let built = kernel.signature.on_devices.iter().find(|built| built.device == device);
-    Some(Target { kernel, device: queue.devices.first()?, built: built.copied().unwrap_or_default() })
+    let device = queue.devices.first()?;
+    Some(Target { kernel, device, built: kernel.signature.on_device(queue.queue()?.device, device) })
 }
 
 fn freed_allocation(address: usize, identity: Identity, created: Option<StackId>) -> Option<Tombstone> {

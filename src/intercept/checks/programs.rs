@@ -14,7 +14,7 @@ pub unsafe fn sources(create: &clCreateProgramWithSource) -> Check {
     common::filled_list("strings", create.count as usize, create.strings.is_null())?;
     // SAFETY: the module's contract.
     for (index, string) in unsafe { reading::list("strings", create.strings, create.count) }.enumerate() {
-        common::entry_is_given("strings", index, !string?.is_null())?;
+        common::entry_not_null("strings", index, string?.is_null())?;
     }
     Ok(())
 }
@@ -57,16 +57,10 @@ impl Checker<'_> {
         unsafe {
             self.has_devices(create.num_devices, create.devices)?;
             for index in 0..create.num_devices.0 as usize {
-                common::entry_is_given(
-                    "lengths",
-                    index,
-                    reading::entry("lengths", create.lengths.0, index)? != 0,
-                )?;
-                common::entry_is_given(
-                    "binaries",
-                    index,
-                    reading::entry("binaries", create.binaries.0, index)? != 0,
-                )?;
+                let length = reading::entry("lengths", create.lengths.0, index)?;
+                common::not_zero(&format!("entry {index} of lengths"), length)?;
+                let binary = reading::entry("binaries", create.binaries.0, index)?;
+                common::entry_not_null("binaries", index, binary == 0)?;
             }
         }
         Ok(())
@@ -93,11 +87,13 @@ impl Checker<'_> {
     }
 
     unsafe fn compiling_step(self, step: Step, options: Text, status: Status) -> Check {
-        if let Some(program) = self.subject() {
-            program::can_take(program, step, held_kernel_of(program).as_ref())?;
-        }
         // SAFETY: the module's contract.
-        Options::new(&unsafe { read_options(options) }?).check_for_compiling(self.devices(), status)
+        let options = unsafe { read_options(options) }?;
+        let options = Options::new(&options);
+        if let Some(program) = self.subject() {
+            program::can_take(program, step, &options, held_kernel_of(program).as_ref())?;
+        }
+        options.check_for_compiling(self.devices(), status)
     }
 
     pub(super) unsafe fn build(self, build: &clBuildProgram) -> Check {

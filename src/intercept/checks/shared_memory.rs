@@ -32,7 +32,7 @@ impl Checker<'_> {
                 Arguments::clEnqueueSVMMemFill(it) => {
                     self.shared_range("ptr", it.ptr, it.size)?;
                     common::not_null("pattern", it.pattern.is_null())?;
-                    buffer::pattern(it.pattern_size, ("address", it.ptr.addr()), it.size)
+                    buffer::pattern(it.pattern_size, buffer::Start::Address(it.ptr.addr()), it.size)
                 }
                 Arguments::clEnqueueSVMMap(it) => {
                     self.shared_range("ptr", it.ptr, it.size)?;
@@ -119,14 +119,14 @@ impl Checker<'_> {
         }
     }
 
-    /// The allocation that last started at `pointer`, if it is certainly freed.
+    /// The allocation that last had `pointer`, if it is certainly freed.
     fn freed_at(self, pointer: usize) -> Option<Tombstone> {
         if !self.call.process.settings.checks.lifetimes || unseen::OBJECTS.are_possible() {
             return None;
         }
         Allocations::with(|all| match all.containing(pointer) {
             Some(_) => None,
-            None => all.tombstone(|tombstone| tombstone.address == pointer),
+            None => all.tombstone(|tombstone| pointer.wrapping_sub(tombstone.address) < tombstone.size),
         })
     }
 

@@ -13,7 +13,7 @@ use crate::objects::{
 use crate::rules::calls::options::Options;
 use crate::spec::declaration::{ArgumentInfo, Declaration};
 use crate::spec::table::*;
-use crate::spec::{Function, text};
+use crate::spec::{Function, Object, text};
 use cl_sys::{CL_BUILD_ERROR, CL_BUILD_NONE};
 
 /// No device takes more, so a larger count is the driver's fault.
@@ -127,6 +127,8 @@ unsafe fn on_devices(call: &Call<'_>, origin: Origin, kernel: Handle) -> Vec<OnD
         let is_one_of_several = devices.len() > 1;
         let on_device = |handle: Handle| {
             let (device, inputs) = (handle.address(), QueryInputs::Device(handle));
+            let root = call.world.device_of(call.route.next, Object::Device, handle);
+            let root = root.and_then(|root| call.world.limits(root));
             let status = Asker::new(call, Function::ProgramBuild, program)
                 .with(inputs)
                 .number(CL_PROGRAM_BUILD_STATUS);
@@ -135,6 +137,7 @@ unsafe fn on_devices(call: &Call<'_>, origin: Origin, kernel: Handle) -> Vec<OnD
             {
                 return OnDevice {
                     device,
+                    root,
                     lacks_executable: origin == Origin::Source,
                     ..OnDevice::default()
                 };
@@ -142,6 +145,7 @@ unsafe fn on_devices(call: &Call<'_>, origin: Origin, kernel: Handle) -> Vec<OnD
             let driver = Asker::new(call, Function::KernelWorkGroup, kernel).with(inputs);
             OnDevice {
                 device,
+                root,
                 lacks_executable: false,
                 max_work_group: driver.number(CL_KERNEL_WORK_GROUP_SIZE).filter(|&size| size > 0),
                 required_work_group: required_size(driver.numbers(CL_KERNEL_COMPILE_WORK_GROUP_SIZE)),

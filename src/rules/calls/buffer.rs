@@ -114,17 +114,25 @@ pub fn shared_origins(source: &Facts, destination: &Facts) -> Option<(usize, usi
 pub fn no_overlap(source: (&Facts, usize), destination: (&Facts, usize), size: usize) -> Check {
     let ((source, source_offset), (destination, destination_offset)) = (source, destination);
     let Some((from, to)) = shared_origins(source, destination) else { return Ok(()) };
+    let (from, to) = (from.saturating_add(source_offset), to.saturating_add(destination_offset));
+    let owner = source.memory().and_then(|memory| memory.owner).unwrap_or(source.identity);
     require!(
-        from.saturating_add(source_offset).abs_diff(to.saturating_add(destination_offset)) >= size,
+        from.abs_diff(to) >= size,
         COPY_OVERLAP,
         Status::MEM_COPY_OVERLAP,
-        "the {size} bytes at offset {source_offset} of {source} overlap those at offset {destination_offset} of {destination}"
+        "the {size} bytes at offset {from} of {owner} overlap those at offset {to}"
     );
     Ok(())
 }
 
-/// `start` is an offset or an address, with its name.
-pub fn pattern(pattern_size: usize, start: (&str, usize), size: usize) -> Check {
+/// Where a fill starts.
+#[derive(Clone, Copy)]
+pub enum Start {
+    Offset(usize),
+    Address(usize),
+}
+
+pub fn pattern(pattern_size: usize, start: Start, size: usize) -> Check {
     const STATUS: Status = Status::INVALID_VALUE;
     require!(
         pattern_size.is_power_of_two() && pattern_size <= 128,
@@ -132,15 +140,14 @@ pub fn pattern(pattern_size: usize, start: (&str, usize), size: usize) -> Check 
         STATUS,
         "the pattern has {pattern_size} bytes, which is no power of two up to 128"
     );
-    for (name, value) in [start, ("size", size)] {
-        require!(
-            value.is_multiple_of(pattern_size),
-            FILL_PATTERN,
-            STATUS,
-            "the {name} {value} is no multiple of the pattern's {pattern_size} bytes"
-        );
-    }
-    Ok(())
+    let misfit = match start {
+        Start::Offset(offset) if !offset.is_multiple_of(pattern_size) => format!("offset {offset}"),
+        Start::Address(address) if !address.is_multiple_of(pattern_size) => format!("address {address:#x}"),
+        _ if !size.is_multiple_of(pattern_size) => format!("size {size}"),
+        _ => return Ok(()),
+    };
+    let message = format_args!("the {misfit} is no multiple of the pattern's {pattern_size} bytes");
+    Err(broken(&FILL_PATTERN, STATUS, message))
 }
 
 pub fn create_pipe(flags: u64, packet_size: u32, packets: u32, devices: Devices) -> Check {

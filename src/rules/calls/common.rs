@@ -18,8 +18,8 @@ pub fn not_zero(name: &str, value: usize) -> Check {
     Ok(())
 }
 
-pub fn entry_is_given(name: &str, index: usize, is_given: bool) -> Check {
-    require!(is_given, INVALID_ARGUMENT, Status::INVALID_VALUE, "entry {index} of {name} is NULL or 0");
+pub fn entry_not_null(name: &str, index: usize, is_null: bool) -> Check {
+    require!(!is_null, INVALID_ARGUMENT, Status::INVALID_VALUE, "entry {index} of {name} is NULL");
     Ok(())
 }
 
@@ -51,6 +51,11 @@ pub fn wait_list(count: u32, is_null: bool, holds_own_event: bool) -> Check {
     require!(is_null || count > 0, WAIT_LIST, STATUS, "the wait list is not NULL, with a count of 0");
     require!(!holds_own_event, WAIT_LIST, STATUS, "the new event would overwrite an entry of the wait list");
     Ok(())
+}
+
+pub fn unreadable_wait_list(index: usize) -> Box<Finding> {
+    let message = format_args!("entry {index} of the wait list cannot be read");
+    broken(&INVALID_ARGUMENT, Status::INVALID_EVENT_WAIT_LIST, message)
 }
 
 pub fn callback(has_function: bool, has_user_data: bool) -> Check {

@@ -34,6 +34,11 @@ pub fn spelt_as(names: Names, flags: u64) -> String {
 /// Bits that we do not know may be a vendor's, and pass.
 #[inline(always)]
 pub fn compatible(flags: u64) -> Check {
+    exclusive(flags, STATUS)
+}
+
+#[inline(always)]
+pub fn exclusive(flags: u64, status: Status) -> Check {
     // 5.2.1: the flags of each group exclude each other.
     for group in [
         KERNEL_ACCESS,
@@ -42,7 +47,7 @@ pub fn compatible(flags: u64) -> Check {
         CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR,
     ] {
         let given = flags & group;
-        require!(is_one_or_none(given), MEM_FLAGS, STATUS, "the flags {} exclude each other", spelt(given));
+        require!(is_one_or_none(given), MEM_FLAGS, status, "the flags {} exclude each other", spelt(given));
     }
     Ok(())
 }

@@ -208,7 +208,7 @@ fn valid_format(format: Format) -> Check {
         STATUS,
         "{} needs the order {}, not {}",
         format_name(data_type),
-        format_name(allowed_orders[0]),
+        allowed_orders.iter().map(|&it| format_name(it)).collect::<Vec<_>>().join(" or "),
         format_name(order)
     );
     Ok(())
@@ -222,9 +222,10 @@ pub fn format_is_listed(format: Format, supported: &[Format], status: Status) ->
     let same_order = supported.iter().filter(|other| other.order == format.order);
     let data_types: Vec<String> = same_order.map(|other| format_name(other.data_type)).collect();
     let offered = if data_types.is_empty() { "none".into() } else { data_types.join(", ") };
-    let message =
-        format_args!("the context does not support {format} here. With this order it has {offered}");
-    as_warning(Err(broken(&IMAGE_FORMAT, status, message)))
+    let message = format_args!(
+        "the context does not support {format} here, and returned {status}. With this order it has {offered}"
+    );
+    as_warning(Err(broken(&IMAGE_FORMAT, Status::IMAGE_FORMAT_NOT_SUPPORTED, message)))
 }
 
 pub fn list_formats(flags: u64, image_type: u32, capacity: u32, has_list: bool) -> Check {

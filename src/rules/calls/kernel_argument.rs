@@ -75,7 +75,16 @@ impl Parameter<'_> {
             // The size is then of nothing, and drivers ignore it.
             Takes::Buffer { .. } if is_null => Ok(()),
             _ if is_null => Err(self.wrong_value(format_args!("NULL was given"))),
-            _ => self.has_size(size, HANDLE_SIZE),
+            _ => {
+                require!(
+                    size == HANDLE_SIZE,
+                    ARG_SIZE,
+                    Status::INVALID_ARG_SIZE,
+                    "{} takes a handle, which has {HANDLE_SIZE} bytes; the size given is {size}",
+                    self.named()
+                );
+                Ok(())
+            }
         }
     }
 
@@ -159,7 +168,8 @@ impl Parameter<'_> {
         if let (Some(wanted), Some(shape)) = (image_type, image.shape())
             && shape.image_type != wanted
         {
-            return Err(self.wrong_value(format_args!("{image} is a {}", type_name(shape.image_type))));
+            let (actual, wanted) = (type_name(shape.image_type), type_name(wanted));
+            return Err(self.wrong_value(format_args!("{image} is a {actual}, not a {wanted}")));
         }
         let forbidding = match access {
             CL_KERNEL_ARG_ACCESS_READ_ONLY => CL_MEM_WRITE_ONLY,

@@ -1,5 +1,6 @@
 //! The states of a program, and the names of its kernels.
 
+use super::options::Options;
 use super::{Check, broken, require};
 use crate::event::Finding;
 use crate::objects::{Facts, Origin, Step};
@@ -21,7 +22,7 @@ fn made_from(origin: Origin) -> &'static str {
 }
 
 /// `kernel` is one of the program's that the application holds.
-pub fn can_take(program: &Facts, step: Step, kernel: Option<&Facts>) -> Check {
+pub fn can_take(program: &Facts, step: Step, options: &Options<'_>, kernel: Option<&Facts>) -> Check {
     const STATUS: Status = Status::INVALID_OPERATION;
     if let Some(kernel) = kernel {
         let message = format_args!("{program} still has kernels, such as {kernel}");
@@ -29,8 +30,8 @@ pub fn can_take(program: &Facts, step: Step, kernel: Option<&Facts>) -> Check {
     }
     let Some(origin) = program.program().map(|program| program.origin) else { return Ok(()) };
     let (verb, is_allowed) = match step {
-        // cl_khr_spir compiles binaries.
-        Step::Compiled if program.devices.iter().any(|device| device.level.lists("cl_khr_spir")) => {
+        // With `-x spir`, cl_khr_spir compiles binaries.
+        Step::Compiled if options.has("spir") => {
             ("compiled", matches!(origin, Origin::Source | Origin::Il | Origin::Binary))
         }
         Step::Compiled => ("compiled", matches!(origin, Origin::Source | Origin::Il)),

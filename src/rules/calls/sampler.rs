@@ -21,7 +21,11 @@ pub fn modes(normalized: u64, addressing: u64, filter: u64) -> Check {
 
 fn one_of(names: Names, value: u64, what: &str) -> Check {
     let is_listed = names.iter().any(|&(listed, _)| listed == value);
-    let spelt = || render_int(Style::Enum(&[]), value);
+    let spelt = || {
+        let all = [BOOLS, ADDRESSING_MODES, FILTER_MODES];
+        let owner = all.into_iter().find(|names| names.iter().any(|&(listed, _)| listed == value));
+        render_int(Style::Enum(owner.unwrap_or_default()), value)
+    };
     require!(is_listed, PROPERTY, STATUS, "{} is no {what}", spelt());
     Ok(())
 }

@@ -15,7 +15,7 @@ const NO_STATUS: Status = Status::SUCCESS;
 pub fn allocate(flags: u64, size: usize, alignment: u32, devices: Devices) -> Check {
     let forbidden = flags & (flags::HOST_ACCESS_FLAGS | flags::PLACEMENT);
     require!(forbidden == 0, MEM_FLAGS, NO_STATUS, "shared memory may not have {}", flags::spelt(forbidden));
-    flags::compatible(flags)?;
+    flags::exclusive(flags, NO_STATUS)?;
     require!(
         flags & flags::SVM_ONLY != CL_MEM_SVM_ATOMICS,
         MEM_FLAGS,

@@ -47,7 +47,8 @@ fn fnv_1a(text: &str) -> u32 {
     text.bytes().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
-fn c_versions(device: &dyn Answers, level: &Level) -> Vec<Version> {
+/// The values that `-cl-std` may have.
+pub fn c_versions(device: &dyn Answers, level: &Level) -> Vec<Version> {
     let Some(version) = level.version else { return RELEASED.into() };
     let listed = device.named(CL_DEVICE_OPENCL_C_ALL_VERSIONS).filter(|_| version >= V3_0);
     let highest = device.version(CL_DEVICE_OPENCL_C_VERSION).unwrap_or(version.min(V1_2));

@@ -4,5 +4,5 @@
 mod limits;
 mod source;
 
-pub use limits::Limits;
+pub use limits::{Limits, c_versions};
 pub use source::{REFUSE_STD, renumber_log, with_prelude, without_prelude};

@@ -5,7 +5,7 @@ use super::reading;
 use super::standing::{Standing, standing};
 use crate::api::{Group, Handle, Id, Returns, Role, Visitor};
 use crate::event::Finding;
-use crate::objects::{Facts, Registry};
+use crate::objects::{Entry, Facts, Registry};
 use crate::rules::calls::{Check, common};
 use crate::rules::lifetimes::{self, Operand};
 use crate::spec::limits::Limits;
@@ -14,40 +14,44 @@ use crate::spec::{Object, Status};
 /// The live objects among a call's first handles. No core function takes more than three.
 #[derive(Default)]
 pub struct Known {
-    objects: [Option<(Handle, Facts)>; 3],
+    count: usize,
+    handles: [usize; Self::ROOM],
+    /// One more, for a handle that is only checked.
+    facts: [Option<Facts>; Self::ROOM + 1],
 }
 
 impl Known {
+    const ROOM: usize = 3;
+
     /// Mostly the call's first handle, and what a new object belongs to.
     #[inline(always)]
     pub fn first(&self) -> Option<&Facts> {
-        self.objects[0].as_ref().map(|(_, facts)| facts)
+        self.facts[0].as_ref().filter(|_| self.count > 0)
     }
 
     #[inline(always)]
     pub fn get(&self, wanted: Handle) -> Option<&Facts> {
-        for (handle, facts) in self.objects.iter().flatten() {
-            if *handle == wanted {
-                return Some(facts);
-            }
-        }
-        None
+        let index = self.handles.iter().take(self.count).position(|&handle| handle == wanted.address())?;
+        self.facts[index].as_ref()
     }
 
+    /// Keeps the facts that were written after the last known ones.
     #[inline(always)]
-    pub fn add(&mut self, handle: Handle, facts: &Facts) {
-        if let Some(free) = self.objects.iter_mut().find(|place| place.is_none()) {
-            *free = Some((handle, *facts));
+    fn keep_next(&mut self, handle: Handle) {
+        if let Some(free) = self.handles.get_mut(self.count) {
+            *free = handle.address();
+            self.count += 1;
         }
     }
+}
 
-    /// Of a root device, or of a sub-device among these objects.
-    pub fn device(&self, call: &Call<'_>, device: Handle) -> Option<&'static Limits> {
-        match call.world.root_device(device) {
-            Some(root) => call.world.limits(root),
-            None => self.get(device)?.devices.first().copied(),
-        }
+/// Of a root device, or of the root of a sub-device that the application holds.
+pub fn root_limits(call: &Call<'_>, device: Handle) -> Option<&'static Limits> {
+    if let Some(root) = call.world.root_device(device) {
+        return call.world.limits(root);
     }
+    let facts = Registry::of_process().held(device.address())?;
+    facts.devices.first().copied().filter(|_| facts.kind() == Object::SubDevice)
 }
 
 /// Where a handle is in a call.
@@ -59,6 +63,16 @@ pub enum Position {
 }
 
 impl Position {
+    #[cold]
+    fn null_handle(self, call: &Call<'_>, kind: Object) -> Box<Finding> {
+        let operand = self.operand(call, kind);
+        Box::new(if matches!(self, Self::Parameter(_)) {
+            operand.is_null()
+        } else {
+            operand.is_null_in_list()
+        })
+    }
+
     #[cold]
     fn unreadable(self, finding: Box<Finding>) -> Box<Finding> {
         match self {
@@ -81,21 +95,8 @@ impl Position {
 }
 
 /// The facts of a live object of that kind. `None` for one that we do not know.
-#[inline(always)]
-pub fn resolve(call: &Call<'_>, position: Position, kind: Object, handle: Handle) -> Check<Option<Facts>> {
-    match Registry::of_process().held(handle.address()) {
-        Some(facts) if facts.kind().handle_type() == kind => Ok(Some(facts)),
-        _ => resolve_unusual(call, position, kind, handle),
-    }
-}
-
 #[inline(never)]
-fn resolve_unusual(
-    call: &Call<'_>,
-    position: Position,
-    kind: Object,
-    handle: Handle,
-) -> Check<Option<Facts>> {
+pub fn resolve(call: &Call<'_>, position: Position, kind: Object, handle: Handle) -> Check<Option<Facts>> {
     judge_standing(call, standing(call.world, kind, handle), kind, handle, || position.operand(call, kind))
 }
 
@@ -223,18 +224,29 @@ impl Walk<'_> {
     #[inline(always)]
     fn look_up(&mut self, position: Position, kind: Object, handle: Handle) -> Check {
         if handle.is_null() {
-            return Err(Box::new(position.operand(self.call, kind).is_null()));
+            return Err(position.null_handle(self.call, kind));
         }
-        let Some(facts) = resolve(self.call, position, kind, handle)? else { return Ok(()) };
-        let Some(first) = self.known.first() else {
-            self.known.add(handle, &facts);
-            return Ok(());
+        // The facts go straight to their place, since this runs for every handle.
+        let next = &mut self.known.facts[self.known.count];
+        let copy_if_held = |entry: &mut Entry| {
+            let is_right = entry.is_held() && entry.facts.kind().handle_type() == kind;
+            if is_right {
+                *next = Some(entry.facts);
+            }
+            is_right
         };
+        if Registry::of_process().with_entry(handle.address(), copy_if_held) != Some(true) {
+            *next = resolve(self.call, position, kind, handle)?;
+        }
+        let Some(facts) = &self.known.facts[self.known.count] else { return Ok(()) };
         // The specification has no such error for headers or libraries, and extensions have their own rules.
         let must_share_context = kind != Object::Program && self.call.row.group == Group::Core;
-        let shared = if must_share_context { common::same_context(first, &facts) } else { Ok(()) };
-        if matches!(position, Position::Parameter(_)) {
-            self.known.add(handle, &facts);
+        let shared = match self.known.first() {
+            Some(first) if must_share_context => common::same_context(first, facts),
+            _ => Ok(()),
+        };
+        if self.known.count == 0 || matches!(position, Position::Parameter(_)) {
+            self.known.keep_next(handle);
         }
         shared
     }

@@ -4,12 +4,11 @@ use super::call::Call;
 use super::exit;
 use crate::event::Site;
 use crate::objects::{Allocations, Registry};
-use crate::os::{self, Lock, PerProcess, unless_inside};
+use crate::os::{self, BriefLock, PerProcess};
 use crate::rules::lifetimes::{self, Held};
 use crate::spec::Object;
 use crate::stack::{Frame, StackId};
 use crate::state::PROCESS;
-use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};
 
 /// The total is looked at after this many new objects of a kind.
@@ -62,9 +61,8 @@ fn glance(call: &Call<'_>) {
 }
 
 fn with_watch<R>(work: impl FnOnce(&mut Watch) -> R) -> Option<R> {
-    static WATCH: PerProcess<Lock<Watch>> = PerProcess::new();
-    thread_local!(static IS_INSIDE: Cell<bool> = const { Cell::new(false) });
-    unless_inside(&IS_INSIDE, || work(&mut WATCH.get_or_make(Lock::default).lock()))
+    static WATCH: PerProcess<BriefLock<Watch>> = PerProcess::new();
+    Some(work(&mut *WATCH.get_or_make(BriefLock::default).lock()?))
 }
 
 impl Watch {

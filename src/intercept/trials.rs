@@ -5,7 +5,7 @@ use super::call::{Call, Ended};
 use super::exit;
 use crate::api::Role;
 use crate::event::{Finding, Site};
-use crate::os::{Lock, PerProcess, unless_inside};
+use crate::os::{BriefLock, PerProcess};
 use crate::rules::calls::trial_ended;
 use crate::stack::{self, StackId};
 use crate::state::PROCESS;
@@ -37,9 +37,8 @@ thread_local! {
 }
 
 fn with_trials<R>(work: impl FnOnce(&mut Vec<Trial>) -> R) -> Option<R> {
-    static TRIALS: PerProcess<Lock<Vec<Trial>>> = PerProcess::new();
-    thread_local!(static IS_INSIDE: Cell<bool> = const { Cell::new(false) });
-    unless_inside(&IS_INSIDE, || work(&mut TRIALS.get_or_make(Lock::default).lock()))
+    static TRIALS: PerProcess<BriefLock<Vec<Trial>>> = PerProcess::new();
+    Some(work(&mut *TRIALS.get_or_make(BriefLock::default).lock()?))
 }
 
 #[inline(always)]

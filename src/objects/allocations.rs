@@ -1,10 +1,9 @@
 //! Shared virtual and unified memory, which is found by any address inside it.
 
 use super::{Identity, Tombstone};
-use crate::os::{self, Lock, PerProcess, unless_inside};
+use crate::os::{self, BriefLock, PerProcess};
 use crate::spec::Object;
 use crate::stack::StackId;
-use std::cell::Cell;
 use std::collections::{BTreeMap, VecDeque};
 
 /// How many of the latest frees are remembered.
@@ -32,9 +31,8 @@ pub struct Allocations {
 impl Allocations {
     /// Runs `work` on the process's own. `None` if this thread is in here already.
     pub fn with<R>(work: impl FnOnce(&mut Self) -> Option<R>) -> Option<R> {
-        static ALLOCATIONS: PerProcess<Lock<Allocations>> = PerProcess::new();
-        thread_local!(static IS_INSIDE: Cell<bool> = const { Cell::new(false) });
-        unless_inside(&IS_INSIDE, || work(&mut ALLOCATIONS.get_or_make(Lock::default).lock()))?
+        static ALLOCATIONS: PerProcess<BriefLock<Allocations>> = PerProcess::new();
+        work(&mut *ALLOCATIONS.get_or_make(BriefLock::default).lock()?)
     }
 
     /// Returns its serial number. Without memory for it, the allocation stays unknown.

@@ -83,6 +83,8 @@ pub enum Origin {
 pub struct Program {
     pub origin: Origin,
     pub last_step: Step,
+    /// Empty unless every build has named its devices. PoCL's build status does not tell.
+    pub built_only_for: Devices,
     /// Whether the language or an option certainly rules out non-uniform work-groups.
     pub needs_uniform_groups: bool,
     pub added_option: Option<AddedOption>,

@@ -1,6 +1,6 @@
 //! A kernel's parameters, and what the application has set them to.
 
-use super::{AddedOption, Identity};
+use super::{AddedOption, Devices, Identity};
 use crate::spec::declaration::Declaration;
 use crate::spec::limits::Limits;
 use crate::stack::StackId;
@@ -20,6 +20,8 @@ pub struct Signature {
     pub name: String,
     /// `None` if the driver does not tell how many there are.
     pub parameters: Option<Vec<Declaration>>,
+    /// As its program's.
+    pub built_only_for: Devices,
     pub on_devices: Vec<OnDevice>,
     pub needs_uniform_groups: bool,
     pub added_option: Option<AddedOption>,
@@ -30,7 +32,6 @@ pub struct Signature {
 pub struct OnDevice {
     /// The handle's address.
     pub device: usize,
-    pub root: Option<&'static Limits>,
     pub lacks_executable: bool,
     pub max_work_group: Option<u64>,
     pub required_work_group: Option<[usize; 3]>,
@@ -98,13 +99,10 @@ impl Binding {
 impl Signature {
     /// For a device with that handle's address and root. Empty if the driver has not told.
     pub fn on_device(&self, device: usize, root: &Limits) -> OnDevice {
-        if let Some(built) = self.on_devices.iter().find(|built| built.device == device) {
-            return *built;
+        if !root.may_be_among(self.built_only_for) {
+            return OnDevice { device, lacks_executable: true, ..OnDevice::default() };
         }
-        // PoCL lists only the devices of the last build, and a sub-device as its root.
-        let is_other = |built: &OnDevice| built.root.is_some_and(|own| !std::ptr::eq(own, root));
-        let lacks_executable = !self.on_devices.is_empty() && self.on_devices.iter().all(is_other);
-        OnDevice { lacks_executable, ..OnDevice::default() }
+        self.on_devices.iter().copied().find(|built| built.device == device).unwrap_or_default()
     }
 
     #[inline(always)]

@@ -2,10 +2,9 @@
 
 use super::shard::{Entry, Shard, scatter};
 use super::{Facts, Identity, Kernel, Tombstone};
-use crate::os::{Lock, PerProcess, unless_inside};
+use crate::os::{BriefLock, PerProcess};
 use crate::spec::Object;
 use crate::stack::StackId;
-use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub const SHARDS: usize = 64;
@@ -16,7 +15,7 @@ pub const SHARDS: usize = 64;
 struct Padded<T>(T);
 
 pub struct Registry {
-    shards: Box<[Padded<Lock<Shard>>]>,
+    shards: Box<[Padded<BriefLock<Shard>>]>,
     /// The last serial number of each kind.
     serials: Box<[Padded<AtomicU64>]>,
 }
@@ -107,10 +106,8 @@ impl Registry {
     /// Shows `visit` each entry with its address, until it gives something. One shard is locked at a time.
     pub fn search<R>(&self, mut visit: impl FnMut(usize, &Entry) -> Option<R>) -> Option<R> {
         for shard in &self.shards {
-            let found = with_lock(&shard.0, |shard| {
-                shard.entries().find_map(|(address, entry)| visit(address, entry))
-            });
-            if let Some(Some(found)) = found {
+            let Some(shard) = shard.0.lock() else { continue };
+            if let Some(found) = shard.entries().find_map(|(address, entry)| visit(address, entry)) {
                 return Some(found);
             }
         }
@@ -119,23 +116,16 @@ impl Registry {
 
     /// Released objects count too, until they are forgotten.
     pub fn len(&self) -> usize {
-        self.shards.iter().filter_map(|shard| with_lock(&shard.0, |shard| shard.len())).sum()
+        self.shards.iter().filter_map(|shard| Some(shard.0.lock()?.len())).sum()
     }
 
+    /// `None` if this thread is in that shard already.
     #[inline(always)]
     fn in_shard<R>(&self, address: usize, work: impl FnOnce(&mut Shard) -> R) -> Option<R> {
         // The map uses the hash's lowest and highest bits.
         let index = (scatter(address) >> 40) as usize % SHARDS;
-        with_lock(&self.shards[index].0, work)
+        Some(work(&mut *self.shards[index].0.lock()?))
     }
-}
-
-thread_local!(static HOLDS_A_SHARD: Cell<bool> = const { Cell::new(false) });
-
-/// `None` if this thread is in here already.
-#[inline(always)]
-fn with_lock<R>(shard: &Lock<Shard>, work: impl FnOnce(&mut Shard) -> R) -> Option<R> {
-    unless_inside(&HOLDS_A_SHARD, || work(&mut shard.lock()))
 }
 
 /// An entry of another type is not this object.

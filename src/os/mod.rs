@@ -1,5 +1,6 @@
 //! Everything that differs by operating system.
 
+mod brief_lock;
 mod cell;
 mod heap;
 mod lock;
@@ -12,6 +13,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
+pub use brief_lock::BriefLock;
 pub use cell::{Forever, PerProcess};
 pub use heap::can_allocate;
 pub use lock::Lock;

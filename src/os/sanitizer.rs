@@ -78,6 +78,7 @@ pub fn acquired<T>(object: &T) {
     }
 }
 
+#[inline]
 pub fn releasing<T>(object: &T) {
     if let Some(runtime) = RUNTIME.get() {
         // SAFETY: the address only names the object.

@@ -217,7 +217,7 @@ rules! {
             "`calls`: a wait list is at odds with its count, or holds the place for the command's own event. Some drivers accept both."
             "pass NULL for an empty list, and a separate variable for the new event";
         EVENT_STATUS "app-event-status" Error "5.11"
-            "`calls`: a status is set on an event that is no user event, is set twice, or is none that the function takes."
+            "`calls`: a status is set on an event that is no user event, is set twice, or is none that the function takes. Waiting for an event that has failed is a warning."
             "set a user event once, to CL_COMPLETE or a negative number";
         PROFILING "app-profiling-unavailable" Error "5.14"
             "`calls`: an event has no times: its queue lacks profiling, it is a user event, or its command is not complete."

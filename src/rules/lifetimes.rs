@@ -36,7 +36,13 @@ impl Operand {
         rule.found(format!("{message}. The call was refused with {status}")).refusing_with(status)
     }
 
+    /// Drivers test their parameters for NULL, and may have another error that comes first.
     pub fn is_null(&self) -> Finding {
+        let Some(status) = self.status else { return NULL_HANDLE.found(format!("{} is NULL", self.name)) };
+        NULL_HANDLE.found(format!("{} is NULL ({status})", self.name)).rejected_with(status)
+    }
+
+    pub fn is_null_in_list(&self) -> Finding {
         self.refused(&NULL_HANDLE, &format!("{} is NULL", self.name))
     }
 

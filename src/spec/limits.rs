@@ -52,6 +52,11 @@ pub struct PlatformSupport {
 }
 
 impl Limits {
+    /// Each root device has one value of this type. An empty list is an unknown one.
+    pub fn may_be_among(&self, devices: &[&Self]) -> bool {
+        devices.is_empty() || devices.iter().any(|&other| std::ptr::eq(other, self))
+    }
+
     /// Leaves the name, the platform, the real version and the C versions to the caller.
     pub fn read(device: &dyn Answers, level: &Level) -> Self {
         let limit = |query: u32| device.int(query).filter(|&value| value != 0);
@@ -90,8 +95,16 @@ impl Limits {
 }
 
 fn absent_features(device: &dyn Answers, level: &Level) -> Vec<&'static str> {
-    const CHECKED: [&str; 7] =
-        ["images", "svm", "pipes", "il", "device-enqueue", "subgroups", "non-uniform-groups"];
+    const CHECKED: [&str; 8] = [
+        "images",
+        "image2d-from-buffer",
+        "svm",
+        "pipes",
+        "il",
+        "device-enqueue",
+        "subgroups",
+        "non-uniform-groups",
+    ];
     if level.version.is_none() {
         return Vec::new();
     }

@@ -108,7 +108,7 @@ const LAUNCHES: Subject = Subject { client: "launches", scenes: &[
     error("constant_buffer_too_large", "app-constant-memory", &["constant float* table"]),
     error("kernel_of_other_context", "app-context-mismatch", &["context#1", "context#2", "CL_INVALID_CONTEXT"]),
     error("kernel_not_built_for_device", "app-program-state", &["device#1", "CL_INVALID_PROGRAM_EXECUTABLE"]).on(two_devices),
-    error("null_kernel", "app-null-handle", &["NULL", "CL_INVALID_KERNEL"]).refused(CL_INVALID_KERNEL),
+    error("null_kernel", "app-null-handle", &["NULL", "CL_INVALID_KERNEL"]),
     error("native_kernel_without_function", "app-invalid-argument", &["NULL", "CL_INVALID_VALUE"]),
     error("native_kernel_without_arguments", "app-invalid-argument", &["NULL", "8", "CL_INVALID_VALUE"]),
     error("native_kernel_without_memory_list", "app-invalid-argument", &["NULL", "1", "CL_INVALID_VALUE"]),
@@ -138,7 +138,7 @@ const BUFFERS: Subject = Subject { client: "buffers", scenes: &[
     error("sub_buffer_without_region", "app-invalid-argument", &["NULL", "CL_INVALID_VALUE"]),
     error("sub_buffer_of_unknown_type", "app-invalid-argument", &["CL_BUFFER_CREATE_TYPE_REGION", "CL_INVALID_VALUE"]),
     error("destructor_without_function", "app-invalid-argument", &["NULL", "CL_INVALID_VALUE"]),
-    error("null_context", "app-null-handle", &["NULL", "CL_INVALID_CONTEXT"]).refused(CL_INVALID_CONTEXT),
+    error("null_context", "app-null-handle", &["NULL", "CL_INVALID_CONTEXT"]),
 ]};
 
 #[rustfmt::skip]
@@ -148,7 +148,7 @@ const TRANSFERS: Subject = Subject { client: "transfers", scenes: &[
     error("range_wraps_around", "app-out-of-bounds", &["18446744073709551615", "100", "4096", "CL_INVALID_VALUE"]),
     error("read_past_sub_buffer", "app-out-of-bounds", &["2048", "1024", "CL_INVALID_VALUE"]),
     error("read_into_null", "app-invalid-argument", &["NULL", "CL_INVALID_VALUE"]),
-    error("read_of_null_buffer", "app-null-handle", &["NULL", "CL_INVALID_MEM_OBJECT"]).refused(CL_INVALID_MEM_OBJECT),
+    error("read_of_null_buffer", "app-null-handle", &["NULL", "CL_INVALID_MEM_OBJECT"]),
     error("read_from_other_context", "app-context-mismatch", &["buffer#1", "context#1", "context#2", "CL_INVALID_CONTEXT"]),
     error("read_without_host_access", "app-host-access", &["buffer#1", "CL_MEM_HOST_WRITE_ONLY", "CL_INVALID_OPERATION"]),
     error("write_without_host_access", "app-host-access", &["buffer#1", "CL_MEM_HOST_READ_ONLY", "CL_INVALID_OPERATION"]),
@@ -290,7 +290,7 @@ const EVENTS: Subject = Subject { client: "events", scenes: &[
     error("default_queue_on_host", "app-property", &["CL_QUEUE_ON_DEVICE_DEFAULT", "CL_INVALID_VALUE"]),
     error("size_for_host_queue", "app-property", &["CL_QUEUE_SIZE", "CL_INVALID_VALUE"]),
     warning("out_of_order_unsupported", "app-property", &["CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE", "CL_INVALID_QUEUE_PROPERTIES"]).on(rusticl),
-    error("null_queue", "app-null-handle", &["NULL", "CL_INVALID_COMMAND_QUEUE"]).refused(CL_INVALID_COMMAND_QUEUE),
+    error("null_queue", "app-null-handle", &["NULL", "CL_INVALID_COMMAND_QUEUE"]),
     error("list_with_count_zero", "app-wait-list", &["0", "CL_INVALID_EVENT_WAIT_LIST"]),
     error("count_without_list", "app-wait-list", &["1", "NULL", "CL_INVALID_EVENT_WAIT_LIST"]),
     error("null_in_wait_list", "app-null-handle", &["NULL", "CL_INVALID_EVENT_WAIT_LIST"]).refused(CL_INVALID_EVENT_WAIT_LIST),

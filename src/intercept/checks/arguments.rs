@@ -48,10 +48,14 @@ pub unsafe fn set_quickly(set: &clSetKernelArg) -> Option<Binding> {
     let registry = Registry::of_process();
     // SAFETY: the module's contract.
     let word = unsafe { read_word(set) }.ok()?;
-    let object = match word {
-        Some(address @ 1..) => registry.held(address).map(|facts| (address, facts)),
-        _ => None,
-    };
+    let mut object = None;
+    if let Some(address @ 1..) = word {
+        registry.with_entry(address, |entry| {
+            if entry.is_held() {
+                object = Some((address, entry.facts));
+            }
+        });
+    }
     registry.with_entry(set.kernel.0.address(), |entry| {
         let Entry { facts, kernel: Some(kernel), references: 1.., .. } = entry else { return None };
         let parameter = Parameter { kernel: facts, signature: &kernel.signature, index: set.index.0 };

@@ -1,20 +1,25 @@
 //! Causes that only the driver's refusal makes certain, or that are too dear to look for before it.
 
-use super::Checker;
 use super::arguments::with_kernel;
 use super::images::NewImage;
+use super::{Checker, launches};
+use crate::api::rows::clCreateSubDevices;
 use crate::api::types::Kernel;
 use crate::api::{Arguments, Handle};
 use crate::driver::{QueryInputs, quietly};
 use crate::intercept::asking::Asker;
 use crate::intercept::reading;
-use crate::objects::Facts;
-use crate::rules::calls::{Check, common, flags, image, launch, program, queue, sampler};
+use crate::objects::{Facts, Registry};
+use crate::rules::calls::{
+    Check, availability, common, event, flags, image, launch, program, queue, sampler,
+};
 use crate::spec::image::Format;
+use crate::spec::limits::Limits;
 use crate::spec::table::*;
 use crate::spec::{Function, Object, Status, text};
-use cl_sys::{CL_BUILD_IN_PROGRESS, CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE};
+use cl_sys::{CL_BUILD_IN_PROGRESS, CL_MEM_OBJECT_IMAGE2D, CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE};
 
+const IMAGE_FROM_BUFFER: &str = "image2d-from-buffer";
 /// No driver has more.
 const MAX_FORMATS: usize = 1024;
 
@@ -27,6 +32,24 @@ impl<'a> Checker<'a> {
         unsafe {
             match self.call.arguments {
                 _ if status == Status::INVALID_PROGRAM_EXECUTABLE => self.missing_executable(),
+                _ if status == Status::EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST => self.failed_event(),
+                clGetHostTimer(_) | clGetDeviceAndHostTimer(_) | clSetProgramReleaseCallback(_)
+                    if status == Status::INVALID_OPERATION =>
+                {
+                    availability::declined(self.call.row.name, self.call.row.feature.unwrap_or_default())
+                }
+                clCreateSubDevices(it) if is_about_values => self.refused_partition(it),
+                clGetCommandQueueInfo(it) if it.name.0 == CL_QUEUE_SIZE => {
+                    self.subject().map_or(Ok(()), |queue| queue::placed(queue, true))
+                }
+                clEnqueueNDRangeKernel(it)
+                    if status == Status::INVALID_WORK_GROUP_SIZE && it.local.0.is_null() =>
+                {
+                    let (Some(queue), Some(kernel)) = (self.subject(), self.kernel(it.kernel)) else {
+                        return Ok(());
+                    };
+                    launches::target(queue, &kernel).map_or(Ok(()), |target| target.requires_no_size())
+                }
                 clCreateKernel(it) if status == Status::INVALID_KERNEL_NAME => self.wrong_name(it.name.0),
                 clCreateKernelsInProgram(it) if is_about_values => self.too_many_kernels(it.num_entries.0),
                 clSetKernelArg(it) => self.parameter(it.index.0, |parameter| {
@@ -71,6 +94,41 @@ impl<'a> Checker<'a> {
                 _ => Ok(()),
             }
         }
+    }
+
+    unsafe fn failed_event(self) -> Check {
+        let waits = &self.call.decoded;
+        // SAFETY: the module's contract. A failed call has not changed its wait list.
+        for handle in
+            unsafe { reading::list("the wait list", waits.list, waits.list_length) }.map_while(Result::ok)
+        {
+            let Some(event) =
+                Registry::of_process().held(handle.address()).filter(|it| it.kind() == Object::Event)
+            else {
+                continue;
+            };
+            // SAFETY: it is a live event.
+            let status = unsafe { Asker::new(self.call, Function::Event, handle) }
+                .number(CL_EVENT_COMMAND_EXECUTION_STATUS);
+            event::has_not_failed(&event, status.unwrap_or(0) as i32)?;
+        }
+        Ok(())
+    }
+
+    unsafe fn refused_partition(self, split: &clCreateSubDevices) -> Check {
+        common::not_null("properties", split.properties.0.is_null())?;
+        let mut needed = 0;
+        // SAFETY: the driver has just taken the same device and properties. Without a list, it only counts.
+        let counted = quietly(|| unsafe {
+            self.call.route.next.clCreateSubDevices(
+                split.device.0,
+                split.properties.0,
+                0,
+                std::ptr::null_mut(),
+                &mut needed,
+            )
+        });
+        if counted.is_ok() { common::room_for_devices(split.num_entries.0, needed) } else { Ok(()) }
     }
 
     /// The call's program, and a way to ask about it.
@@ -125,6 +183,15 @@ impl<'a> Checker<'a> {
         let Some(image) = unsafe { NewImage::read(self.call.arguments) }? else { return Ok(()) };
         if status == Status::INVALID_VALUE {
             return flags::all_known(image.flags);
+        }
+        let is_2d = image.descriptor.image_type == CL_MEM_OBJECT_IMAGE2D;
+        let parent = Registry::of_process().held(image.parent.address());
+        let lacks_feature = |device: &&Limits| device.absent_features.contains(&IMAGE_FROM_BUFFER);
+        if is_2d
+            && parent.is_some_and(|it| it.kind() == Object::Buffer)
+            && self.devices().iter().any(lacks_feature)
+        {
+            return availability::declined("a 2D image from a buffer", IMAGE_FROM_BUFFER);
         }
         // PoCL gives the last.
         let is_about_format = [

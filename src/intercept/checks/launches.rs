@@ -180,7 +180,7 @@ impl Checker<'_> {
     }
 }
 
-fn target<'a>(queue: &Facts, kernel: &'a Kernel) -> Option<Target<'a>> {
+pub fn target<'a>(queue: &Facts, kernel: &'a Kernel) -> Option<Target<'a>> {
     let device = queue.devices.first()?;
     Some(Target { kernel, device, built: kernel.signature.on_device(queue.queue()?.device, device) })
 }

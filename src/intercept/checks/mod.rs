@@ -12,9 +12,9 @@ mod queues;
 mod shared_memory;
 
 use super::call::Call;
-use super::handles::Known;
+use super::handles::{Known, root_limits};
 use crate::api::{Arguments, Group, Handle};
-use crate::objects::{Devices, Facts, Registry};
+use crate::objects::{Devices, Facts};
 use crate::rules::calls::availability::{self, EntryPoint};
 use crate::rules::calls::flags::Access;
 use crate::rules::calls::{Check, common, event, flags, image, queue, sampler};
@@ -47,7 +47,7 @@ impl<'a> Checker<'a> {
         let function = EntryPoint { name: row.name, slot, since: row.since, feature: row.feature };
         match self.call.decoded.subject {
             Some((Object::Device, device)) if !row.is_query() => {
-                availability::check(&function, self.known.device(self.call, device).as_slice())
+                availability::check(&function, root_limits(self.call, device).as_slice())
             }
             _ => availability::check(&function, self.known.first().map_or(&[], |first| first.devices)),
         }
@@ -203,11 +203,7 @@ impl<'a> Checker<'a> {
 
     /// Whether the call's context, or its object's, has `device`. A sub-device counts as its root.
     fn has_device(self, device: Handle) -> Check {
-        let limits = match Registry::of_process().held(device.address()) {
-            Some(sub_device) => sub_device.devices.first().copied(),
-            None => self.known.device(self.call, device),
-        };
-        match (self.subject(), limits) {
+        match (self.subject(), root_limits(self.call, device)) {
             (Some(owner), Some(device)) => common::has_device(owner, device),
             _ => Ok(()),
         }

@@ -5,6 +5,7 @@ use crate::api::Handle;
 use crate::api::rows::clSetDefaultDeviceCommandQueue;
 use crate::api::types::{DeviceId, Properties};
 use crate::intercept::asking::Asker;
+use crate::intercept::handles::root_limits;
 use crate::intercept::reading;
 use crate::rules::calls::{Check, event, queue};
 use crate::spec::Function;
@@ -13,14 +14,14 @@ use crate::spec::table::CL_EVENT_COMMAND_EXECUTION_STATUS;
 impl Checker<'_> {
     pub(super) fn create_queue(self, device: DeviceId, bits: u64) -> Check {
         self.has_device(device.0)?;
-        queue::host_bits(bits, self.known.device(self.call, device.0))
+        queue::host_bits(bits, root_limits(self.call, device.0))
     }
 
     pub(super) unsafe fn create_queue_with(self, device: DeviceId, properties: Properties) -> Check {
         self.has_device(device.0)?;
         // SAFETY: the module's contract.
         let properties = unsafe { reading::properties(properties.0) }?;
-        queue::properties(&properties, self.known.device(self.call, device.0))
+        queue::properties(&properties, root_limits(self.call, device.0))
     }
 
     pub(super) fn set_default_queue(self, set: &clSetDefaultDeviceCommandQueue) -> Check {

@@ -6,14 +6,16 @@ use crate::driver::QueryInputs;
 use crate::intercept::asking::Asker;
 use crate::intercept::call::{Call, Outgoing};
 use crate::intercept::checks::arguments::with_kernel;
+use crate::intercept::handles::root_limits;
 use crate::intercept::{argument_info, reading};
 use crate::objects::{
-    AddedOption, Detail, Facts, Kernel, OnDevice, Origin, Program, Registry, Signature, Step,
+    AddedOption, Detail, Devices, Facts, Kernel, OnDevice, Origin, Program, Registry, Signature, Step,
 };
 use crate::rules::calls::options::Options;
 use crate::spec::declaration::{ArgumentInfo, Declaration};
 use crate::spec::table::*;
-use crate::spec::{Function, Object, text};
+use crate::spec::{Function, text};
+use crate::state::device_set;
 use cl_sys::{CL_BUILD_ERROR, CL_BUILD_NONE};
 
 /// No device takes more, so a larger count is the driver's fault.
@@ -21,9 +23,9 @@ const MAX_PARAMETERS: u64 = 65_536;
 
 /// Before the driver, since a build's callback may ask about it. Returns the state that it replaces.
 pub unsafe fn start_step(call: &Call<'_>, facts: &Facts, outgoing: &mut Outgoing) -> Option<Program> {
-    let (last_step, options) = match outgoing.arguments {
-        Arguments::clBuildProgram(build) => (Step::Built, build.options.0),
-        Arguments::clCompileProgram(compile) => (Step::Compiled, compile.options.0),
+    let (last_step, options, count, devices) = match outgoing.arguments {
+        Arguments::clBuildProgram(it) => (Step::Built, it.options.0, it.num_devices.0, it.devices.0),
+        Arguments::clCompileProgram(it) => (Step::Compiled, it.options.0, it.num_devices.0, it.devices.0),
         _ => return None,
     };
     let before = *facts.program()?;
@@ -40,9 +42,30 @@ pub unsafe fn start_step(call: &Call<'_>, facts: &Facts, outgoing: &mut Outgoing
     {
         added_option = argument_info::add_option(facts, own.as_deref(), outgoing);
     }
-    let state = Program { origin: before.origin, last_step, needs_uniform_groups, added_option };
+    // SAFETY: as above.
+    let built_only_for = unsafe { named_in_every_build(call, &before, count, devices) }.unwrap_or_default();
+    let state =
+        Program { origin: before.origin, last_step, built_only_for, needs_uniform_groups, added_option };
     set_state(call.decoded.handle(), facts, state);
     Some(before)
+}
+
+/// `None` if this build, or an earlier one, is for all devices or for one that we do not know.
+unsafe fn named_in_every_build(
+    call: &Call<'_>,
+    before: &Program,
+    count: u32,
+    list: *const Handle,
+) -> Option<Devices> {
+    if before.last_step != Step::Created && before.built_only_for.is_empty() {
+        return None;
+    }
+    let mut roots = before.built_only_for.to_vec();
+    // SAFETY: the module's contract.
+    for device in unsafe { reading::list("devices", list, count) } {
+        roots.push(root_limits(call, device.ok()?)?);
+    }
+    (count > 0).then(|| device_set(&roots))
 }
 
 /// A callback may have released the program, and its address may be another's by now.
@@ -89,7 +112,8 @@ pub unsafe fn new_kernel(call: &Call<'_>, maker: Option<&Facts>, handle: Handle)
         Kernel::new(Signature {
             name,
             parameters: count.map(|count| declarations(call, handle, count as u32, may_declare)),
-            on_devices: on_devices(call, program.origin, handle),
+            built_only_for: program.built_only_for,
+            on_devices: on_devices(call, program, handle),
             needs_uniform_groups: program.needs_uniform_groups,
             added_option: program.added_option,
         })
@@ -118,41 +142,47 @@ fn declaration(driver: Asker<'_>) -> Option<Declaration> {
 }
 
 /// Asked now, while the local memory has none of the arguments' in it.
-unsafe fn on_devices(call: &Call<'_>, origin: Origin, kernel: Handle) -> Vec<OnDevice> {
-    let program = call.decoded.handle();
-    // SAFETY: the caller's kernel and the call's program are alive, and the devices are the program's own.
-    unsafe {
-        let devices =
-            Asker::new(call, Function::Program, program).handles(CL_PROGRAM_DEVICES).unwrap_or_default();
-        let is_one_of_several = devices.len() > 1;
-        let on_device = |handle: Handle| {
-            let (device, inputs) = (handle.address(), QueryInputs::Device(handle));
-            let root = call.world.device_of(call.route.next, Object::Device, handle);
-            let root = root.and_then(|root| call.world.limits(root));
-            let status = Asker::new(call, Function::ProgramBuild, program)
-                .with(inputs)
-                .number(CL_PROGRAM_BUILD_STATUS);
-            if is_one_of_several
-                && matches!(status.map(|status| status as i32), Some(CL_BUILD_NONE | CL_BUILD_ERROR))
-            {
-                return OnDevice {
-                    device,
-                    root,
-                    lacks_executable: origin == Origin::Source,
-                    ..OnDevice::default()
-                };
+unsafe fn on_devices(call: &Call<'_>, state: &Program, kernel: Handle) -> Vec<OnDevice> {
+    // SAFETY: the call's program is alive.
+    let program = unsafe { Asker::new(call, Function::Program, call.decoded.handle()) };
+    let mut devices = program.handles(CL_PROGRAM_DEVICES).unwrap_or_default();
+    let is_one_of_several = devices.len() > 1;
+    devices.retain(|&device| {
+        root_limits(call, device).is_none_or(|root| root.may_be_among(state.built_only_for))
+    });
+    let on_device = |device: Handle| {
+        // SAFETY: so is the caller's kernel, and the device is the program's own.
+        unsafe {
+            if is_one_of_several && lacks_build(call, device) {
+                let lacks_executable = state.origin == Origin::Source;
+                return OnDevice { device: device.address(), lacks_executable, ..OnDevice::default() };
             }
-            let driver = Asker::new(call, Function::KernelWorkGroup, kernel).with(inputs);
-            OnDevice {
+            built_on(
                 device,
-                root,
-                lacks_executable: false,
-                max_work_group: driver.number(CL_KERNEL_WORK_GROUP_SIZE).filter(|&size| size > 0),
-                required_work_group: required_size(driver.numbers(CL_KERNEL_COMPILE_WORK_GROUP_SIZE)),
-                local_memory: driver.number(CL_KERNEL_LOCAL_MEM_SIZE).unwrap_or(0),
-            }
-        };
-        devices.into_iter().map(on_device).collect()
+                Asker::new(call, Function::KernelWorkGroup, kernel).with(QueryInputs::Device(device)),
+            )
+        }
+    };
+    devices.into_iter().map(on_device).collect()
+}
+
+/// `device` is one of the call's program's.
+unsafe fn lacks_build(call: &Call<'_>, device: Handle) -> bool {
+    // SAFETY: the caller's contract.
+    let build = unsafe {
+        Asker::new(call, Function::ProgramBuild, call.decoded.handle()).with(QueryInputs::Device(device))
+    };
+    let status = build.number(CL_PROGRAM_BUILD_STATUS).map(|status| status as i32);
+    matches!(status, Some(CL_BUILD_NONE | CL_BUILD_ERROR))
+}
+
+fn built_on(device: Handle, driver: Asker<'_>) -> OnDevice {
+    OnDevice {
+        device: device.address(),
+        lacks_executable: false,
+        max_work_group: driver.number(CL_KERNEL_WORK_GROUP_SIZE).filter(|&size| size > 0),
+        required_work_group: required_size(driver.numbers(CL_KERNEL_COMPILE_WORK_GROUP_SIZE)),
+        local_memory: driver.number(CL_KERNEL_LOCAL_MEM_SIZE).unwrap_or(0),
     }
 }
 

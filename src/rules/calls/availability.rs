@@ -74,3 +74,9 @@ fn device_version(function: &EntryPoint<'_>, devices: &[&Limits]) -> Check {
     );
     Ok(())
 }
+
+/// For a feature that the driver has answered with `CL_INVALID_OPERATION`, and that we do not ask for.
+pub fn declined(what: &str, feature: &str) -> Check {
+    let message = format_args!("{what} needs the feature {feature}, which the driver lacks");
+    Err(broken(&FEATURE_UNSUPPORTED, STATUS, message))
+}

@@ -103,7 +103,7 @@ pub fn memory_kind(object: &Facts, wanted: Object) -> Check {
 pub fn has_device(owner: &Facts, device: &Limits) -> Check {
     let names = || owner.devices.iter().map(|own| own.name.as_str()).collect::<Vec<_>>().join(", ");
     require!(
-        owner.devices.is_empty() || owner.devices.iter().any(|&own| std::ptr::eq(own, device)),
+        device.may_be_among(owner.devices),
         DEVICE_MISMATCH,
         Status::INVALID_DEVICE,
         "{} is no device of {owner}, which has {}",
@@ -119,6 +119,17 @@ pub fn one_of_several_devices(kernel: &Facts, devices: usize) -> Check {
         DEVICE_MISMATCH,
         Status::INVALID_DEVICE,
         "the device is NULL, but {kernel} has {devices} devices"
+    );
+    Ok(())
+}
+
+/// For a partition that the driver has failed. It would make `needed` sub-devices.
+pub fn room_for_devices(capacity: u32, needed: u32) -> Check {
+    require!(
+        capacity >= needed,
+        INVALID_ARGUMENT,
+        Status::INVALID_VALUE,
+        "the list has room for {capacity}, and the partition has {needed} sub-devices"
     );
     Ok(())
 }

@@ -61,3 +61,14 @@ pub fn has_times(event: &Facts, status: impl FnOnce() -> Option<i32>) -> Check {
     // A driver may end a blocking call, or run a callback, just before it changes the status.
     Err(Box::new(finding.weakened_if(status == CL_RUNNING)))
 }
+
+/// For a call that the driver has failed because of an event that it waits for.
+pub fn has_not_failed(event: &Facts, status: i32) -> Check {
+    if status >= CL_COMPLETE {
+        return Ok(());
+    }
+    let message = format_args!("{event} ended with {}", spelt(status));
+    let finding = broken(&EVENT_STATUS, Status::EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, message);
+    // Failing a user event is how a program cancels commands.
+    Err(Box::new(finding.weakened_if(true).related_to("created", event.created)))
+}

@@ -1,6 +1,6 @@
 //! Launching a kernel.
 
-use super::{Check, as_trial, broken, require};
+use super::{Check, as_trial, as_warning, broken, require};
 use crate::objects::{Binding, Facts, Kernel, OnDevice};
 use crate::rules::catalog::{
     ARG_UNSET, CONSTANT_MEMORY, GLOBAL_SIZE, LOCAL_MEMORY, PROGRAM_STATE, WORK_GROUP_LIMIT, WORK_GROUP_SIZE,
@@ -170,6 +170,14 @@ impl Target<'_> {
             );
         }
         Ok(())
+    }
+
+    /// For a launch without a local size that the driver has failed. Only recent versions allow it.
+    pub fn requires_no_size(&self) -> Check {
+        let Some(required) = self.built.required_work_group else { return Ok(()) };
+        let message =
+            format_args!("the local size is NULL, and the kernel's reqd_work_group_size is {required:?}");
+        as_warning(Err(broken(&WORK_GROUP_SIZE, Status::INVALID_WORK_GROUP_SIZE, message)))
     }
 
     pub fn local_memory(&self) -> Check {

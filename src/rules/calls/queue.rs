@@ -146,7 +146,7 @@ pub fn placed(queue: &Facts, must_be_on_device: bool) -> Check {
         is_on_device(queue) != Some(!must_be_on_device),
         INVALID_ARGUMENT,
         Status::INVALID_COMMAND_QUEUE,
-        "{queue} is on the {actual}, and this function needs one on the {needed}"
+        "{queue} is on the {actual}, and this call needs one on the {needed}"
     );
     Ok(())
 }

@@ -85,7 +85,7 @@ rows! {
         clGetCommandQueueInfo @12 since V1_0 (
             queue: Queue, name: QueryName, size: AnswerSize, value: AnswerOut, size_ret: SizeOut,
         ) -> Status, Query(Function::CommandQueue);
-        clSetCommandQueueProperty @13 since V1_0 (
+        clSetCommandQueueProperty @13 since V1_0 needs "changeable-queues" (
             queue: Queue, properties: QueueFlags, enable: Bool, old_properties: *mut u64,
         ) -> Status;
         clSetDefaultDeviceCommandQueue @143 since V2_1 needs "device-enqueue" (

@@ -7,7 +7,7 @@ use super::trace::shortened;
 use crate::api::{Arguments, Detail, Handle, Id, Role};
 use crate::driver::{self, quietly};
 use crate::event::Finding;
-use crate::objects::Registry;
+use crate::objects::{Afterlife, Entry, Registry};
 use crate::os;
 use crate::rules::failure::{Failure, Request, failed_call, has_build_log, without_message};
 use crate::spec::table::{CL_PROGRAM_BUILD_LOG, CL_PROGRAM_DEVICES};
@@ -50,6 +50,10 @@ pub unsafe fn report(call: &Call<'_>, ended: &Ended, known: &Known) {
 }
 
 fn request(call: &Call<'_>) -> Request {
+    let is_back = |entry: &mut Entry| !entry.is_held() && entry.afterlife == Afterlife::MayComeBack;
+    if Registry::of_process().with_entry(call.decoded.handle().address(), is_back) == Some(true) {
+        return Request::HandleInCallback;
+    }
     if let Role::Query(function) = call.row.role {
         let is_known = Query::find(function, call.decoded.query.name).is_some();
         return if is_known { Request::KnownQuery } else { Request::UnknownQuery };

@@ -212,6 +212,9 @@ impl Walk<'_> {
             if handle.is_null() && self.call.row.id == Id::clCreateContext {
                 return Ok(());
             }
+            if handle.is_null() && kind == Object::Mem && self.call.row.id == Id::clEnqueueNativeKernel {
+                continue;
+            }
             match self.look_up(position(index), kind, handle) {
                 Err(finding) if finding.refuses => return Err(finding),
                 Err(finding) => self.keep(finding),

@@ -20,7 +20,7 @@ use crate::driver::{ScalarAttempt, UNWRITTEN_COUNT, is_probing};
 use crate::event::Timing;
 use crate::objects::Binding;
 use crate::os;
-use crate::rules::calls::Check;
+use crate::rules::calls::{Check, graver};
 use crate::spec::Status;
 use crate::state::{Moment, PROCESS, World, panic_if_planted, shield};
 use std::cell::Cell;
@@ -148,7 +148,7 @@ unsafe fn run(
 fn redirects(status: &Cell<Status>, count: &Cell<u32>) -> Redirects {
     let settings = &PROCESS.settings;
     // With the guard off, the driver gets the application's own pointers. A NULL would hide why a call fails.
-    if !settings.guard && !settings.checks.calls {
+    if !settings.guard && !settings.checks.tracks_objects() {
         return Redirects::NONE;
     }
     Redirects { status: status.as_ptr(), keeps_own_status: !settings.guard, count: count.as_ptr() }
@@ -247,7 +247,6 @@ unsafe fn check(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Recorde
     }
 }
 
-/// One call gets one finding: the first, unless a later one has the call refused or is more severe.
 #[inline(always)]
 unsafe fn first_mistake(checker: Checker<'_>, so_far: Check) -> Check {
     let checks = checker.call.process.settings.checks;
@@ -263,15 +262,6 @@ unsafe fn first_mistake(checker: Checker<'_>, so_far: Check) -> Check {
         }
     }
     Ok(())
-}
-
-#[inline(always)]
-fn graver(first: Check, second: Check) -> Check {
-    match (&first, &second) {
-        (Ok(()), _) => second,
-        (Err(one), Err(other)) if (!other.refuses, other.severity) < (!one.refuses, one.severity) => second,
-        _ => first,
-    }
 }
 
 #[cold]

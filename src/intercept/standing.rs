@@ -2,7 +2,7 @@
 
 use super::unseen;
 use crate::api::Handle;
-use crate::objects::{Entry, Facts, Identity, Registry, Tombstone};
+use crate::objects::{Afterlife, Entry, Facts, Identity, Registry, Tombstone};
 use crate::os;
 use crate::spec::Object;
 use crate::state::World;
@@ -36,12 +36,14 @@ pub fn standing(world: &'static World, kind: Object, handle: Handle) -> Standing
     }
     let (registry, address) = (Registry::of_process(), handle.address());
     let read = |entry: &mut Entry| {
-        (entry.facts, entry.is_held(), entry.tombstone(address), entry.may_come_back, entry.keeper)
+        (entry.facts, entry.is_held(), entry.tombstone(address), entry.afterlife, entry.keeper)
     };
-    let Some((facts, is_held, tombstone, may_come_back, last_keeper)) = registry.with_entry(address, read)
-    else {
-        let is_object = !kind.is_dispatchable() || may_be_object(world, address);
-        return if is_object { Standing::Unknown } else { Standing::NoObject };
+    let Some((facts, is_held, tombstone, afterlife, last_keeper)) = registry.with_entry(address, read) else {
+        if kind.is_dispatchable() && !may_be_object(world, address) {
+            return Standing::NoObject;
+        }
+        unseen::CHILDREN.allow_for();
+        return Standing::Unknown;
     };
     if is_held {
         return Standing::Held(facts);
@@ -57,7 +59,7 @@ pub fn standing(world: &'static World, kind: Object, handle: Handle) -> Standing
         registry.forget(address);
         return Standing::Unknown;
     }
-    if (may_come_back || keeper.is_some()) && looks_alive() {
+    if (afterlife == Afterlife::MayComeBack || keeper.is_some()) && looks_alive() {
         return Standing::MaybeBack(tombstone);
     }
     Standing::Released(tombstone)
@@ -66,7 +68,7 @@ pub fn standing(world: &'static World, kind: Object, handle: Handle) -> Standing
 enum Keeper {
     /// With its address.
     Held(usize, Identity),
-    /// A released event whose callback may still ask for its queue or context.
+    /// A released child whose callback may still use it, or a child that we do not know.
     Possible,
 }
 
@@ -83,12 +85,13 @@ fn find_keeper(released: Identity, last_found: Option<usize>) -> Option<Keeper> 
     {
         return Some(Keeper::Held(address, child.identity));
     }
-    let mut possible = None;
+    let is_container = matches!(released.kind, Object::Context | Object::Queue | Object::Program);
+    let mut possible = (is_container && unseen::CHILDREN.are_possible()).then_some(Keeper::Possible);
     let held = registry.search(|address, entry| {
         if !entry.facts.keeps_alive(released) {
             return None;
         }
-        if entry.may_come_back {
+        if entry.afterlife != Afterlife::None {
             possible = Some(Keeper::Possible);
         }
         entry.is_held().then_some(Keeper::Held(address, entry.facts.identity))

@@ -6,13 +6,18 @@ pub struct Unseen(AtomicBool);
 
 /// Objects or shared allocations that were made or retained.
 pub static OBJECTS: Unseen = Unseen(AtomicBool::new(false));
+/// Objects that we do not know, or have forgotten, and that keep a context, queue or program alive.
+pub static CHILDREN: Unseen = Unseen(AtomicBool::new(false));
 /// Kernel arguments that were set.
 pub static ARGUMENTS: Unseen = Unseen(AtomicBool::new(false));
 
 impl Unseen {
     /// It holds for the rest of the process.
     pub fn allow_for(&self) {
-        self.0.store(true, Relaxed);
+        // The load spares other threads a write to a shared cache line.
+        if !self.are_possible() {
+            self.0.store(true, Relaxed);
+        }
     }
 
     pub fn are_possible(&self) -> bool {

@@ -20,11 +20,18 @@ pub struct Allocation {
     pub created: Option<StackId>,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Freed {
+    pub tombstone: Tombstone,
+    /// By a command. Until that has run, which we do not see, the memory may be used.
+    pub is_enqueued: bool,
+}
+
 #[derive(Default)]
 pub struct Allocations {
     live: BTreeMap<usize, Allocation>,
     /// Oldest first.
-    freed: VecDeque<Tombstone>,
+    freed: VecDeque<Freed>,
     serial: u64,
 }
 
@@ -59,21 +66,27 @@ impl Allocations {
         Some(self.serial)
     }
 
-    pub fn free(&mut self, address: usize, released: Option<StackId>) -> Option<Allocation> {
+    pub fn free(
+        &mut self,
+        address: usize,
+        released: Option<StackId>,
+        is_enqueued: bool,
+    ) -> Option<Allocation> {
         let allocation = self.live.remove(&address)?;
         if self.freed.len() == TOMBSTONES {
             self.freed.pop_front();
         }
         if self.freed.try_reserve(1).is_ok() {
             let Allocation { identity, size, created, .. } = allocation;
-            self.freed.push_back(Tombstone { address, identity, size, created, released });
+            let tombstone = Tombstone { address, identity, size, created, released };
+            self.freed.push_back(Freed { tombstone, is_enqueued });
         }
         Some(allocation)
     }
 
     /// Undoes a free that the driver has refused.
     pub fn restore(&mut self, allocation: Allocation) {
-        self.freed.retain(|tombstone| tombstone.identity != allocation.identity);
+        self.freed.retain(|freed| freed.tombstone.identity != allocation.identity);
         self.live.insert(allocation.address, allocation);
     }
 
@@ -86,8 +99,8 @@ impl Allocations {
     }
 
     /// The latest of which `is_it` holds.
-    pub fn tombstone(&self, is_it: impl Fn(&Tombstone) -> bool) -> Option<Tombstone> {
-        self.freed.iter().rev().copied().find(is_it)
+    pub fn freed(&self, is_it: impl Fn(&Tombstone) -> bool) -> Option<Freed> {
+        self.freed.iter().rev().copied().find(|freed| is_it(&freed.tombstone))
     }
 
     pub fn live(&self) -> impl ExactSizeIterator<Item = &Allocation> {
@@ -109,10 +122,10 @@ mod tests {
         allocations.add(1000, 100, None, None);
         let found = [999, 1000, 1099, 1100].map(|pointer| serial_at(&allocations, pointer));
         assert_eq!(found, [None, Some(1), Some(1), None]);
-        assert!(allocations.free(1001, None).is_none());
-        assert!(allocations.free(1000, None).is_some());
+        assert!(allocations.free(1001, None, false).is_none());
+        assert!(allocations.free(1000, None, false).is_some());
         assert_eq!(serial_at(&allocations, 1000), None);
-        assert_eq!(allocations.tombstone(|tombstone| tombstone.address == 1000).unwrap().size, 100);
+        assert_eq!(allocations.freed(|tombstone| tombstone.address == 1000).unwrap().tombstone.size, 100);
     }
 
     #[test]

@@ -59,7 +59,6 @@ pub enum Binding {
     Pointer {
         address: usize,
         identity: Identity,
-        created: Option<StackId>,
     },
 }
 

@@ -15,11 +15,11 @@ mod kernel;
 mod registry;
 mod shard;
 
-pub use allocations::{Allocation, Allocations};
+pub use allocations::{Allocation, Allocations, Freed};
 pub use facts::*;
 pub use kernel::{Binding, Kernel, OnDevice, Signature};
 pub use registry::Registry;
-pub use shard::Entry;
+pub use shard::{Afterlife, Entry};
 
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! The map from address to object, split so that threads seldom meet.
 
-use super::shard::{Entry, Shard, scatter};
+use super::shard::{Afterlife, Entry, Shard, scatter};
 use super::{Facts, Identity, Kernel, Tombstone};
 use crate::os::{BriefLock, PerProcess};
 use crate::spec::Object;
@@ -46,8 +46,14 @@ impl Registry {
             facts.context = Some(facts.identity);
         }
         self.in_shard(address, |shard| {
-            let entry =
-                Entry { facts, references: 1, released: None, may_come_back: false, keeper: None, kernel };
+            let entry = Entry {
+                facts,
+                references: 1,
+                released: None,
+                afterlife: Afterlife::None,
+                keeper: None,
+                kernel,
+            };
             shard.insert(address, entry);
         });
         serial

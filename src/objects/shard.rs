@@ -8,6 +8,16 @@ use std::hash::{BuildHasherDefault, Hasher};
 /// How many of its latest releases a shard remembers.
 pub const TOMBSTONES: usize = 64;
 
+/// What an object may still do after the application's last release.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Afterlife {
+    None,
+    /// Its destructor's callback may use its context.
+    KeepsItsParents,
+    /// The driver may hand it out again too, as to an event's callback.
+    MayComeBack,
+}
+
 #[derive(Debug)]
 pub struct Entry {
     pub facts: Facts,
@@ -15,8 +25,7 @@ pub struct Entry {
     pub references: u64,
     /// Where the last reference went.
     pub released: Option<StackId>,
-    /// The driver may hand the object out again after its release, as to an event's callback.
-    pub may_come_back: bool,
+    pub afterlife: Afterlife,
     /// The child that was last found to keep it alive after its release, by address.
     pub keeper: Option<usize>,
     pub kernel: Option<Box<Kernel>>,

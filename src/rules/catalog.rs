@@ -208,10 +208,10 @@ rules! {
             "`calls`: the work-group is larger than the kernel or the device allows. Programs try a size and fall back, so it is a warning at first. It becomes an error if the driver accepts it, or if the program ends without another launch."
             "stay within CL_KERNEL_WORK_GROUP_SIZE and CL_DEVICE_MAX_WORK_ITEM_SIZES";
         LOCAL_MEMORY "app-local-memory" Error "5.10"
-            "`calls`: the kernel and its arguments need more local memory than the device has. Some drivers abort on this."
+            "`calls`: the kernel and its arguments need more local memory than the device has. Like a work-group past its limit, it is a warning at first, except on PoCL, which aborts."
             "stay within CL_DEVICE_LOCAL_MEM_SIZE";
         CONSTANT_MEMORY "app-constant-memory" Error "4.2, 5.10"
-            "`calls`: a buffer is too large for a constant argument, or the kernel has too many of those."
+            "`calls`: a buffer is too large for a constant argument, or the kernel has too many of those. Like a work-group past its limit, it is a warning at first."
             "declare the argument as global const";
         WAIT_LIST "app-wait-list" Error "5.2, 5.10, 5.11"
             "`calls`: a wait list is at odds with its count, or holds the place for the command's own event. Some drivers accept both."

@@ -16,6 +16,8 @@ pub enum Request {
     DeviceSpecificValue,
     /// The call's first handle is NULL.
     NullHandle,
+    /// The first handle is released, and has come back to a callback. Intel's driver refuses it.
+    HandleInCallback,
     /// Memory of size 0.
     EmptyAllocation,
     Other,
@@ -106,6 +108,8 @@ fn classify(status: Option<Status>, request: Request) -> (&'static Rule, Severit
         }
         Status::INVALID_OPERATION if request != Request::Other => declined,
 
+        _ if request == Request::HandleInCallback => declined,
+
         // 5.2.1: no device has a buffer of size 0.
         Status::INVALID_BUFFER_SIZE if request == Request::EmptyAllocation => mistake,
 
@@ -165,6 +169,7 @@ mod tests {
             (Status::IMAGE_FORMAT_NOT_SUPPORTED, Request::Other, "app-call-declined", Warning),
             (Status::INVALID_VALUE, Request::KnownQuery, "app-call-declined", Warning),
             (Status::INVALID_VALUE, Request::DeviceSpecificValue, "app-call-declined", Warning),
+            (Status::INVALID_EVENT, Request::HandleInCallback, "app-call-declined", Warning),
             (Status(-9999), Request::Other, "app-call-declined", Warning),
             (Status::INVALID_VALUE, Request::UnknownQuery, "app-call-declined", Note),
             (Status::DEVICE_NOT_FOUND, Request::Other, "app-call-declined", Note),

@@ -42,13 +42,15 @@ pub struct Limits {
     pub device_queue_size: Option<u64>,
 }
 
-/// Which functions the device's platform has.
+/// What the device's platform has and does.
 #[derive(Debug, Default)]
 pub struct PlatformSupport {
     pub shown: Option<Version>,
     pub real: Option<Version>,
     /// By slot: whether its version has it, and it is NULL in its dispatch table.
     pub is_slot_empty: Vec<bool>,
+    /// PoCL does, so there a program cannot try a size and fall back.
+    pub aborts_past_local_memory: bool,
 }
 
 impl Limits {

@@ -5,6 +5,7 @@ use super::{Device, Platform, World};
 use crate::driver::{ENTRY_POINTS, Live, quietly};
 use crate::os::{self, Lock, PerProcess};
 use crate::spec::limits::{Limits, PlatformSupport};
+use crate::spec::table::CL_PLATFORM_NAME;
 use crate::spec::{Answer, Answers, Function, Query};
 use crate::view::kernels::c_versions;
 
@@ -42,6 +43,9 @@ impl World {
         let platform = &self.platforms[device.platform];
         // SAFETY: it is a root device of that driver.
         let driver = unsafe { Live::new(platform.driver, Function::Device, device.handle) };
+        // SAFETY: and this is its platform.
+        let platform_name = unsafe { Live::new(platform.driver, Function::Platform, platform.handle) }
+            .label(CL_PLATFORM_NAME);
         let (shown, level) = (Shown { device, driver }, &device.scope.levels.shown);
         Limits {
             name: device.scope.name.clone(),
@@ -51,6 +55,7 @@ impl World {
                 shown: platform.scope.levels.shown.version,
                 real: platform.scope.levels.real.version,
                 is_slot_empty: empty_slots(platform, device).unwrap_or_default(),
+                aborts_past_local_memory: platform_name == "Portable Computing Language",
             },
             ..Limits::read(&shown, level)
         }

@@ -186,6 +186,21 @@ fn what_correct_programs_do_raises_nothing() {
     assert_no_faults(faults);
 }
 
+#[test]
+fn a_late_use_that_is_correct_raises_nothing() {
+    let program = client("late_uses");
+    let mut faults = Vec::new();
+    for name in on(&[]).run(&program, &[]).succeeded().lines() {
+        // Without `calls` and the guard, the library has the fewest outputs of its own to go by.
+        for (checks, guard) in [("calls,lifetimes", "on"), ("lifetimes", "off")] {
+            let setup = checking(pocl(), Layer).set("checks", checks).set("guard", guard);
+            let outcome = setup.set("mute", "app-leak-growing").run(&program, &[name, "good"]);
+            faults.extend(fault_in_correct_run(&outcome).map(|why| format!("{name} ({checks}): {why}")));
+        }
+    }
+    assert_no_faults(faults);
+}
+
 /// The number of buffers that `references.c` holds at once.
 const SLOTS: usize = 4;
 

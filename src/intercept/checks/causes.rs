@@ -33,7 +33,10 @@ impl<'a> Checker<'a> {
             match self.call.arguments {
                 _ if status == Status::INVALID_PROGRAM_EXECUTABLE => self.missing_executable(),
                 _ if status == Status::EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST => self.failed_event(),
-                clGetHostTimer(_) | clGetDeviceAndHostTimer(_) | clSetProgramReleaseCallback(_)
+                clSetCommandQueueProperty(_)
+                | clGetHostTimer(_)
+                | clGetDeviceAndHostTimer(_)
+                | clSetProgramReleaseCallback(_)
                     if status == Status::INVALID_OPERATION =>
                 {
                     availability::declined(self.call.row.name, self.call.row.feature.unwrap_or_default())
@@ -99,9 +102,8 @@ impl<'a> Checker<'a> {
     unsafe fn failed_event(self) -> Check {
         let waits = &self.call.decoded;
         // SAFETY: the module's contract. A failed call has not changed its wait list.
-        for handle in
-            unsafe { reading::list("the wait list", waits.list, waits.list_length) }.map_while(Result::ok)
-        {
+        let events = unsafe { reading::list("the wait list", waits.list, waits.list_length) };
+        for handle in events.map_while(Result::ok) {
             let Some(event) =
                 Registry::of_process().held(handle.address()).filter(|it| it.kind() == Object::Event)
             else {

@@ -11,7 +11,7 @@ use crate::intercept::unseen;
 use crate::objects::{Allocations, Binding, Facts, Identity, Kernel, Registry, Tombstone};
 use crate::rules::calls::kernel_argument::Parameter;
 use crate::rules::calls::launch::{self, Range, Target};
-use crate::rules::calls::{Check, common, queue};
+use crate::rules::calls::{Check, common, graver, queue};
 use crate::rules::lifetimes::Operand;
 use crate::spec::{Object, Status};
 use crate::stack::StackId;
@@ -103,13 +103,11 @@ impl Checker<'_> {
             launch::arguments_are_set(&kernel)?;
         }
         let range = range?;
-        first_fault?;
         let (Some(queue), Some(target)) = (self.subject(), target) else { return Ok(()) };
         queue::placed(queue, false)?;
         target.has_executable()?;
-        target.local_memory()?;
-        target.constant_arguments()?;
-        range.map_or(Ok(()), |range| target.range(&range))
+        let limits = graver(target.local_memory(), graver(first_fault, target.constant_arguments()));
+        graver(range.map_or(Ok(()), |range| target.range(&range)), limits)
     }
 
     /// For `lifetimes` alone.
@@ -131,9 +129,7 @@ impl Checker<'_> {
                         _ => self.released_object(address, identity, created),
                     }
                 }
-                Binding::Pointer { address, identity, created } => {
-                    freed_allocation(address, identity, created)
-                }
+                Binding::Pointer { address, identity } => freed_allocation(address, identity),
                 _ => None,
             };
             if let Some(object) = released.filter(|_| reports) {
@@ -185,12 +181,13 @@ pub fn target<'a>(queue: &Facts, kernel: &'a Kernel) -> Option<Target<'a>> {
     Some(Target { kernel, device, built: kernel.signature.on_device(queue.queue()?.device, device) })
 }
 
-fn freed_allocation(address: usize, identity: Identity, created: Option<StackId>) -> Option<Tombstone> {
+/// `None` too once its tombstone is gone, since its free may still be in a queue.
+fn freed_allocation(address: usize, identity: Identity) -> Option<Tombstone> {
     Allocations::with(|all| {
         if all.containing(address).is_some_and(|allocation| allocation.identity == identity) {
             return None;
         }
-        let forgotten = Tombstone { address, identity, size: 0, created, released: None };
-        Some(all.tombstone(|tombstone| tombstone.identity == identity).unwrap_or(forgotten))
+        let freed = all.freed(|tombstone| tombstone.identity == identity)?;
+        (!freed.is_enqueued).then_some(freed.tombstone)
     })
 }

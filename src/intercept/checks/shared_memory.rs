@@ -5,7 +5,7 @@ use crate::api::rows::{clEnqueueSVMFree, clEnqueueSVMMigrateMem};
 use crate::api::{Arguments, Id, Pointer};
 use crate::intercept::reading;
 use crate::intercept::unseen;
-use crate::objects::{Allocation, Allocations, Tombstone};
+use crate::objects::{Allocation, Allocations, Freed};
 use crate::rules::calls::{Check, buffer, common, flags, svm};
 use crate::rules::lifetimes::Operand;
 use crate::spec::{Object, Status};
@@ -120,29 +120,31 @@ impl Checker<'_> {
     }
 
     /// The allocation that last had `pointer`, if it is certainly freed.
-    fn freed_at(self, pointer: usize) -> Option<Tombstone> {
+    fn freed_at(self, pointer: usize) -> Option<Freed> {
         if !self.call.process.settings.checks.lifetimes || unseen::OBJECTS.are_possible() {
             return None;
         }
         Allocations::with(|all| match all.containing(pointer) {
             Some(_) => None,
-            None => all.tombstone(|tombstone| pointer.wrapping_sub(tombstone.address) < tombstone.size),
+            None => all.freed(|tombstone| pointer.wrapping_sub(tombstone.address) < tombstone.size),
         })
     }
 
     fn not_freed_before(self, pointer: usize, status: Option<Status>) -> Check {
         let Some(freed) = self.freed_at(pointer) else { return Ok(()) };
         let operand = Operand { name: "the pointer".into(), kind: Object::Allocation, status };
-        Err(Box::new(operand.is_released_twice(&freed, None)))
+        Err(Box::new(operand.is_released_twice(&freed.tombstone, None)))
     }
 
     pub(super) fn not_freed(self, pointer: Pointer, name: &str, status: Status) -> Check {
-        let Some(freed) = self.freed_at(pointer.addr()) else { return Ok(()) };
+        let Some(freed) = self.freed_at(pointer.addr()).filter(|freed| !freed.is_enqueued) else {
+            return Ok(());
+        };
         // With system SVM, `malloc` may have returned the address since.
         if svm::may_have(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM, self.devices()) {
             return Ok(());
         }
         let operand = Operand { name: name.into(), kind: Object::Allocation, status: Some(status) };
-        Err(Box::new(operand.is_released(&freed)))
+        Err(Box::new(operand.is_released(&freed.tombstone)))
     }
 }

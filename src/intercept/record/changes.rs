@@ -1,12 +1,12 @@
 //! The calls that change an object or a shared allocation, other than by retaining and releasing.
 
-use crate::api::{Arguments, Handle, Pointer};
+use crate::api::{Arguments, Handle, Id, Pointer};
 use crate::intercept::call::{Call, Ended};
 use crate::intercept::checks::arguments::{self, with_kernel};
 use crate::intercept::handles::Known;
 use crate::intercept::trials::{self, Attempt};
 use crate::intercept::{leaks, reading, unseen};
-use crate::objects::{Allocation, Allocations, Binding, Detail, Event, Registry};
+use crate::objects::{Afterlife, Allocation, Allocations, Binding, Detail, Event, Registry};
 
 /// For what a callback or another thread may see before the driver returns. Gives what it has freed.
 #[inline(always)]
@@ -23,24 +23,32 @@ pub unsafe fn before(call: &Call<'_>) -> Vec<Allocation> {
         }
         // The callback gets the program before we know its address.
         Arguments::clLinkProgram(_) if call.decoded.has_callback => unseen::OBJECTS.allow_for(),
-        Arguments::clSetEventCallback(_) | Arguments::clBuildProgram(_) | Arguments::clCompileProgram(_)
+        Arguments::clSetEventCallback(_)
+        | Arguments::clBuildProgram(_)
+        | Arguments::clCompileProgram(_)
+        | Arguments::clEnqueueSVMFree(_)
             if call.decoded.has_callback =>
         {
-            may_come_back(call.decoded.handle());
+            set_afterlife(call.decoded.handle(), Afterlife::MayComeBack);
+        }
+        Arguments::clSetMemObjectDestructorCallback(_) | Arguments::clSetProgramReleaseCallback(_) => {
+            set_afterlife(call.decoded.handle(), Afterlife::KeepsItsParents);
         }
         _ => {}
     }
     Vec::new()
 }
 
-pub fn may_come_back(handle: Handle) {
-    Registry::of_process().with_entry(handle.address(), |entry| entry.may_come_back = true);
+pub fn set_afterlife(handle: Handle, afterlife: Afterlife) {
+    Registry::of_process()
+        .with_entry(handle.address(), |entry| entry.afterlife = entry.afterlife.max(afterlife));
 }
 
 fn free(call: &Call<'_>, pointers: &[usize]) -> Vec<Allocation> {
-    let place = super::place(call);
-    let freed =
-        Allocations::with(|all| Some(pointers.iter().filter_map(|&it| all.free(it, place)).collect()));
+    let (place, is_enqueued) = (super::place(call), call.row.id == Id::clEnqueueSVMFree);
+    let freed = Allocations::with(|all| {
+        Some(pointers.iter().filter_map(|&it| all.free(it, place, is_enqueued)).collect())
+    });
     freed.unwrap_or_default()
 }
 
@@ -86,9 +94,7 @@ pub fn after_failure(call: &Call<'_>, freed: &[Allocation], replaced: Option<Bin
 
 fn bind_pointer(kernel: Handle, index: u32, pointer: usize) {
     let binding = match Allocations::with(|all| all.containing(pointer)) {
-        Some(Allocation { address, identity, created, .. }) => {
-            Binding::Pointer { address, identity, created }
-        }
+        Some(Allocation { address, identity, .. }) => Binding::Pointer { address, identity },
         None => Binding::Other,
     };
     with_kernel(kernel, |kernel| kernel.bind(index, binding));

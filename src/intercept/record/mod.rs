@@ -11,7 +11,7 @@ use super::{leaks, unseen};
 use crate::api::{Detail, Handle, Id, Returns, Role};
 use crate::driver::UNWRITTEN_COUNT;
 use crate::event::Finding;
-use crate::objects::{Allocation, Binding, Facts, Program, Registry};
+use crate::objects::{Afterlife, Allocation, Binding, Facts, Program, Registry};
 use crate::os;
 use crate::spec::{Object, Status};
 use crate::stack::{self, StackId};
@@ -161,7 +161,7 @@ unsafe fn add(call: &Call<'_>, known: &Known, kind: Object, handle: Handle, crea
     let serial = registry.add(address, facts, kernel);
     // Its context or its queues keep it, and their queries return it.
     if is_default_queue || kind == Object::SubDevice {
-        changes::may_come_back(handle);
+        changes::set_afterlife(handle, Afterlife::MayComeBack);
     }
     if kind.handle_type() == Object::Mem {
         trials::succeeded(Attempt::Allocation, created);

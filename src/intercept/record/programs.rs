@@ -35,11 +35,15 @@ pub unsafe fn start_step(call: &Call<'_>, facts: &Facts, outgoing: &mut Outgoing
         own = Some(unsafe { reading::text("options", options) }.ok()?);
     }
     let own_text = text::unicode(own.as_deref().unwrap_or_default());
-    let needs_uniform_groups = Options::new(&own_text).need_uniform_groups(before.origin == Origin::Source);
+    // An earlier build stays for the devices that this one leaves out. We keep only what holds for both.
+    let earlier = Some(before).filter(|before| count > 0 && before.last_step != Step::Created);
+    let needs_uniform_groups = Options::new(&own_text).need_uniform_groups(before.origin == Origin::Source)
+        && earlier.is_none_or(|earlier| earlier.needs_uniform_groups);
+    let may_add_option = call.process.settings.checks.tracks_objects()
+        && matches!(before.origin, Origin::Source | Origin::Binary)
+        && earlier.is_none_or(|earlier| earlier.added_option.is_some());
     let mut added_option = None;
-    if matches!(before.origin, Origin::Source | Origin::Binary)
-        && call.process.settings.checks.tracks_objects()
-    {
+    if may_add_option {
         added_option = argument_info::add_option(facts, own.as_deref(), outgoing);
     }
     // SAFETY: as above.

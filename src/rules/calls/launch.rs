@@ -73,7 +73,12 @@ impl Target<'_> {
     pub fn range(&self, range: &Range<'_>) -> Check {
         self.global_size(range)?;
         // Since 2.1 an empty range is a marker, whatever its local size.
-        let (Some(global), Some(local)) = (range.global, range.local) else { return Ok(()) };
+        let Some(global) = range.global else { return Ok(()) };
+        let required = self.built.required_work_group;
+        let Some(local) = range.local.or(required.as_ref().and_then(|sides| sides.get(..global.len())))
+        else {
+            return Ok(());
+        };
         if global.contains(&0) {
             return Ok(());
         }
@@ -194,7 +199,8 @@ impl Target<'_> {
         for (index, bytes) in self.local_arguments() {
             message += &format!("; {} takes {bytes}", self.kernel.signature.argument(index));
         }
-        Err(broken(&LOCAL_MEMORY, Status::OUT_OF_RESOURCES, format_args!("{message}")))
+        let broken = Err(broken(&LOCAL_MEMORY, Status::OUT_OF_RESOURCES, format_args!("{message}")));
+        if self.device.platform.aborts_past_local_memory { broken } else { as_trial(broken) }
     }
 
     fn local_arguments(&self) -> impl Iterator<Item = (u32, u64)> {
@@ -205,6 +211,10 @@ impl Target<'_> {
     }
 
     pub fn constant_arguments(&self) -> Check {
+        as_trial(self.constant_count())
+    }
+
+    fn constant_count(&self) -> Check {
         let Some(limit) = self.device.constant_arguments else { return Ok(()) };
         let parameters = self.kernel.signature.parameters.iter().flatten();
         let count =
@@ -221,6 +231,10 @@ impl Target<'_> {
 
     /// For the object of argument `index`.
     pub fn constant_buffer(&self, index: u32, buffer: &Facts) -> Check {
+        as_trial(self.constant_size(index, buffer))
+    }
+
+    fn constant_size(&self, index: u32, buffer: &Facts) -> Check {
         let signature = &self.kernel.signature;
         let is_constant =
             signature.parameter(index).is_some_and(|it| it.takes == Takes::Buffer { is_constant: true });

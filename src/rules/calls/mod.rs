@@ -45,6 +45,16 @@ fn broken(rule: &'static Rule, status: Status, message: Arguments<'_>) -> Box<Fi
     Box::new(rule.found(message).rejected_with(rejection))
 }
 
+/// One call gets one finding: the first, unless the second has the call refused or is more severe.
+#[inline(always)]
+pub fn graver(first: Check, second: Check) -> Check {
+    match (&first, &second) {
+        (Ok(()), _) => second,
+        (Err(one), Err(other)) if (!other.refuses, other.severity) < (!one.refuses, one.severity) => second,
+        _ => first,
+    }
+}
+
 /// For what another device may accept.
 fn as_warning(check: Check) -> Check {
     check.map_err(|finding| Box::new(finding.weakened_if(true)))

@@ -24,7 +24,7 @@ fn device(version: Version) -> Limits {
     Limits {
         name: "device#0".into(),
         level: Level { version: Some(version), ..Level::default() },
-        platform: PlatformSupport { shown: Some(version), real: Some(version), is_slot_empty: Vec::new() },
+        platform: PlatformSupport { shown: Some(version), real: Some(version), ..PlatformSupport::default() },
         ..Limits::default()
     }
 }
@@ -141,7 +141,7 @@ fn a_newer_function_is_refused_only_where_the_driver_lacks_it() {
     let call_on =
         |device: Limits| availability::check(&function, &[&device]).err().map(|it| (it.severity, it.refuses));
     let platform =
-        |shown, real| PlatformSupport { shown: Some(shown), real: Some(real), is_slot_empty: Vec::new() };
+        |shown, real| PlatformSupport { shown: Some(shown), real: Some(real), ..PlatformSupport::default() };
     assert_eq!(call_on(device(V2_0)), None);
     assert_eq!(call_on(device(V1_2)), Some((Severity::Error, true)));
     assert_eq!(

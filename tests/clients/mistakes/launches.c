@@ -174,6 +174,12 @@ static void kernel_not_built_for_device(bool bad) {
     OK(clFinish(second));
 }
 
+static void required_size_does_not_divide(bool bad) {
+    const size_t global = bad ? TILE + 1 : TILE;
+    const size_t local = TILE;
+    attempt(clEnqueueNDRangeKernel(queue, tiled_kernel(), 1, NULL, &global, bad ? NULL : &local, NO_EVENTS));
+}
+
 static void null_kernel(bool bad) {
     attempt(launch(bad ? NULL : idle_kernel()));
 }
@@ -216,6 +222,7 @@ static const struct scene SCENES[] = {
     SCENE(constant_buffer_too_large),
     SCENE(kernel_of_other_context),
     SCENE(kernel_not_built_for_device),
+    SCENE(required_size_does_not_divide),
     SCENE(null_kernel),
     SCENE(native_kernel_without_function),
     SCENE(native_kernel_without_arguments),

@@ -87,7 +87,8 @@ static void forgotten_program_keeps_its_context(bool bad) {
 }
 
 static void uncounted_kernels_take_released_addresses(bool bad) {
-    cl_program program = build(new_program("kernel void idle(void) {}"));
+    cl_program program = OWN(new_program("kernel void idle(void) {}"));
+    build(program);
     for (int round = 0; round < ROUNDS; round++) {
         cl_kernel kernel = clCreateKernel(program, "idle", NULL);
         OK(clReleaseKernel(kernel));

@@ -1,6 +1,7 @@
 //! One call of the application's, on its way through the pipeline.
 
 use super::names::{Names, object_name};
+use crate::api::types::Text;
 use crate::api::{Arguments, Decoded, Detail, Dispatch, Handle, Memory, Pointer, Returned, Role, Row, Show};
 use crate::event::{Blame, Finding, Outcome, Severity, Site, Timing};
 use crate::rules;
@@ -52,6 +53,8 @@ pub struct Call<'a> {
 pub struct Outgoing {
     pub arguments: Arguments,
     pub function: Pointer,
+    /// For a build that an option of ours may make fail: the options to build with again.
+    pub options_for_retry: Option<Text>,
     kept: Vec<Box<dyn Any>>,
 }
 
@@ -76,7 +79,16 @@ impl Ended {
 
 impl Outgoing {
     pub fn new(arguments: Arguments, function: Pointer) -> Self {
-        Self { arguments, function, kept: Vec::new() }
+        Self { arguments, function, options_for_retry: None, kept: Vec::new() }
+    }
+
+    /// Of a build or a compilation.
+    pub fn set_options(&mut self, options: Text) {
+        match &mut self.arguments {
+            Arguments::clBuildProgram(build) => build.options = options,
+            Arguments::clCompileProgram(compile) => compile.options = options,
+            _ => {}
+        }
     }
 
     /// Keeps `values` until the call has ended, for an edited argument to point to.

@@ -64,6 +64,9 @@ fn request(call: &Call<'_>) -> Request {
     if call.decoded.subject.is_some_and(|(_, handle)| handle.is_null()) {
         return Request::NullHandle;
     }
+    if call.row.id == Id::clFinish {
+        return Request::Finish;
+    }
     let has_device_specific_values = matches!(
         call.row.id,
         Id::clCreateSubDevices

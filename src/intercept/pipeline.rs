@@ -16,7 +16,7 @@ use super::{
     addresses, context, enforce, enumerate, failure, formats, handles, query, trace, trials, unseen,
 };
 use crate::api::{Arguments, Dispatch, Handle, Id, Parameters, Pointer, Redirects, Returned, Returns, Role};
-use crate::driver::{ScalarAttempt, UNWRITTEN_COUNT, is_probing};
+use crate::driver::{ScalarAttempt, UNWRITTEN_COUNT, is_probing, quietly};
 use crate::event::Timing;
 use crate::objects::Binding;
 use crate::os;
@@ -131,6 +131,7 @@ unsafe fn run(
 
         let start = call.process.times_calls().then(os::nanoseconds);
         let mut ended = match verdict.unwrap_or(after_panic) {
+            Verdict::Forward if outgoing.options_for_retry.is_some() => build(&call, &mut outgoing, &status),
             Verdict::Forward => forward(&call, &outgoing, &status),
             Verdict::Refuse(status) => refuse(&call, status),
             Verdict::Answer => answer(&call, attempt.copied()),
@@ -305,6 +306,20 @@ unsafe fn forward(call: &Call<'_>, outgoing: &Outgoing, redirected: &Cell<Status
             _ => Some(Status::SUCCESS),
         };
         Ended { returned, status, written, was_refused: false, timing: None }
+    }
+}
+
+/// The one call that may reach the driver twice. The application hears only of the second attempt.
+#[cold]
+#[inline(never)]
+unsafe fn build(call: &Call<'_>, outgoing: &mut Outgoing, redirected: &Cell<Status>) -> Ended {
+    // SAFETY: the module's contract. The build has no callback, so the program is still the same.
+    unsafe {
+        let ended = quietly(|| forward(call, outgoing, redirected));
+        let (false, Some(own)) = (ended.succeeded(), outgoing.options_for_retry) else { return ended };
+        shield(|| record::withdraw_added_option(call));
+        outgoing.set_options(own);
+        forward(call, outgoing, redirected)
     }
 }
 

@@ -18,6 +18,8 @@ pub enum Request {
     NullHandle,
     /// The first handle is released, and has come back to a callback. Intel's driver refuses it.
     HandleInCallback,
+    /// `clFinish`, from which NVIDIA's driver returns the status that a user event was failed with.
+    Finish,
     /// Memory of size 0.
     EmptyAllocation,
     Other,
@@ -109,6 +111,7 @@ fn classify(status: Option<Status>, request: Request) -> (&'static Rule, Severit
         Status::INVALID_OPERATION if request != Request::Other => declined,
 
         _ if request == Request::HandleInCallback => declined,
+        _ if request == Request::Finish && status != Status::INVALID_COMMAND_QUEUE => declined,
 
         // 5.2.1: no device has a buffer of size 0.
         Status::INVALID_BUFFER_SIZE if request == Request::EmptyAllocation => mistake,
@@ -170,6 +173,8 @@ mod tests {
             (Status::INVALID_VALUE, Request::KnownQuery, "app-call-declined", Warning),
             (Status::INVALID_VALUE, Request::DeviceSpecificValue, "app-call-declined", Warning),
             (Status::INVALID_EVENT, Request::HandleInCallback, "app-call-declined", Warning),
+            (Status::INVALID_VALUE, Request::Finish, "app-call-declined", Warning),
+            (Status::INVALID_COMMAND_QUEUE, Request::Finish, "app-call-failed", Error),
             (Status(-9999), Request::Other, "app-call-declined", Warning),
             (Status::INVALID_VALUE, Request::UnknownQuery, "app-call-declined", Note),
             (Status::DEVICE_NOT_FOUND, Request::Other, "app-call-declined", Note),

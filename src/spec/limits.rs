@@ -51,6 +51,8 @@ pub struct PlatformSupport {
     pub is_slot_empty: Vec<bool>,
     /// PoCL does, so there a program cannot try a size and fall back.
     pub aborts_past_local_memory: bool,
+    /// With `-cl-kernel-arg-info`, NVIDIA's compiler fails on a kernel that has no parameters.
+    pub may_fail_with_argument_info: bool,
 }
 
 impl Limits {

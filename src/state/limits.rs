@@ -56,6 +56,7 @@ impl World {
                 real: platform.scope.levels.real.version,
                 is_slot_empty: empty_slots(platform, device).unwrap_or_default(),
                 aborts_past_local_memory: platform_name == "Portable Computing Language",
+                may_fail_with_argument_info: platform_name == "NVIDIA CUDA",
             },
             ..Limits::read(&shown, level)
         }

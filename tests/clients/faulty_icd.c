@@ -432,6 +432,15 @@ static cl_int fail_build(cl_program program, cl_uint count, const cl_device_id *
     return CL_BUILD_PROGRAM_FAILURE;
 }
 
+static cl_int fail_with_argument_info(cl_program program, cl_uint count, const cl_device_id *devices,
+                                      const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
+                                      void *user_data) {
+    if (options && strstr(options, "-cl-kernel-arg-info")) {
+        return CL_BUILD_PROGRAM_FAILURE;
+    }
+    return real.clBuildProgram(program, count, devices, options, notify, user_data);
+}
+
 /* The functions of cl_khr_icd 2.0 */
 
 static void *function_for_platform(cl_platform_id of, const char *name) {
@@ -472,6 +481,9 @@ static void plant_faults(cl_icd_dispatch *table) {
     }
     if (fault("build", "fail") || fault("build", "crash")) {
         table->clBuildProgram = fail_build;
+    }
+    if (fault("build", "no-argument-info")) {
+        table->clBuildProgram = fail_with_argument_info;
     }
     if (fault("buffers", "recycle")) {
         table->clCreateBuffer = create_recycled;

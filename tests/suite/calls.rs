@@ -429,3 +429,14 @@ fn asking_for_declarations_is_invisible_to_the_program() {
     }
     assert_no_faults(faults);
 }
+
+#[test]
+fn a_build_that_our_option_breaks_is_repeated_without_it() {
+    let driver = || on(&[Faulty]).faults("902:text:NVIDIA CUDA|build:no-argument-info");
+    for arguments in [&["all"][..], &["all", "-w"]] {
+        let bare = driver().run("build_view", arguments).succeeded();
+        let checked = checking(driver(), Layer).run("build_view", arguments).succeeded();
+        assert_eq!(checked.stdout, bare.stdout);
+        assert!(!checked.rules().contains(&"app-build-failed"));
+    }
+}

@@ -116,11 +116,7 @@ impl Build {
             }
         }
         let options = Text(outgoing.keep(format!("-D {REFUSE_STD}\0").into_bytes()).cast());
-        match &mut outgoing.arguments {
-            Arguments::clBuildProgram(build) => build.options = options,
-            Arguments::clCompileProgram(compile) => compile.options = options,
-            _ => {}
-        }
+        outgoing.set_options(options);
         None
     }
 

@@ -4,6 +4,8 @@ mod changes;
 mod facts;
 mod programs;
 
+pub use programs::withdraw_added_option;
+
 use super::call::{Call, Ended, Outgoing};
 use super::handles::Known;
 use super::trials::{self, Attempt};

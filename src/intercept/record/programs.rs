@@ -81,6 +81,14 @@ pub fn set_state(handle: Handle, program: &Facts, state: Program) {
     });
 }
 
+pub fn withdraw_added_option(call: &Call<'_>) {
+    Registry::of_process().with_entry(call.decoded.handle().address(), |entry| {
+        if let Detail::Program(program) = &mut entry.facts.detail {
+            program.added_option = None;
+        }
+    });
+}
+
 pub unsafe fn linked(link: &clLinkProgram) -> Program {
     let mut linked = Program { origin: Origin::Link, last_step: Step::Built, ..Program::default() };
     // SAFETY: the module's contract.

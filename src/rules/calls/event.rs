@@ -67,7 +67,7 @@ pub fn has_not_failed(event: &Facts, status: i32) -> Check {
     if status >= CL_COMPLETE {
         return Ok(());
     }
-    let message = format_args!("{event} ended with {}", spelt(status));
+    let message = format_args!("{event} ended with the status {status}");
     let finding = broken(&EVENT_STATUS, Status::EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, message);
     // Failing a user event is how a program cancels commands.
     Err(Box::new(finding.weakened_if(true).related_to("created", event.created)))

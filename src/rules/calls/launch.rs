@@ -154,9 +154,11 @@ impl Target<'_> {
     fn work_group_limits(&self, local: &[usize]) -> Check {
         let name = &self.device.name;
         let items = local.iter().fold(1, |items: u64, &side| items.saturating_mul(side as u64));
+        // NVIDIA's limit is 256 even for a kernel that requires more, and runs it.
+        let kernels_own = self.built.max_work_group.filter(|_| self.built.required_work_group.is_none());
         for (limit, query) in [
             (self.device.max_work_group, "CL_DEVICE_MAX_WORK_GROUP_SIZE"),
-            (self.built.max_work_group, "the kernel's CL_KERNEL_WORK_GROUP_SIZE"),
+            (kernels_own, "the kernel's CL_KERNEL_WORK_GROUP_SIZE"),
         ] {
             let Some(limit) = limit else { continue };
             require!(

@@ -106,6 +106,17 @@ fn a_range_fits_the_devices_own_size_type() {
 }
 
 #[test]
+fn a_required_size_is_not_held_against_the_kernels_limit() {
+    let (kernel, device) = (Kernel::default(), device(V3_0));
+    let launch = |required_work_group| {
+        let built = OnDevice { max_work_group: Some(256), required_work_group, ..OnDevice::default() };
+        let range = Range { offset: None, global: Some(&[512]), local: Some(&[512]) };
+        rule(Target { kernel: &kernel, device: &device, built }.range(&range))
+    };
+    assert_eq!([None, Some([512, 1, 1])].map(launch), [Some("app-work-group-limit"), None]);
+}
+
+#[test]
 fn local_memory_counts_the_kernel_and_its_arguments() {
     let device = Limits { local_memory: Some(1000), ..device(V3_0) };
     let with_argument = |bytes| {

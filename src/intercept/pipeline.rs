@@ -18,7 +18,6 @@ use super::{
 use crate::api::{Arguments, Dispatch, Handle, Id, Parameters, Pointer, Redirects, Returned, Returns, Role};
 use crate::driver::{ScalarAttempt, UNWRITTEN_COUNT, is_probing, quietly};
 use crate::event::Timing;
-use crate::objects::Binding;
 use crate::os;
 use crate::rules::calls::{Check, graver};
 use crate::spec::Status;
@@ -67,13 +66,13 @@ unsafe fn set_argument_quickly(arguments: &Arguments, route: Route) -> Option<Re
     let world = World::for_fast_path().filter(|_| !route.function.is_null())?;
     // SAFETY: the module's contract.
     unsafe {
-        let replaced = shield(|| arguments::set_quickly(set))??;
+        let was_set = shield(|| arguments::set_quickly(set))??;
         if let Some(tally) = world.tally {
             tally.count_other_call();
         }
         let returned = set.pass_to(route.function);
         if !returned.status().is_ok() {
-            shield(|| after_quick_failure(arguments, route, world, returned, replaced));
+            shield(|| after_quick_failure(arguments, route, world, returned, was_set));
         }
         Some(returned)
     }
@@ -86,12 +85,12 @@ unsafe fn after_quick_failure(
     route: Route,
     world: &'static World,
     returned: Returned,
-    replaced: Binding,
+    was_set: bool,
 ) {
     let mut undecoded = *arguments;
     let call = Call::new(route, world, arguments, undecoded.decode(Redirects::NONE));
     let mut recorded = Recorded::default();
-    recorded.binding = Some(replaced);
+    recorded.was_set = Some(was_set);
     let status = Some(returned.status());
     // SAFETY: the module's contract.
     unsafe {

@@ -76,20 +76,18 @@ impl Kernel {
         Some(Self { signature: self.signature.clone(), bindings })
     }
 
-    /// Returns what it replaces.
+    /// Returns whether the argument was set before. `None` if there is no such argument.
     #[inline(always)]
-    pub fn bind(&mut self, index: u32, binding: Binding) -> Option<Binding> {
-        Some(std::mem::replace(self.bindings.get_mut(index as usize)?, binding))
+    pub fn bind(&mut self, index: u32, binding: Binding) -> Option<bool> {
+        let bound = self.bindings.get_mut(index as usize)?;
+        let was_set = bound.is_set();
+        *bound = binding;
+        Some(was_set)
     }
 }
 
 impl Binding {
-    /// What an argument is after a failed attempt to set it. Drivers differ over whether an
-    /// earlier value stays.
-    pub fn after_failure(self) -> Self {
-        if self.is_set() { Self::Other } else { Self::Rejected }
-    }
-
+    #[inline(always)]
     pub fn is_set(self) -> bool {
         !matches!(self, Self::Unset | Self::Rejected)
     }

@@ -41,10 +41,10 @@ fn binding_for(set: &clSetKernelArg, takes: Takes, object: Option<(usize, &Facts
     }
 }
 
-/// Checks and records a call that is plainly right, ahead of the driver. Returns the binding that
-/// it has replaced. `None` leaves the call to the pipeline.
+/// Checks and records a call that is plainly right, ahead of the driver. Returns whether the
+/// argument was set before. `None` leaves the call to the pipeline.
 #[inline(always)]
-pub unsafe fn set_quickly(set: &clSetKernelArg) -> Option<Binding> {
+pub unsafe fn set_quickly(set: &clSetKernelArg) -> Option<bool> {
     let registry = Registry::of_process();
     // SAFETY: the module's contract.
     let word = unsafe { read_word(set) }.ok()?;

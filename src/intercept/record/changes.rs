@@ -71,9 +71,9 @@ pub unsafe fn after_success(call: &Call<'_>, ended: &Ended, known: &Known) {
     }
 }
 
-/// `replaced` is the binding that the fast path has overwritten.
+/// `was_set` is about a kernel argument that the fast path has overwritten.
 #[cold]
-pub fn after_failure(call: &Call<'_>, freed: &[Allocation], replaced: Option<Binding>) {
+pub fn after_failure(call: &Call<'_>, freed: &[Allocation], was_set: Option<bool>) {
     for &allocation in freed {
         Allocations::with(|all| {
             all.restore(allocation);
@@ -87,8 +87,9 @@ pub fn after_failure(call: &Call<'_>, freed: &[Allocation], replaced: Option<Bin
         _ => return,
     };
     with_kernel(handle, |kernel| {
-        let earlier = replaced.or(kernel.bindings.get(index as usize).copied())?;
-        kernel.bind(index, earlier.after_failure())
+        let was_set = was_set.unwrap_or(kernel.bindings.get(index as usize)?.is_set());
+        // Drivers differ over whether an earlier value stays.
+        kernel.bind(index, if was_set { Binding::Other } else { Binding::Rejected })
     });
 }
 

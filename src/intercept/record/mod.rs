@@ -13,7 +13,7 @@ use super::{leaks, unseen};
 use crate::api::{Detail, Handle, Id, Returns, Role};
 use crate::driver::UNWRITTEN_COUNT;
 use crate::event::Finding;
-use crate::objects::{Afterlife, Allocation, Binding, Facts, Program, Registry};
+use crate::objects::{Afterlife, Allocation, Facts, Program, Registry};
 use crate::os;
 use crate::spec::{Object, Status};
 use crate::stack::{self, StackId};
@@ -31,8 +31,9 @@ pub struct Recorded {
     pub arguments: Option<String>,
     /// A warning about a limit that the program may be trying.
     pub trial: Option<Box<Finding>>,
-    /// These three are put back if the call fails.
-    pub binding: Option<Binding>,
+    /// Of the kernel argument that the fast path has recorded.
+    pub was_set: Option<bool>,
+    /// These two are put back if the call fails.
     program: Option<Program>,
     freed: Vec<Allocation>,
 }
@@ -131,7 +132,7 @@ fn undo(call: &Call<'_>, ended: &Ended, recorded: &Recorded) {
     {
         programs::set_state(subject, program, earlier);
     }
-    changes::after_failure(call, &recorded.freed, recorded.binding);
+    changes::after_failure(call, &recorded.freed, recorded.was_set);
 }
 
 #[inline(never)]

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const COMMAND: &str = env!("CARGO_BIN_EXE_clguard");
 const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
-const HOW_TO_GET: &str = "run scripts/install-deps test, which installs what the tests need";
+pub const HOW_TO_GET: &str = "run scripts/install-deps test, which installs what the tests need";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Driver {

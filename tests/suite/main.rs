@@ -22,6 +22,7 @@ mod mistakes;
 mod modes;
 mod pipeline;
 mod profiles;
+mod real_programs;
 mod reproducers;
 mod rules;
 mod sanitizers;

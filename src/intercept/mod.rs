@@ -13,6 +13,7 @@ mod asking;
 mod buffer;
 mod call;
 mod callbacks;
+mod checking;
 mod checks;
 mod context;
 mod enforce;

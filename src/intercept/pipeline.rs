@@ -7,19 +7,17 @@
 //! The halves before and after the driver have separate panic guards, so a panic neither repeats
 //! a call nor drops it. The driver is called outside both, with no lock of ours held.
 
-use super::call::{Call, Ended, Explained, Outgoing, Route};
-use super::checks::{Checker, arguments};
+use super::call::{Call, Ended, Outgoing, Route};
+use super::checking::{check, report};
+use super::checks::arguments;
 use super::hooked::is_reported;
 use super::query::fast::{self, Fast};
 use super::record::{self, Recorded};
-use super::{
-    addresses, context, enforce, enumerate, failure, formats, handles, query, trace, trials, unseen,
-};
+use super::{addresses, context, enumerate, failure, formats, handles, query, trace, trials, unseen};
 use crate::api::{Arguments, Dispatch, Handle, Id, Parameters, Pointer, Redirects, Returned, Returns, Role};
 use crate::driver::{ScalarAttempt, UNWRITTEN_COUNT, is_probing, quietly};
 use crate::event::Timing;
 use crate::os;
-use crate::rules::calls::{Check, graver};
 use crate::spec::Status;
 use crate::state::{Moment, PROCESS, World, panic_if_planted, shield};
 use std::cell::Cell;
@@ -210,68 +208,6 @@ fn count(call: &Call<'_>) {
         Role::Query(_) => tally.count_query(),
         _ => tally.count_other_call(),
     }
-}
-
-/// Every check before the driver. Returns the status to refuse the call with.
-#[inline(always)]
-unsafe fn check(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Recorded) -> Option<Status> {
-    let settings = &call.process.settings;
-    let needs_checks = settings.checks.hooks_every_call() && !recorded.took_reference;
-    // SAFETY: the module's contract.
-    unsafe {
-        // The handles come first, since the other checks ask the driver about them.
-        let mut mistake = if needs_checks { handles::check(call, &mut recorded.known) } else { Ok(()) };
-        if mistake.as_ref().is_err_and(|finding| finding.refuses) {
-            return report(call, mistake, recorded);
-        }
-        if settings.view.enforce
-            && let Some(refusal) = enforce::check(call, outgoing)
-        {
-            return Some(refusal);
-        }
-        if needs_checks && call.explained() == Explained::No {
-            mistake = first_mistake(Checker { call, known: &recorded.known }, mistake);
-        }
-        if mistake.is_err()
-            && let Some(refusal) = report(call, mistake, recorded)
-        {
-            return Some(refusal);
-        }
-        match call.arguments {
-            Arguments::clCreateContext(_) | Arguments::clCreateContextFromType(_) => {
-                context::check(call, outgoing)
-            }
-            Arguments::clCreateSubDevices(split) => enumerate::check_parent(call, split.device),
-            _ => None,
-        }
-    }
-}
-
-#[inline(always)]
-unsafe fn first_mistake(checker: Checker<'_>, so_far: Check) -> Check {
-    let checks = checker.call.process.settings.checks;
-    // SAFETY: the module's contract.
-    unsafe {
-        if checks.calls {
-            return graver(graver(checker.availability(), so_far), checker.calls());
-        }
-        if checks.lifetimes {
-            return checker
-                .lifetimes()
-                .or_else(|finding| if finding.refuses { Err(finding) } else { Ok(()) });
-        }
-    }
-    Ok(())
-}
-
-#[cold]
-#[inline(never)]
-fn report(call: &Call<'_>, check: Check, recorded: &mut Recorded) -> Option<Status> {
-    let finding = check.err()?;
-    if finding.is_trial {
-        recorded.trial = Some(finding.clone());
-    }
-    call.judge([*finding])
 }
 
 fn is_answered_by_us(call: &Call<'_>) -> bool {

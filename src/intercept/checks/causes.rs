@@ -3,7 +3,6 @@
 use super::arguments::with_kernel;
 use super::images::NewImage;
 use super::{Checker, launches};
-use crate::api::rows::clCreateSubDevices;
 use crate::api::types::Kernel;
 use crate::api::{Arguments, Handle};
 use crate::driver::{QueryInputs, quietly};
@@ -41,7 +40,9 @@ impl<'a> Checker<'a> {
                 {
                     availability::declined(self.call.row.name, self.call.row.feature.unwrap_or_default())
                 }
-                clCreateSubDevices(it) if is_about_values => self.refused_partition(it),
+                clCreateSubDevices(it) if is_about_values => {
+                    common::not_null("properties", it.properties.0.is_null())
+                }
                 clGetCommandQueueInfo(it) if it.name.0 == CL_QUEUE_SIZE => {
                     self.subject().map_or(Ok(()), |queue| queue::placed(queue, true))
                 }
@@ -115,22 +116,6 @@ impl<'a> Checker<'a> {
             event::has_not_failed(&event, status.unwrap_or(0) as i32)?;
         }
         Ok(())
-    }
-
-    unsafe fn refused_partition(self, split: &clCreateSubDevices) -> Check {
-        common::not_null("properties", split.properties.0.is_null())?;
-        let mut needed = 0;
-        // SAFETY: the driver has just taken the same device and properties. Without a list, it only counts.
-        let counted = quietly(|| unsafe {
-            self.call.route.next.clCreateSubDevices(
-                split.device.0,
-                split.properties.0,
-                0,
-                std::ptr::null_mut(),
-                &mut needed,
-            )
-        });
-        if counted.is_ok() { common::room_for_devices(split.num_entries.0, needed) } else { Ok(()) }
     }
 
     /// The call's program, and a way to ask about it.

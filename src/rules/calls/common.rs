@@ -122,14 +122,3 @@ pub fn one_of_several_devices(kernel: &Facts, devices: usize) -> Check {
     );
     Ok(())
 }
-
-/// For a partition that the driver has failed. It would make `needed` sub-devices.
-pub fn room_for_devices(capacity: u32, needed: u32) -> Check {
-    require!(
-        capacity >= needed,
-        INVALID_ARGUMENT,
-        Status::INVALID_VALUE,
-        "the list has room for {capacity}, and the partition has {needed} sub-devices"
-    );
-    Ok(())
-}

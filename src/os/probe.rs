@@ -3,7 +3,7 @@
 use super::copy_if_readable;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-const SMALLEST_PAGE: usize = 4096;
+pub(super) const SMALLEST_PAGE: usize = 4096;
 
 /// `None` if it cannot be read now. It takes a system call.
 pub fn word_at(address: usize) -> Option<usize> {
@@ -30,13 +30,17 @@ fn is_readable_page(page: usize) -> bool {
 #[cold]
 #[inline(never)]
 fn test_page(page: usize, slot: &AtomicUsize) -> bool {
-    // A sandbox may forbid the test itself. We then trust the application, as the driver does.
-    let can_test = || word_at(std::ptr::from_ref(slot).expose_provenance()).is_some();
-    if word_at(page * SMALLEST_PAGE).is_none() && can_test() {
-        return false;
+    let is_readable = may_read_page(page);
+    if is_readable {
+        slot.store(page, Relaxed);
     }
-    slot.store(page, Relaxed);
-    true
+    is_readable
+}
+
+/// A sandbox may forbid the test itself. We then trust the application, as the driver does.
+pub(super) fn may_read_page(page: usize) -> bool {
+    let can_test = || word_at(std::ptr::from_ref(&page).expose_provenance()).is_some();
+    page != 0 && (word_at(page * SMALLEST_PAGE).is_some() || !can_test())
 }
 
 #[test]

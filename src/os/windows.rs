@@ -163,7 +163,9 @@ pub struct SeenModule {
 }
 
 impl SeenModule {
-    pub fn identify(_: ImageId) -> Option<Self> {
+    /// # Safety
+    /// As on Unix.
+    pub unsafe fn identify(_: ImageId) -> Option<Self> {
         None
     }
 
@@ -225,9 +227,11 @@ pub struct CPython {
 }
 
 impl CPython {
-    pub fn find() -> Option<Self> {
+    pub fn known() -> Option<&'static Self> {
         None
     }
+
+    pub fn look_again() {}
 
     pub fn keeps_own_frames(&self) -> bool {
         false

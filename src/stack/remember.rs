@@ -18,8 +18,8 @@ const MEMORY_NEEDED: usize = 64 << 10;
 /// This thread's stack. `None` if memory is short, if no more stacks can be stored, or in a signal's
 /// handler that has interrupted the storing of one.
 ///
-/// Call it on the application's own stack and with no lock held, since a new stack may take the
-/// dynamic linker's. A known one takes no lock and allocates nothing.
+/// Call it on the application's own stack. A known one takes no lock and allocates nothing. A new one
+/// must not take the lock of `dlopen` and `dladdr`, whose holder may be waiting for this thread.
 #[inline(never)]
 pub fn remember() -> Option<StackId> {
     let frame_pointer = os::frame_pointer();

@@ -63,7 +63,11 @@ impl Return {
         let hash = mix(0, id.base() as u64);
         let entry = match MODULES.find(hash, |known| known.id == id) {
             Some(entry) => entry,
-            None => MODULES.intern(hash, SeenModule::identify(id)?, |old, new| old.id == new.id)?,
+            None => {
+                // SAFETY: the same contract.
+                let module = unsafe { SeenModule::identify(id) }?;
+                MODULES.intern(hash, module, |old, new| old.id == new.id)?
+            }
         };
         Some(Self { address, module: Some(&entry.value) })
     }

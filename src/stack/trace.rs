@@ -14,7 +14,7 @@ pub struct Trace {
 impl Trace {
     /// Takes no more of `places` than it needs, since each may read a file.
     pub(super) fn new(places: impl Iterator<Item = Place>, script: &[Frame]) -> Self {
-        // A sanitizer wraps the unwinder, so our own frames may not be the first.
+        // A sanitizer may wrap the unwinder, so our own frames may not be the first.
         let mut places = places
             .skip_while(|place| place.origin != Origin::Own)
             .filter(|place| !matches!(place.origin, Origin::Own | Origin::LoaderOrLayer))

@@ -332,3 +332,48 @@ fn pyopencl_is_skipped() {
     });
     assert_eq!(stacks(&outcome), expected);
 }
+
+/// The stacks of the findings of one rule and of their related places, in sorted order.
+fn stacks_of(rule: &str, outcome: &Outcome) -> Vec<Vec<String>> {
+    let mut stacks = Vec::new();
+    for finding in outcome.of_kind("finding").into_iter().filter(|finding| finding["rule"] == rule) {
+        let places = finding["related"].as_array().into_iter().flatten().chain([finding]);
+        stacks.extend(places.filter(|place| place["stack"].is_array()).map(frames));
+    }
+    stacks.sort();
+    stacks
+}
+
+#[test]
+fn a_leak_under_pyopencl_names_the_scripts_line() {
+    let file = "leaky_pyopencl.py";
+    let expected = ["the inputs", "the outputs"]
+        .map(|comment| [at("leak", file, comment), at("<module>", file, "in the module")]);
+    for mode in MODES {
+        let outcome = pocl(mode).set("checks", "all").run(PYTHON, &[&source(file)]).succeeded();
+        assert_eq!(stacks_of("app-leak", &outcome), expected, "{mode:?}");
+    }
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_coroutine_with_a_dummy_return_address_has_its_innermost_frames() {
+    let setup = pocl(Layer).set("checks", "all").set("log", "info");
+    let outcome = setup.run(&build(&setup, "fibers.c", "app", "-g -O0"), &[]).succeeded();
+    for (rule, comment) in [("app-buffer-too-small", "the mistake"), ("app-leak", "the leak")] {
+        let expected = [at("work", "fibers.c", comment), at("entry", "fibers.c", "in entry")];
+        let stacks = stacks_of(rule, &outcome);
+        assert!(stacks.iter().any(|stack| *stack == expected), "{rule}: {stacks:?}");
+    }
+}
+
+#[test]
+fn a_plugins_constructor_and_destructor_may_wait_for_threads_that_use_opencl() {
+    let builder = on(&[]);
+    let app = build(&builder, "waiting_plugin.c", "app", "-rdynamic");
+    let plugin = build(&builder, "waiting_plugin.c", "plugin.so", "-shared -fPIC -DPLUGIN");
+    for mode in MODES {
+        let outcome = pocl(mode).set("checks", "all").run(&app, &[&plugin]).succeeded();
+        assert!(outcome.rules().is_empty(), "{mode:?}: {}", outcome.messages());
+    }
+}

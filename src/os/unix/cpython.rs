@@ -1,8 +1,10 @@
 //! The way into a host's Python interpreter. Nothing here needs the GIL.
 
 use super::modules::global_symbol;
+use crate::os::{Forever, can_allocate, keep};
 use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_void};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 type ThreadState = unsafe extern "C" fn() -> *mut c_void;
 type Question = unsafe extern "C" fn() -> c_int;
@@ -18,9 +20,37 @@ pub struct CPython {
     holds_gil: Question,
 }
 
+static KNOWN: Forever<CPython> = Forever::empty();
+
+#[used]
+#[unsafe(link_section = ".init_array")]
+static AT_LOAD: extern "C" fn() = look;
+
+extern "C" fn look() {
+    if KNOWN.get().is_none()
+        && let Some(python) = CPython::find()
+        && can_allocate(size_of::<CPython>())
+    {
+        KNOWN.replace(None, keep(Box::new(python)));
+    }
+}
+
 impl CPython {
-    /// The process's CPython 3. Takes the dynamic linker's lock.
-    pub fn find() -> Option<Self> {
+    /// The process's CPython 3, if it was there when we were loaded, or at [`Self::look_again`].
+    #[inline(always)]
+    pub fn known() -> Option<&'static Self> {
+        KNOWN.get()
+    }
+
+    /// The first call may take the dynamic linker's lock, and the others do nothing.
+    pub fn look_again() {
+        static HAS_LOOKED: AtomicBool = AtomicBool::new(false);
+        if !HAS_LOOKED.swap(true, Relaxed) {
+            look();
+        }
+    }
+
+    fn find() -> Option<Self> {
         let thread_state = global_symbol(c"PyGILState_GetThisThreadState")?;
         let code_type = global_symbol(c"PyCode_Type")?;
         let version = global_symbol(c"Py_GetVersion")?;

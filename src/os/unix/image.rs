@@ -1,12 +1,12 @@
 //! The loaded file that a code address lies in, and how to read that very file again.
 
+use super::linker;
 use super::mapped_file::MappedFile;
-use super::modules::{Module, global_symbol};
+use super::modules::Module;
 use crate::os::sanitizer::unobserved;
-use std::ffi::{OsStr, c_int, c_void};
+use std::ffi::{OsStr, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// A file's start holds its sizes and its build id, so it tells one build from another.
 const HEAD_BYTES: usize = 1024;
@@ -19,18 +19,13 @@ pub struct ImageId {
 }
 
 impl ImageId {
-    /// Cheap enough for every frame.
+    /// Cheap enough for every frame, and does not take the dynamic linker's lock.
     ///
     /// # Safety
     /// A module at `address` stays loaded during the call.
     pub unsafe fn at(address: usize) -> Option<Self> {
-        // SAFETY: the caller's contract, and both start a page of that module.
-        unsafe {
-            if let Some(id) = segment_start(address).and_then(|start| Self::read(start)) {
-                return Some(id);
-            }
-            Self::read(Module::containing(address as *const c_void)?.base)
-        }
+        // SAFETY: the caller's contract, and this is that module's first page.
+        unsafe { Self::read(linker::module_at(address, |base, _| base)?) }
     }
 
     /// # Safety
@@ -66,31 +61,6 @@ impl ImageId {
         const TYPE: usize = elf::abi::EI_NIDENT;
         self.head[TYPE..].starts_with(&elf::abi::ET_DYN.to_ne_bytes())
     }
-}
-
-/// Asks `_dl_find_object`, of glibc 2.35. `dladdr` searches the module's symbols, and a fork can
-/// inherit the lock of `dl_iterate_phdr`. For a program with gaps, the answer is not its first page.
-pub(super) fn segment_start(address: usize) -> Option<usize> {
-    #[repr(C)]
-    #[derive(Default)]
-    struct Found {
-        flags: u64,
-        map_start: usize,
-        rest: [u64; 16],
-    }
-    const NOT_LOOKED_UP: usize = 1;
-    static FIND_OBJECT: AtomicUsize = AtomicUsize::new(NOT_LOOKED_UP);
-    if FIND_OBJECT.load(Relaxed) == NOT_LOOKED_UP {
-        FIND_OBJECT.store(global_symbol(c"_dl_find_object").unwrap_or(0), Relaxed);
-    }
-    type FindObject = unsafe extern "C" fn(*const c_void, *mut Found) -> c_int;
-    let mut found = Found::default();
-    // SAFETY: the function has this signature and accepts any address. `Found` is larger than its result.
-    let status = unsafe {
-        let find_object = std::mem::transmute::<usize, Option<FindObject>>(FIND_OBJECT.load(Relaxed))?;
-        find_object(address as *const c_void, &mut found)
-    };
-    (status == 0 && found.map_start.is_multiple_of(HEAD_BYTES)).then_some(found.map_start)
 }
 
 pub struct Image {

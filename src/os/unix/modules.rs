@@ -1,8 +1,10 @@
 //! The shared objects in this process, and which of them is calling.
 
+use super::linker;
+use super::unwind::return_addresses;
 use crate::os::sanitizer::unobserved;
 use libloading::os::unix::{Library, RTLD_LAZY};
-use std::ffi::{CStr, OsStr, c_int, c_void};
+use std::ffi::{CStr, OsStr, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -35,22 +37,13 @@ impl Module {
     /// The libraries, in the order in which they were loaded. `dladdr` would search each one's
     /// symbols, which takes a millisecond with LLVM in the process.
     pub fn all() -> Vec<Self> {
-        unsafe extern "C" fn add(info: *mut libc::dl_phdr_info, _: usize, list: *mut c_void) -> c_int {
-            // SAFETY: `list` is the vector below. `info`, its name and its headers are valid during the callback.
-            unsafe {
-                let name = CStr::from_ptr((*info).dlpi_name).to_bytes();
-                let headers = std::slice::from_raw_parts((*info).dlpi_phdr, (*info).dlpi_phnum.into());
-                let first = headers.iter().find(|header| header.p_type == libc::PT_LOAD && !name.is_empty());
-                (*list.cast::<Vec<Module>>()).extend(first.map(|first| Module {
-                    path: OsStr::from_bytes(name).into(),
-                    base: (*info).dlpi_addr.wrapping_add(first.p_vaddr).wrapping_sub(first.p_offset) as usize,
-                }));
+        let mut modules = Vec::new();
+        linker::find_loaded(|module| {
+            if !module.name.is_empty() {
+                modules.push(Self { path: linker::path_of(module.name), base: module.base });
             }
-            0
-        }
-        let mut modules: Vec<Self> = Vec::new();
-        // SAFETY: the callback matches its data, and calls nothing that takes the linker's lock.
-        unobserved(|| unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut modules).cast()) });
+            None::<()>
+        });
         modules
     }
 
@@ -60,7 +53,7 @@ impl Module {
         return_addresses()
             .into_iter()
             .filter_map(|address| Some((Self::containing(address as *const c_void)?, address)))
-            // A sanitizer wraps `backtrace`.
+            // A sanitizer may wrap the unwinder.
             .skip_while(move |(module, _)| Some(module) != own.as_ref())
     }
 
@@ -99,14 +92,6 @@ impl Module {
         }
         BASE.load(Relaxed) == self.base
     }
-}
-
-/// The calling thread's return addresses, innermost first.
-pub fn return_addresses() -> Vec<usize> {
-    let mut frames = [std::ptr::null_mut(); 64];
-    // SAFETY: the length given is the array's.
-    let depth = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as c_int) };
-    frames.iter().take(depth as usize).map(|frame| frame.addr()).collect()
 }
 
 /// The address of a symbol of the global scope. The linker then keeps its module loaded as long as ours.

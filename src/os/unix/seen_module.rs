@@ -1,9 +1,10 @@
 //! A module that was on a stack once, and may have been unloaded or replaced since.
 
-use super::image::{ImageId, segment_start};
+use super::image::ImageId;
+use super::linker::{self, LinkMap, segment_start};
 use super::modules::Module;
 use libloading::os::unix::Library;
-use std::ffi::{c_char, c_int, c_void};
+use std::ffi::{c_int, c_void};
 use std::path::Path;
 
 pub struct SeenModule {
@@ -18,23 +19,18 @@ pub struct SeenModule {
 #[derive(Clone, Copy, PartialEq)]
 pub struct BuildMark(u16);
 
-/// The public part of the dynamic linker's `link_map`.
-#[repr(C)]
-struct LinkMap {
-    bias: usize,
-    name: *const c_char,
-    dynamic: *const c_void,
-    next: *const LinkMap,
-    previous: *const LinkMap,
-}
-
 impl SeenModule {
-    /// Takes the dynamic linker's lock. The module is loaded during the call.
-    pub fn identify(id: ImageId) -> Option<Self> {
-        let module = Module::containing(id.base() as *const c_void)?;
-        let is_ours = Module::own().as_ref() == Some(&module);
-        let is_permanent = is_ours || module.is_program() || came_with_program(id.base());
-        Some(Self { id, module, is_ours, is_permanent })
+    /// Does not take the dynamic linker's lock.
+    ///
+    /// # Safety
+    /// The module stays loaded during the call.
+    pub unsafe fn identify(id: ImageId) -> Option<Self> {
+        let base = id.base();
+        // SAFETY: the same contract.
+        let path = unsafe { linker::module_at(base, |_, name| linker::path_of(name)) }?;
+        let is_ours = linker::is_ours(base);
+        let is_permanent = is_ours || linker::came_with_program(base);
+        Some(Self { id, module: Module { path, base }, is_ours, is_permanent })
     }
 
     pub fn path(&self) -> &Path {
@@ -94,18 +90,6 @@ impl BuildMark {
         // SAFETY: the caller's contract, and the word lies in that module's first page.
         start ^ unsafe { ((start + usize::from(self.0)) as *const usize).read_unaligned() }
     }
-}
-
-/// The linker lists modules in the order of loading, so those before its own were loaded at the start.
-fn came_with_program(base: usize) -> bool {
-    // SAFETY: `getauxval` only reads the auxiliary vector.
-    let linker = unsafe { libc::getauxval(libc::AT_BASE) } as usize;
-    let (Some(wanted), Some(mut map)) = (link_map_at(base), link_map_at(linker)) else { return false };
-    while !map.is_null() && map != wanted {
-        // SAFETY: this part of the list never changes.
-        map = unsafe { (*map).previous };
-    }
-    map == wanted
 }
 
 fn link_map_at(address: usize) -> Option<*const LinkMap> {

@@ -24,7 +24,9 @@ const MAX_TEXT: usize = 4096;
 const MAX_LINE_TABLE: usize = 4 << 20;
 
 /// From the programmer's first frame outwards. Empty if this thread runs no Python that we know.
+/// It may take the dynamic linker's lock.
 pub fn frames() -> Vec<Frame> {
+    CPython::look_again();
     frames_within(MAX_STEPS)
 }
 
@@ -53,31 +55,26 @@ fn frames_within(steps: usize) -> Vec<Frame> {
 static READER: Forever<Option<Reader>> = Forever::empty();
 
 struct Reader {
-    python: CPython,
+    python: &'static CPython,
     layout: Layout,
 }
 
 impl Reader {
-    /// Looks for Python once, so that later stacks do not take the dynamic linker's lock.
     #[inline(always)]
     fn get() -> Option<&'static Self> {
         match READER.get() {
             Some(reader) => reader.as_ref(),
-            None => Self::get_first(),
+            None => Self::get_first(CPython::known()?),
         }
     }
 
     #[cold]
-    fn get_first() -> Option<&'static Self> {
+    fn get_first(python: &'static CPython) -> Option<&'static Self> {
         if os::can_allocate(size_of::<Option<Self>>()) {
-            READER.replace(None, os::keep(Box::new(Self::find())));
+            let reader = Layout::of(python.minor_version).map(|layout| Self { python, layout });
+            READER.replace(None, os::keep(Box::new(reader)));
         }
         READER.get()?.as_ref()
-    }
-
-    fn find() -> Option<Self> {
-        let python = CPython::find()?;
-        Some(Self { layout: Layout::of(python.minor_version)?, python })
     }
 
     fn innermost_frame(&self) -> Option<usize> {

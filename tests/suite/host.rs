@@ -243,6 +243,7 @@ fn memory_stays_flat_while_objects_come_and_go() {
     let bare = growth(on(&[Pocl]));
     // Four bytes kept for each object would be 300 kB.
     each_mode(|setup| assert!(growth(setup.set("log", "warn")) < bare + 200));
+    assert!(growth(on(&[Pocl]).attach(Layer).set("checks", "all").set("clamp", "off")) < bare + 200);
 }
 
 #[test]

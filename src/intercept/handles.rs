@@ -66,11 +66,12 @@ impl Position {
     #[cold]
     fn null_handle(self, call: &Call<'_>, kind: Object) -> Box<Finding> {
         let operand = self.operand(call, kind);
-        Box::new(if matches!(self, Self::Parameter(_)) {
-            operand.is_null()
-        } else {
-            operand.is_null_in_list()
-        })
+        let is_command = matches!(call.decoded.subject, Some((Object::Queue, queue)) if !queue.is_null());
+        let is_followed = match self {
+            Self::Parameter(_) => is_command && matches!(kind, Object::Kernel | Object::Mem),
+            Self::Entry(..) | Self::WaitList(_) => true,
+        };
+        Box::new(if is_followed { operand.is_null_and_followed() } else { operand.is_null() })
     }
 
     #[cold]

@@ -1,5 +1,6 @@
 //! What may have happened without our seeing it. A check that this could fool then passes.
 
+use crate::os;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub struct Unseen(AtomicBool);
@@ -21,7 +22,7 @@ impl Unseen {
     }
 
     pub fn are_possible(&self) -> bool {
-        self.0.load(Relaxed)
+        self.0.load(Relaxed) || os::was_a_lock_skipped()
     }
 }
 

@@ -33,6 +33,7 @@ pub struct Allocations {
     /// Oldest first.
     freed: VecDeque<Freed>,
     serial: u64,
+    pub has_enqueued_a_free: bool,
 }
 
 impl Allocations {
@@ -73,6 +74,7 @@ impl Allocations {
         is_enqueued: bool,
     ) -> Option<Allocation> {
         let allocation = self.live.remove(&address)?;
+        self.has_enqueued_a_free |= is_enqueued;
         if self.freed.len() == TOMBSTONES {
             self.freed.pop_front();
         }

@@ -5,15 +5,27 @@ use super::sanitizer;
 use std::cell::UnsafeCell;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 const FREE: usize = 0;
 const SPINS: u32 = 200;
+/// About two seconds of them.
+const NAPS: u32 = 20_000;
+const NAP: Duration = Duration::from_micros(50);
+
+static WAS_ONE_SKIPPED: AtomicBool = AtomicBool::new(false);
+
+/// Whether a thread has gone on without one of these locks, and so without doing its work.
+pub fn was_a_lock_skipped() -> bool {
+    WAS_ONE_SKIPPED.load(Ordering::Relaxed)
+}
 
 #[derive(Default)]
 pub struct BriefLock<T> {
     holder: AtomicUsize,
+    /// A thread that has held it for too long, and is not waited for again.
+    stuck: AtomicUsize,
     value: UnsafeCell<T>,
 }
 
@@ -29,7 +41,8 @@ fn this_thread() -> usize {
 }
 
 impl<T> BriefLock<T> {
-    /// `None` if this thread holds it, as when a signal's handler has called `exit`.
+    /// `None` if this thread holds it, or another that does not let go. Both happen when a signal's
+    /// handler calls `exit`, and an exit handler calls OpenCL or joins a thread that does.
     #[inline(always)]
     pub fn lock(&self) -> Option<Held<'_, T>> {
         let thread = this_thread();
@@ -49,19 +62,26 @@ impl<T> BriefLock<T> {
     #[cold]
     #[inline(never)]
     fn wait(&self, thread: usize) -> bool {
-        if self.holder.load(Ordering::Relaxed) == thread {
-            return false;
-        }
-        loop {
+        for _ in 0..NAPS {
             for _ in 0..SPINS {
                 if self.holder.load(Ordering::Relaxed) == FREE && self.try_take(thread) {
                     return true;
                 }
                 std::hint::spin_loop();
             }
+            let holder = self.holder.load(Ordering::Relaxed);
+            if holder == FREE {
+                continue;
+            }
+            if holder == thread || holder == self.stuck.load(Ordering::Relaxed) {
+                break;
+            }
             // The holder may have lost its core, and yielding would not give that to a lower priority.
-            super::uncancellable(|| std::thread::sleep(Duration::from_micros(20)));
+            super::uncancellable(|| std::thread::sleep(NAP));
         }
+        self.stuck.store(self.holder.load(Ordering::Relaxed), Ordering::Relaxed);
+        WAS_ONE_SKIPPED.store(true, Ordering::Relaxed);
+        false
     }
 }
 
@@ -102,4 +122,12 @@ fn threads_take_turns_and_a_holder_is_turned_away() {
     let held = lock.lock().unwrap();
     assert_eq!(*held, 80_000);
     assert!(lock.lock().is_none());
+    assert!(was_a_lock_skipped());
+}
+
+#[test]
+fn a_holder_that_never_lets_go_is_not_waited_for_for_good() {
+    let lock = BriefLock::<()>::default();
+    let _held = lock.lock().unwrap();
+    assert!(std::thread::scope(|scope| scope.spawn(|| lock.lock().is_none()).join().unwrap()));
 }

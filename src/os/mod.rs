@@ -13,7 +13,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-pub use brief_lock::BriefLock;
+pub use brief_lock::{BriefLock, was_a_lock_skipped};
 pub use cell::{Forever, PerProcess};
 pub use heap::can_allocate;
 pub use lock::Lock;

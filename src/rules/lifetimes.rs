@@ -36,13 +36,14 @@ impl Operand {
         rule.found(format!("{message}. The call was refused with {status}")).refusing_with(status)
     }
 
-    /// Drivers test their parameters for NULL, and may have another error that comes first.
+    /// The call goes on, since the driver may have another error that comes first.
     pub fn is_null(&self) -> Finding {
         let Some(status) = self.status else { return NULL_HANDLE.found(format!("{} is NULL", self.name)) };
         NULL_HANDLE.found(format!("{} is NULL ({status})", self.name)).rejected_with(status)
     }
 
-    pub fn is_null_in_list(&self) -> Finding {
+    /// Where drivers follow it untested: in a list, or as a command's kernel or memory object.
+    pub fn is_null_and_followed(&self) -> Finding {
         self.refused(&NULL_HANDLE, &format!("{} is NULL", self.name))
     }
 

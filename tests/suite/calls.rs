@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use crate::mistakes::*;
-use cl_sys::{CL_INVALID_EVENT_WAIT_LIST, CL_INVALID_MEM_OBJECT, CL_INVALID_OPERATION};
+use cl_sys::{CL_INVALID_EVENT_WAIT_LIST, CL_INVALID_KERNEL, CL_INVALID_MEM_OBJECT, CL_INVALID_OPERATION};
 
 pub const SUBJECTS: &[Subject] =
     &[ARGUMENTS, LAUNCHES, BUFFERS, TRANSFERS, IMAGES, FEATURES, SVM, EVENTS, PROGRAMS];
@@ -50,6 +50,7 @@ const ARGUMENTS: Subject = Subject { client: "arguments", scenes: &[
     error("scalar_too_wide", "app-kernel-arg-size", &["int radius", "4", "8", "CL_INVALID_ARG_SIZE"]),
     error("scalar_too_wide_after_linking", "app-kernel-arg-size", &["int radius", "4", "8"]),
     error("scalar_too_wide_in_kernel_list", "app-kernel-arg-size", &["int radius", "4", "8"]),
+    error("scalar_too_wide_after_rebuilding", "app-kernel-arg-size", &["int radius", "4", "8"]),
     error("scalar_too_narrow", "app-kernel-arg-size", &["ulong seed", "8", "4", "CL_INVALID_ARG_SIZE"]),
     error("three_floats_for_float3", "app-kernel-arg-size", &["float3 position", "16", "12", "CL_INVALID_ARG_SIZE"]),
     error("buffer_for_scalar", "app-kernel-arg-size", &["int radius", "4", "CL_INVALID_ARG_SIZE"]),
@@ -106,7 +107,7 @@ const LAUNCHES: Subject = Subject { client: "launches", scenes: &[
     error("kernel_of_other_context", "app-context-mismatch", &["context#1", "context#2", "CL_INVALID_CONTEXT"]),
     error("kernel_not_built_for_device", "app-program-state", &["device#1", "CL_INVALID_PROGRAM_EXECUTABLE"]).on(two_devices),
     error("required_size_does_not_divide", "app-work-group-size", &["no multiple", "CL_INVALID_WORK_GROUP_SIZE"]),
-    error("null_kernel", "app-null-handle", &["NULL", "CL_INVALID_KERNEL"]),
+    error("null_kernel", "app-null-handle", &["NULL", "CL_INVALID_KERNEL"]).refused(CL_INVALID_KERNEL),
     error("native_kernel_without_function", "app-invalid-argument", &["NULL", "CL_INVALID_VALUE"]),
     error("native_kernel_without_arguments", "app-invalid-argument", &["NULL", "8", "CL_INVALID_VALUE"]),
     error("native_kernel_without_memory_list", "app-invalid-argument", &["NULL", "1", "CL_INVALID_VALUE"]),
@@ -146,7 +147,7 @@ const TRANSFERS: Subject = Subject { client: "transfers", scenes: &[
     error("range_wraps_around", "app-out-of-bounds", &["18446744073709551615", "100", "4096", "CL_INVALID_VALUE"]),
     error("read_past_sub_buffer", "app-out-of-bounds", &["2048", "1024", "CL_INVALID_VALUE"]),
     error("read_into_null", "app-invalid-argument", &["NULL", "CL_INVALID_VALUE"]),
-    error("read_of_null_buffer", "app-null-handle", &["NULL", "CL_INVALID_MEM_OBJECT"]),
+    error("read_of_null_buffer", "app-null-handle", &["NULL", "CL_INVALID_MEM_OBJECT"]).refused(CL_INVALID_MEM_OBJECT),
     error("read_from_other_context", "app-context-mismatch", &["buffer#1", "context#1", "context#2", "CL_INVALID_CONTEXT"]),
     error("read_without_host_access", "app-host-access", &["buffer#1", "CL_MEM_HOST_WRITE_ONLY", "CL_INVALID_OPERATION"]),
     error("write_without_host_access", "app-host-access", &["buffer#1", "CL_MEM_HOST_READ_ONLY", "CL_INVALID_OPERATION"]),

@@ -42,6 +42,7 @@ const HANDLES: Subject = Subject { client: "lifetimes", scenes: &[
     error("parent_used_after_its_last_child", "app-use-after-release", &["buffer#1"]).refused(CL_INVALID_MEM_OBJECT),
     error("fill_inside_freed_shared_memory", "app-use-after-release", &["allocation#1", "4096"]).refused(CL_INVALID_VALUE),
     error("fill_of_freed_shared_memory", "app-use-after-release", &["allocation#1", "4096"]).refused(CL_INVALID_VALUE),
+    error("shared_memory_freed_long_before_launch", "app-use-after-release", &["allocation#1"]).refused(CL_INVALID_KERNEL_ARGS),
     error("shared_memory_freed_before_launch", "app-use-after-release", &["global float* out"]).refused(CL_INVALID_KERNEL_ARGS),
     error("buffer_released_twice", "app-double-release", &["buffer#1", "CL_INVALID_MEM_OBJECT"]).refused(CL_INVALID_MEM_OBJECT),
     error("released_more_than_retained", "app-double-release", &["buffer#1"]).refused(CL_INVALID_MEM_OBJECT),

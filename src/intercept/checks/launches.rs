@@ -181,13 +181,16 @@ pub fn target<'a>(queue: &Facts, kernel: &'a Kernel) -> Option<Target<'a>> {
     Some(Target { kernel, device, built: kernel.signature.on_device(queue.queue()?.device, device) })
 }
 
-/// `None` too once its tombstone is gone, since its free may still be in a queue.
+/// `None` too if its free may still be in a queue.
 fn freed_allocation(address: usize, identity: Identity) -> Option<Tombstone> {
     Allocations::with(|all| {
         if all.containing(address).is_some_and(|allocation| allocation.identity == identity) {
             return None;
         }
-        let freed = all.freed(|tombstone| tombstone.identity == identity)?;
-        (!freed.is_enqueued).then_some(freed.tombstone)
+        match all.freed(|tombstone| tombstone.identity == identity) {
+            Some(freed) => (!freed.is_enqueued).then_some(freed.tombstone),
+            None if all.has_enqueued_a_free => None,
+            None => Some(Tombstone { address, identity, size: 0, created: None, released: None }),
+        }
     })
 }

@@ -11,6 +11,7 @@ use crate::intercept::{argument_info, reading};
 use crate::objects::{
     AddedOption, Detail, Devices, Facts, Kernel, OnDevice, Origin, Program, Registry, Signature, Step,
 };
+use crate::rules::calls::Check;
 use crate::rules::calls::options::Options;
 use crate::spec::declaration::{ArgumentInfo, Declaration};
 use crate::spec::table::*;
@@ -36,7 +37,9 @@ pub unsafe fn start_step(call: &Call<'_>, facts: &Facts, outgoing: &mut Outgoing
     }
     let own_text = text::unicode(own.as_deref().unwrap_or_default());
     // An earlier build stays for the devices that this one leaves out. We keep only what holds for both.
-    let earlier = Some(before).filter(|before| count > 0 && before.last_step != Step::Created);
+    // SAFETY: the module's contract.
+    let is_for_all = unsafe { is_for_every_device(call, facts, count, devices) };
+    let earlier = Some(before).filter(|before| !is_for_all && before.last_step != Step::Created);
     let needs_uniform_groups = Options::new(&own_text).need_uniform_groups(before.origin == Origin::Source)
         && earlier.is_none_or(|earlier| earlier.needs_uniform_groups);
     let may_add_option = call.process.settings.checks.tracks_objects()
@@ -52,6 +55,14 @@ pub unsafe fn start_step(call: &Call<'_>, facts: &Facts, outgoing: &mut Outgoing
         Program { origin: before.origin, last_step, built_only_for, needs_uniform_groups, added_option };
     set_state(call.decoded.handle(), facts, state);
     Some(before)
+}
+
+/// With sub-devices we cannot tell, since they count as their roots.
+unsafe fn is_for_every_device(call: &Call<'_>, program: &Facts, count: u32, list: *const Handle) -> bool {
+    let is_root = |device: Check<Handle>| device.is_ok_and(|device| call.world.root_device(device).is_some());
+    // SAFETY: the module's contract.
+    let are_roots = unsafe { reading::list("devices", list, count) }.all(is_root);
+    count == 0 || (are_roots && count as usize >= program.devices.len())
 }
 
 /// `None` if this build, or an earlier one, is for all devices or for one that we do not know.

@@ -20,6 +20,14 @@ static void scalar_too_wide(bool bad) {
     attempt(bad ? set_radius_from_size_t(kernel) : set_int(kernel, BLUR_RADIUS, 1));
 }
 
+static void scalar_too_wide_after_rebuilding(bool bad) {
+    cl_program program = OWN(new_program(SOURCE));
+    OK(clBuildProgram(program, 1, &device, "-cl-kernel-arg-info", NULL, NULL));
+    OK(clBuildProgram(program, 1, &device, "-w", NULL, NULL));
+    cl_kernel kernel = kernel_of(program, "blur");
+    attempt(bad ? set_radius_from_size_t(kernel) : set_int(kernel, BLUR_RADIUS, 1));
+}
+
 static void scalar_too_wide_after_linking(bool bad) {
     cl_program part = OWN(new_program(SOURCE));
     OK(clCompileProgram(part, 0, NULL, NULL, 0, NULL, NULL, NULL, NULL));
@@ -182,6 +190,7 @@ static void argument_set_on_original_after_cloning(bool bad) {
 static const struct scene SCENES[] = {
     SCENE(index_past_the_last),
     SCENE(scalar_too_wide),
+    SCENE(scalar_too_wide_after_rebuilding),
     SCENE(scalar_too_wide_after_linking),
     SCENE(scalar_too_wide_in_kernel_list),
     SCENE(scalar_too_narrow),

@@ -151,6 +151,18 @@ static void shared_memory_freed_before_launch(bool bad) {
     attempt(launch(kernel));
 }
 
+static void shared_memory_freed_long_before_launch(bool bad) {
+    const int more_than_remembered = 300;
+    cl_kernel kernel = blur_into(NULL);
+    void *shared = new_shared_memory();
+    OK(clSetKernelArgSVMPointer(kernel, 0, shared));
+    DROP_IF(bad, shared);
+    for (int round = 0; round < more_than_remembered; round++) {
+        clSVMFree(context, new_shared_memory());
+    }
+    attempt(launch(kernel));
+}
+
 /* Release after release */
 
 static void buffer_released_twice(bool bad) {
@@ -316,6 +328,7 @@ static const struct scene SCENES[] = {
     SCENE(fill_of_freed_shared_memory),
     SCENE(fill_inside_freed_shared_memory),
     SCENE(shared_memory_freed_before_launch),
+    SCENE(shared_memory_freed_long_before_launch),
     SCENE(buffer_released_twice),
     SCENE(released_more_than_retained),
     SCENE(event_released_twice),

@@ -3,14 +3,13 @@
 use super::handle::Handle;
 use super::parameter::Parameter;
 use crate::append::append;
-use crate::os;
+use crate::os::{self, SMALLEST_PAGE};
 use crate::spec::Object;
 use crate::spec::text::render_int;
 use crate::spec::types::Style;
 
 /// A longer list is cut.
 const LIST_ENTRIES: usize = 64;
-const SMALLEST_PAGE: usize = 4096;
 
 /// How far the application's pointers can be trusted.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,5 +1,6 @@
 //! Gathers what the rules need to judge a call that has failed.
 
+use super::asking::Asker;
 use super::call::{Call, Ended, Explained};
 use super::checks::Checker;
 use super::handles::Known;
@@ -11,7 +12,7 @@ use crate::objects::{Afterlife, Entry, Registry};
 use crate::os;
 use crate::rules::failure::{Failure, Request, failed_call, has_build_log, without_message};
 use crate::spec::table::{CL_PROGRAM_BUILD_LOG, CL_PROGRAM_DEVICES};
-use crate::spec::{Function, Query, Value, text, until_nul};
+use crate::spec::{Function, Query, text, until_nul};
 
 /// More than a finding without a stack takes.
 const MEMORY_NEEDED: usize = 96 * 1024;
@@ -115,12 +116,10 @@ fn program_with_log(call: &Call<'_>, ended: &Ended) -> Option<Handle> {
 unsafe fn build_log(call: &Call<'_>, program: Handle) -> Option<String> {
     let next = call.route.next;
     // SAFETY: the driver's status shows that it took this for a program.
-    let devices =
-        unsafe { next.question(Function::Program, program, driver::QueryInputs::None, CL_PROGRAM_DEVICES) };
-    let Ok(Value::Ints(devices)) = quietly(|| devices.answer())? else { return None };
+    let devices = unsafe { Asker::new(call, Function::Program, program) }.handles(CL_PROGRAM_DEVICES)?;
     let mut logs: Vec<String> = Vec::new();
     for device in devices {
-        let device = driver::QueryInputs::Device(Handle::from_address(device as usize));
+        let device = driver::QueryInputs::Device(device);
         // SAFETY: the device is the program's own.
         let question =
             unsafe { next.question(Function::ProgramBuild, program, device, CL_PROGRAM_BUILD_LOG) };

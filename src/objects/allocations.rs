@@ -43,6 +43,11 @@ impl Allocations {
         work(&mut *ALLOCATIONS.get_or_make(BriefLock::default).lock()?)
     }
 
+    /// The process's live allocation that has `pointer` in it.
+    pub fn at(pointer: usize) -> Option<Allocation> {
+        Self::with(|all| all.containing(pointer))
+    }
+
     /// Returns its serial number. Without memory for it, the allocation stays unknown.
     pub fn add(
         &mut self,

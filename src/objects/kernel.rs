@@ -1,7 +1,7 @@
 //! A kernel's parameters, and what the application has set them to.
 
 use super::{AddedOption, Devices, Identity};
-use crate::spec::declaration::Declaration;
+use crate::spec::declaration::{Declaration, Takes};
 use crate::spec::limits::Limits;
 use crate::stack::StackId;
 use std::sync::Arc;
@@ -105,6 +105,11 @@ impl Signature {
     #[inline(always)]
     pub fn parameter(&self, index: u32) -> Option<&Declaration> {
         self.parameters.as_ref()?.get(index as usize)
+    }
+
+    #[inline(always)]
+    pub fn takes(&self, index: u32) -> Takes {
+        self.parameter(index).map_or(Takes::Unknown, |declared| declared.takes)
     }
 
     /// ``argument 2, `int radius`,`` to start a sentence with, or only the index.

@@ -1,7 +1,7 @@
 //! The map from address to object, split so that threads seldom meet.
 
 use super::shard::{Afterlife, Entry, Shard, scatter};
-use super::{Facts, Identity, Kernel, Tombstone};
+use super::{Detail, Facts, Identity, Kernel, Tombstone};
 use crate::os::{BriefLock, PerProcess};
 use crate::spec::Object;
 use crate::stack::StackId;
@@ -85,6 +85,15 @@ impl Registry {
             true
         });
         released == Some(true)
+    }
+
+    /// Does nothing if a callback has released `object`, and its address is another's by now.
+    pub fn set_detail(&self, address: usize, object: Identity, detail: Detail) {
+        self.with_entry(address, |entry| {
+            if entry.facts.identity == object {
+                entry.facts.detail = detail;
+            }
+        });
     }
 
     /// For an address that may have gone to an object that we did not see made.

@@ -1,6 +1,7 @@
 //! One lock's share of the registry.
 
 use super::{Facts, Identity, Kernel, Tombstone};
+use crate::os::mix;
 use crate::stack::StackId;
 use std::collections::{HashMap, VecDeque};
 use std::hash::{BuildHasherDefault, Hasher};
@@ -111,8 +112,7 @@ impl Shard {
 /// Spreads an address over all bits. Addresses are no attacker's, so the default hash would only cost time.
 #[inline(always)]
 pub fn scatter(address: usize) -> u64 {
-    const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
-    let product = (address as u64).wrapping_mul(GOLDEN_RATIO);
+    let product = mix(0, address as u64);
     product ^ (product >> 32)
 }
 

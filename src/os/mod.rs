@@ -17,7 +17,7 @@ pub use brief_lock::{BriefLock, was_a_lock_skipped};
 pub use cell::{Forever, PerProcess};
 pub use heap::can_allocate;
 pub use lock::Lock;
-pub use probe::{seems_readable, word_at};
+pub use probe::{SMALLEST_PAGE, seems_readable, word_at};
 pub use reentry::unless_inside;
 pub use sanitizer::keep;
 pub use table::{Table, mix};

@@ -3,7 +3,7 @@
 use super::copy_if_readable;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-pub(super) const SMALLEST_PAGE: usize = 4096;
+pub const SMALLEST_PAGE: usize = 4096;
 
 /// `None` if it cannot be read now. It takes a system call.
 pub fn word_at(address: usize) -> Option<usize> {

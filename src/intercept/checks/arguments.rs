@@ -82,7 +82,7 @@ pub unsafe fn record(set: &clSetKernelArg) {
     let word = unsafe { read_word(set) }.unwrap_or(None);
     let object = word.and_then(|address| Some((address, Registry::of_process().held(address)?)));
     with_kernel(set.kernel.0, |kernel| {
-        let takes = kernel.signature.parameter(set.index.0).map_or(Takes::Unknown, |declared| declared.takes);
+        let takes = kernel.signature.takes(set.index.0);
         let binding = binding_for(set, takes, object.as_ref().map(|(address, facts)| (*address, facts)));
         kernel.bind(set.index.0, binding)
     });
@@ -127,7 +127,7 @@ impl Checker<'_> {
         let operand =
             || Operand { name: parameter.named(), kind: Object::Mem, status: Some(parameter.status()) };
         let is_declared = parameter.takes().is_object();
-        let is_shared = |pointer: usize| Allocations::with(|all| all.containing(pointer)).is_some();
+        let is_shared = |pointer: usize| Allocations::at(pointer).is_some();
         match standing(self.call.world, Object::Mem, handle) {
             Standing::Held(object) | Standing::KeptAlive { facts: object, .. } => parameter.object(&object),
             Standing::Released(object) if !is_declared && self.call.process.settings.checks.lifetimes => {
@@ -145,11 +145,11 @@ impl Checker<'_> {
     pub(super) fn set_pointer(self, index: u32, pointer: Pointer) -> Check {
         self.parameter(index, |parameter| {
             parameter.pointer(Registry::of_process().held(pointer.addr()).as_ref())?;
-            match Allocations::with(|all| all.containing(pointer.addr())) {
+            match Allocations::at(pointer.addr()) {
                 Some(allocation) => {
                     svm::same_context(&allocation, parameter.kernel).map_err(|it| parameter.prefixed(it))
                 }
-                None => self.not_freed(pointer, &parameter.named(), Status::INVALID_ARG_VALUE),
+                None => self.not_freed(pointer, || parameter.named(), Status::INVALID_ARG_VALUE),
             }
         })
     }

@@ -45,7 +45,7 @@ impl<'a> Checker<'a> {
         if host_ptr.is_null() {
             return Ok(());
         }
-        match Allocations::with(|all| all.containing(host_ptr.addr())) {
+        match Allocations::at(host_ptr.addr()) {
             Some(shared) => svm::within(&shared, host_ptr.addr(), size, Status::INVALID_BUFFER_SIZE),
             None => Ok(()),
         }

@@ -5,15 +5,11 @@ use crate::api::rows::{clEnqueueSVMFree, clEnqueueSVMMigrateMem};
 use crate::api::{Arguments, Id, Pointer};
 use crate::intercept::reading;
 use crate::intercept::unseen;
-use crate::objects::{Allocation, Allocations, Freed};
+use crate::objects::{Allocations, Freed};
 use crate::rules::calls::{Check, buffer, common, flags, svm};
 use crate::rules::lifetimes::Operand;
 use crate::spec::{Object, Status};
 use cl_sys::CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;
-
-fn allocation_at(pointer: usize) -> Option<Allocation> {
-    Allocations::with(|all| all.containing(pointer))
-}
 
 impl Checker<'_> {
     pub(super) unsafe fn shared_memory(self) -> Check {
@@ -48,7 +44,7 @@ impl Checker<'_> {
 
     fn shared_range(self, name: &str, pointer: Pointer, size: usize) -> Check {
         common::not_null(name, pointer.is_null())?;
-        let Some(allocation) = allocation_at(pointer.addr()) else { return Ok(()) };
+        let Some(allocation) = Allocations::at(pointer.addr()) else { return Ok(()) };
         svm::within(&allocation, pointer.addr(), size, Status::INVALID_VALUE)?;
         // A copy takes any memory of the host's.
         match self.subject() {
@@ -60,7 +56,7 @@ impl Checker<'_> {
     }
 
     fn may_free(self, pointer: usize) -> Check {
-        allocation_at(pointer).map_or(Ok(()), |allocation| svm::free(pointer, &allocation, self.subject()))
+        Allocations::at(pointer).map_or(Ok(()), |allocation| svm::free(pointer, &allocation, self.subject()))
     }
 
     unsafe fn free_later(self, free: &clEnqueueSVMFree) -> Check {
@@ -95,6 +91,7 @@ impl Checker<'_> {
 
     /// For `lifetimes`.
     pub(super) unsafe fn pointers_live(self) -> Check {
+        let name = || "the pointer".into();
         match self.call.arguments {
             Arguments::clSVMFree(it) => self.not_freed_before(it.ptr.addr(), None),
             Arguments::clMemFreeINTEL(it) => {
@@ -110,11 +107,9 @@ impl Checker<'_> {
                     .map_while(Result::ok)
                     .try_for_each(|it| self.not_freed_before(it, Some(Status::INVALID_VALUE)))
             }
-            Arguments::clEnqueueSVMMemFill(it) => {
-                self.not_freed(it.ptr, "the pointer", Status::INVALID_VALUE)
-            }
-            Arguments::clEnqueueSVMMap(it) => self.not_freed(it.ptr, "the pointer", Status::INVALID_VALUE),
-            Arguments::clEnqueueSVMUnmap(it) => self.not_freed(it.ptr, "the pointer", Status::INVALID_VALUE),
+            Arguments::clEnqueueSVMMemFill(it) => self.not_freed(it.ptr, name, Status::INVALID_VALUE),
+            Arguments::clEnqueueSVMMap(it) => self.not_freed(it.ptr, name, Status::INVALID_VALUE),
+            Arguments::clEnqueueSVMUnmap(it) => self.not_freed(it.ptr, name, Status::INVALID_VALUE),
             _ => Ok(()),
         }
     }
@@ -136,7 +131,7 @@ impl Checker<'_> {
         Err(Box::new(operand.is_released_twice(&freed.tombstone, None)))
     }
 
-    pub(super) fn not_freed(self, pointer: Pointer, name: &str, status: Status) -> Check {
+    pub(super) fn not_freed(self, pointer: Pointer, name: impl FnOnce() -> String, status: Status) -> Check {
         let Some(freed) = self.freed_at(pointer.addr()).filter(|freed| !freed.is_enqueued) else {
             return Ok(());
         };
@@ -144,7 +139,7 @@ impl Checker<'_> {
         if svm::may_have(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM, self.devices()) {
             return Ok(());
         }
-        let operand = Operand { name: name.into(), kind: Object::Allocation, status: Some(status) };
+        let operand = Operand { name: name(), kind: Object::Allocation, status: Some(status) };
         Err(Box::new(operand.is_released(&freed.tombstone)))
     }
 }

@@ -94,7 +94,7 @@ pub fn after_failure(call: &Call<'_>, freed: &[Allocation], was_set: Option<bool
 }
 
 fn bind_pointer(kernel: Handle, index: u32, pointer: usize) {
-    let binding = match Allocations::with(|all| all.containing(pointer)) {
+    let binding = match Allocations::at(pointer) {
         Some(Allocation { address, identity, .. }) => Binding::Pointer { address, identity },
         None => Binding::Other,
     };
@@ -112,17 +112,13 @@ fn allocate(call: &Call<'_>, known: &Known, pointer: Pointer, size: usize) {
     }
 }
 
-/// A callback may have released the event, and its address may be another's by now.
 fn set_user_event(handle: Handle, known: &Known) {
     let Some(event) = known.get(handle).filter(|event| matches!(event.event(), Some(Event::User { .. })))
     else {
         return;
     };
-    Registry::of_process().with_entry(handle.address(), |entry| {
-        if entry.facts.identity == event.identity {
-            entry.facts.detail = Detail::Event(Event::User { is_set: true });
-        }
-    });
+    let detail = Detail::Event(Event::User { is_set: true });
+    Registry::of_process().set_detail(handle.address(), event.identity, detail);
 }
 
 fn set_queue_bits(handle: Handle, bits: u64, enables: bool) {

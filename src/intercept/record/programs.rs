@@ -83,13 +83,8 @@ unsafe fn named_in_every_build(
     (count > 0).then(|| device_set(&roots))
 }
 
-/// A callback may have released the program, and its address may be another's by now.
 pub fn set_state(handle: Handle, program: &Facts, state: Program) {
-    Registry::of_process().with_entry(handle.address(), |entry| {
-        if entry.facts.identity == program.identity {
-            entry.facts.detail = Detail::Program(state);
-        }
-    });
+    Registry::of_process().set_detail(handle.address(), program.identity, Detail::Program(state));
 }
 
 pub fn withdraw_added_option(call: &Call<'_>) {

@@ -32,7 +32,7 @@ pub enum Stray<'a> {
 impl Parameter<'_> {
     #[inline(always)]
     pub fn takes(&self) -> Takes {
-        self.signature.parameter(self.index).map_or(Takes::Unknown, |declared| declared.takes)
+        self.signature.takes(self.index)
     }
 
     #[cold]

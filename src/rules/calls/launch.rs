@@ -238,8 +238,7 @@ impl Target<'_> {
 
     fn constant_size(&self, index: u32, buffer: &Facts) -> Check {
         let signature = &self.kernel.signature;
-        let is_constant =
-            signature.parameter(index).is_some_and(|it| it.takes == Takes::Buffer { is_constant: true });
+        let is_constant = signature.takes(index) == Takes::Buffer { is_constant: true };
         let (true, Some(memory), Some(limit)) = (is_constant, buffer.memory(), self.device.constant_buffer)
         else {
             return Ok(());

@@ -21,6 +21,7 @@ mod driver;
 mod event;
 mod intercept;
 mod objects;
+mod order;
 mod os;
 mod profile;
 mod report;

@@ -27,7 +27,8 @@ pub struct Decoded {
     pub subject: Option<(Object, Handle)>,
     /// The application's `errcode_ret`, if the function has one.
     pub error: Option<*mut Status>,
-    /// Where the driver puts a command's event.
+    /// Whether the function has a parameter for a command's event, and where the driver puts that.
+    pub can_give_event: bool,
     pub event: *mut Handle,
     /// The last `Count` and the last list of handles. In a command, they are its wait list.
     pub list_length: u32,
@@ -61,6 +62,7 @@ impl Decoded {
             redirects,
             subject: None,
             error: None,
+            can_give_event: false,
             event: null_mut(),
             has_callback: false,
             list_length: 0,

@@ -6,9 +6,9 @@ use crate::driver::vendors::{self, Entry};
 use crate::event::{Blame, Severity};
 use crate::os::children;
 use crate::report::render::json_line;
-use crate::report::tally::Tally;
+use crate::report::tally::{Coverage, Tally};
 use crate::report::{Format, Options};
-use crate::settings::{Checks, Settings};
+use crate::settings::Settings;
 use crate::spec::text::{counted, escaped};
 use crate::view::Policy;
 use serde::Serialize;
@@ -86,7 +86,7 @@ impl Summary {
             notes: total(Severity::Note),
             application_errors: application_errors.map(|found| found.count).sum(),
             findings,
-            checks: settings.checks.with_rules(),
+            checks: settings.checks.names(),
             clamp: settings.view.describe(),
             remarks,
             is_conclusive: gaps.is_empty(),
@@ -133,8 +133,9 @@ fn scope(tally: &Tally, settings: &Settings, calls: u64) -> Vec<String> {
         lines.push(unexercised_queries(&settings.view));
     }
     if settings.checks.hooks_every_call() {
-        lines.push(groups(settings.checks));
+        lines.push(format!("checks: {}", settings.checks.names().join(", ")));
     }
+    lines.extend(coverage(tally));
     let functions = tally.unchecked_functions().unwrap_or_default();
     if !functions.is_empty() {
         let mut names = functions[..functions.len().min(NAMES_SHOWN)].join(", ");
@@ -146,12 +147,39 @@ fn scope(tally: &Tally, settings: &Settings, calls: u64) -> Vec<String> {
     lines
 }
 
-fn groups(checks: Checks) -> String {
-    let mut line = format!("checks: {}", checks.with_rules().join(", "));
-    if !checks.without_rules().is_empty() {
-        line += &format!(" (no rules yet for {})", checks.without_rules().join(", "));
+/// What `ordering` and `memory` have looked at, and what they had to leave.
+fn coverage(tally: &Tally) -> Vec<String> {
+    let mut lines = Vec::new();
+    let reasons = [
+        (Coverage::UsesHostPointer, "with CL_MEM_USE_HOST_PTR"),
+        (Coverage::Imported, "imported or made through an extension"),
+        (Coverage::AtLimit, "at the allocation limit"),
+        (Coverage::TooMany, "past the limit of guarded allocations"),
+        (Coverage::InCallback, "made in a callback"),
+        (Coverage::Unsupported, "on a device that cannot have zones"),
+    ];
+    let unguarded = reasons.into_iter().map(|(reason, text)| (tally.covered(reason), text));
+    let unguarded: Vec<String> =
+        unguarded.filter(|&(count, _)| count > 0).map(|(count, text)| format!("{count} {text}")).collect();
+    let guarded = tally.covered(Coverage::Guarded);
+    if guarded > 0 || !unguarded.is_empty() {
+        lines.push(format!("guard zones: {} guarded", counted(guarded, "allocation")));
     }
-    line
+    if !unguarded.is_empty() {
+        lines.push(format!("not guarded: {}", unguarded.join(", ")));
+    }
+    let unread =
+        tally.covered(Coverage::InspectionDue).saturating_sub(tally.covered(Coverage::InspectionRead));
+    if unread > 0 {
+        lines.push(format!(
+            "launches whose zones were not checked, as they failed or were never waited for: {unread}"
+        ));
+    }
+    let unordered = tally.covered(Coverage::UnknownOrder);
+    if unordered > 0 {
+        lines.push(format!("commands not checked for races, as their order may depend on what clguard cannot see: {unordered}"));
+    }
+    lines
 }
 
 fn unexercised_queries(view: &Policy) -> String {
@@ -178,9 +206,6 @@ fn gaps(tally: &Tally, settings: &Settings, mode: Mode, saw_a_driver: bool) -> V
     }
     if tally.has_blind_spots() {
         gaps.push("some calls went unchecked; the log says why".into());
-    }
-    if settings.checks.hooks_every_call() && !settings.checks.tracks_objects() {
-        gaps.push("no group that was asked for has rules yet, so only queries were checked".into());
     }
     gaps
 }

@@ -58,6 +58,16 @@ pub struct Outgoing {
     kept: Vec<Box<dyn Any>>,
 }
 
+/// What to do with a call that has been checked.
+pub enum Verdict {
+    Forward,
+    Refuse(Status),
+    /// The call only asks something, and the view decides what it is told.
+    Answer,
+    /// Calls of our own have done its work, as for a buffer with guard zones.
+    Done(Returned),
+}
+
 /// How a call ended.
 #[derive(Clone, Copy)]
 pub struct Ended {

@@ -12,7 +12,7 @@ use crate::spec::Status;
 #[inline(always)]
 pub unsafe fn check(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Recorded) -> Option<Status> {
     let settings = &call.process.settings;
-    let needs_checks = settings.checks.hooks_every_call() && !recorded.took_reference;
+    let needs_checks = settings.checks.hooks_every_call() && !recorded.took_reference();
     // SAFETY: the module's contract.
     unsafe {
         // The handles come first, since the other checks ask the driver about them.

@@ -1,6 +1,6 @@
 //! What can be told only when the process ends.
 
-use super::{leaks, trials};
+use super::{leaks, ordering, trials, zones};
 use crate::os;
 use crate::state::{PROCESS, shield};
 
@@ -18,6 +18,8 @@ fn report() {
             return PROCESS.reporter.blind_spot("there was no memory left to look for leaks");
         }
         trials::report_unsettled();
+        zones::report_at_exit();
+        ordering::report_at_exit();
         if PROCESS.settings.checks.lifetimes {
             leaks::report_all();
         }

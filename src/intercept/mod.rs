@@ -27,6 +27,7 @@ mod hooked;
 mod leaks;
 mod lists;
 mod names;
+mod ordering;
 mod pipeline;
 mod query;
 mod reading;
@@ -35,6 +36,7 @@ mod standing;
 mod trace;
 mod trials;
 mod unseen;
+mod zones;
 
 #[cfg(unix)]
 pub use addresses::WAKE_UP;

@@ -7,13 +7,16 @@
 //! The halves before and after the driver have separate panic guards, so a panic neither repeats
 //! a call nor drops it. The driver is called outside both, with no lock of ours held.
 
-use super::call::{Call, Ended, Outgoing, Route};
+use super::call::{Call, Ended, Outgoing, Route, Verdict};
 use super::checking::{check, report};
 use super::checks::arguments;
 use super::hooked::is_reported;
+use super::ordering::kernel_threads;
 use super::query::fast::{self, Fast};
 use super::record::{self, Recorded};
-use super::{addresses, context, enumerate, failure, formats, handles, query, trace, trials, unseen};
+use super::{
+    addresses, context, enumerate, failure, formats, handles, ordering, query, trace, trials, unseen, zones,
+};
 use crate::api::{Arguments, Dispatch, Handle, Id, Parameters, Pointer, Redirects, Returned, Returns, Role};
 use crate::driver::{ScalarAttempt, UNWRITTEN_COUNT, is_probing, quietly};
 use crate::event::Timing;
@@ -23,14 +26,6 @@ use crate::state::{Moment, PROCESS, World, panic_if_planted, shield};
 use std::cell::Cell;
 
 const UNWRITTEN_STATUS: Status = Status(0x7979_7979);
-
-/// What to do with a call that has been checked.
-enum Verdict {
-    Forward,
-    Refuse(Status),
-    /// The call only asks something, and the view decides what it is told.
-    Answer,
-}
 
 /// The entry of every hooked call.
 #[inline(always)]
@@ -64,11 +59,18 @@ unsafe fn set_argument_quickly(arguments: &Arguments, route: Route) -> Option<Re
     let world = World::for_fast_path().filter(|_| !route.function.is_null())?;
     // SAFETY: the module's contract.
     unsafe {
+        let watches_threads = PROCESS.settings.checks.ordering;
+        if watches_threads && !shield(|| kernel_threads::enter_unless_contested(set.kernel.0, set.index.0))? {
+            return None;
+        }
         let was_set = shield(|| arguments::set_quickly(set))??;
         if let Some(tally) = world.tally {
             tally.count_other_call();
         }
         let returned = set.pass_to(route.function);
+        if watches_threads {
+            shield(|| kernel_threads::leave_setting(set.kernel.0));
+        }
         if !returned.status().is_ok() {
             shield(|| after_quick_failure(arguments, route, world, returned, was_set));
         }
@@ -132,12 +134,14 @@ unsafe fn run(
             Verdict::Forward => forward(&call, &outgoing, &status),
             Verdict::Refuse(status) => refuse(&call, status),
             Verdict::Answer => answer(&call, attempt.copied()),
+            Verdict::Done(returned) => done(&call, returned),
         };
         ended.timing = start.map(|start_ns| Timing { start_ns, duration_ns: os::nanoseconds() - start_ns });
 
         if shield(|| after(&call, ended, &mut recorded)).is_none() || has_panicked {
             unseen::OBJECTS.allow_for();
             unseen::ARGUMENTS.allow_for();
+            unseen::COMMANDS.allow_for();
         }
         ended.returned
     }
@@ -146,7 +150,7 @@ unsafe fn run(
 fn redirects(status: &Cell<Status>, count: &Cell<u32>) -> Redirects {
     let settings = &PROCESS.settings;
     // With the guard off, the driver gets the application's own pointers. A NULL would hide why a call fails.
-    if !settings.guard && !settings.checks.tracks_objects() {
+    if !settings.guard && !settings.checks.hooks_every_call() {
         return Redirects::NONE;
     }
     Redirects { status: status.as_ptr(), keeps_own_status: !settings.guard, count: count.as_ptr() }
@@ -183,8 +187,8 @@ unsafe fn before(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Record
         trace::announce(call);
     }
     plant_panic(call, Moment::BeforeDriver);
-    let hooks_every_call = call.process.settings.checks.hooks_every_call();
-    if hooks_every_call {
+    let checks = call.process.settings.checks;
+    if checks.hooks_every_call() {
         record::on_entry(call, recorded);
     }
     // SAFETY: the module's contract.
@@ -195,8 +199,16 @@ unsafe fn before(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Record
         if is_answered_by_us(call) {
             return Verdict::Answer;
         }
-        if hooks_every_call && !recorded.took_reference {
+        if checks.follows_commands()
+            && let Some(status) = ordering::before(call, outgoing, recorded)
+        {
+            return Verdict::Refuse(status);
+        }
+        if checks.hooks_every_call() && !recorded.took_reference() {
             record::before(call, outgoing, recorded);
+        }
+        if checks.memory {
+            return zones::before(call, outgoing, recorded);
         }
     }
     Verdict::Forward
@@ -265,6 +277,13 @@ unsafe fn refuse(call: &Call<'_>, status: Status) -> Ended {
     Ended { returned, status: Some(status), written: None, was_refused: true, timing: None }
 }
 
+unsafe fn done(call: &Call<'_>, returned: Returned) -> Ended {
+    let status = Some(Status::SUCCESS);
+    // SAFETY: the module's contract.
+    unsafe { call.decoded.write_error(Status::SUCCESS) };
+    Ended { returned, status, written: status, was_refused: false, timing: None }
+}
+
 /// These calls change nothing in the driver, so we may ask it more than the application did. Each
 /// guards what it does with the driver's reply, so a panic that gets here came before that.
 unsafe fn answer(call: &Call<'_>, attempt: Option<ScalarAttempt>) -> Ended {
@@ -294,6 +313,12 @@ unsafe fn after(call: &Call<'_>, mut ended: Ended, recorded: &mut Recorded) {
     unsafe {
         if call.process.settings.checks.hooks_every_call() {
             record::after(call, &ended, recorded);
+        }
+        if call.process.settings.checks.follows_commands() {
+            let progress = ordering::after(call, &ended, recorded);
+            if call.process.settings.checks.memory {
+                zones::after(call, &ended, recorded, progress);
+            }
         }
         if matches!(call.row.id, Id::clCreateContext | Id::clCreateContextFromType) {
             context::check_result(call, &mut ended);

@@ -11,6 +11,8 @@ pub static OBJECTS: Unseen = Unseen(AtomicBool::new(false));
 pub static CHILDREN: Unseen = Unseen(AtomicBool::new(false));
 /// Kernel arguments that were set.
 pub static ARGUMENTS: Unseen = Unseen(AtomicBool::new(false));
+/// Commands that were enqueued, or waited for.
+pub static COMMANDS: Unseen = Unseen(AtomicBool::new(false));
 
 impl Unseen {
     /// It holds for the rest of the process.
@@ -30,4 +32,7 @@ impl Unseen {
 pub fn allow_for_function(name: &str) {
     let effect = if name.contains("Arg") { &ARGUMENTS } else { &OBJECTS };
     effect.allow_for();
+    if name.contains("Enqueue") {
+        COMMANDS.allow_for();
+    }
 }

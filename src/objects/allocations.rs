@@ -11,11 +11,22 @@ const TOMBSTONES: usize = 256;
 /// More than one insertion takes.
 const MEMORY_NEEDED: usize = 32 * 1024;
 
+/// How the host and the devices share an allocation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sharing {
+    /// Coarse-grained SVM, which the host must map.
+    ByMapping,
+    Direct,
+    /// A running kernel and the host may even signal to each other through it.
+    Atomic,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Allocation {
     pub identity: Identity,
     pub address: usize,
     pub size: usize,
+    pub sharing: Sharing,
     pub context: Option<Identity>,
     pub created: Option<StackId>,
 }
@@ -53,6 +64,7 @@ impl Allocations {
         &mut self,
         address: usize,
         size: usize,
+        sharing: Sharing,
         context: Option<Identity>,
         created: Option<StackId>,
     ) -> Option<u64> {
@@ -68,7 +80,7 @@ impl Allocations {
             return None;
         }
         let identity = Identity { kind: Object::Allocation, serial: self.serial };
-        self.live.insert(address, Allocation { identity, address, size, context, created });
+        self.live.insert(address, Allocation { identity, address, size, sharing, context, created });
         Some(self.serial)
     }
 
@@ -126,7 +138,7 @@ mod tests {
     #[test]
     fn any_byte_finds_its_allocation_until_it_is_freed() {
         let mut allocations = Allocations::default();
-        allocations.add(1000, 100, None, None);
+        allocations.add(1000, 100, Sharing::Direct, None, None);
         let found = [999, 1000, 1099, 1100].map(|pointer| serial_at(&allocations, pointer));
         assert_eq!(found, [None, Some(1), Some(1), None]);
         assert!(allocations.free(1001, None, false).is_none());
@@ -139,9 +151,9 @@ mod tests {
     fn a_new_allocation_replaces_those_that_it_overlaps() {
         let mut allocations = Allocations::default();
         for address in [900, 1000, 1100, 1200] {
-            allocations.add(address, 100, None, None);
+            allocations.add(address, 100, Sharing::Direct, None, None);
         }
-        allocations.add(1050, 150, None, None);
+        allocations.add(1050, 150, Sharing::Direct, None, None);
         let found = [999, 1000, 1100, 1200].map(|pointer| serial_at(&allocations, pointer));
         assert_eq!(found, [Some(1), None, Some(5), Some(4)]);
     }

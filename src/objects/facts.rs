@@ -7,7 +7,7 @@ use crate::stack::StackId;
 use std::fmt;
 
 /// Unlike its address, this is never another object's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Identity {
     pub kind: Object,
     /// Counts from 1 within the kind.
@@ -63,8 +63,10 @@ pub struct Memory {
     pub flags: u64,
     /// The object that owns its bytes, if that is another.
     pub owner: Option<Identity>,
-    /// Where a sub-buffer starts in that object.
+    /// Where it starts in that object.
     pub origin: usize,
+    /// Of an image in that object. 0 stands for the tightest.
+    pub row_pitch: usize,
     /// `None` for a buffer, and for an image with mipmaps.
     pub shape: Option<Shape>,
 }

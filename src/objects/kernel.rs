@@ -1,6 +1,6 @@
 //! A kernel's parameters, and what the application has set them to.
 
-use super::{AddedOption, Devices, Identity};
+use super::{AddedOption, Devices, Identity, Users};
 use crate::spec::declaration::{Declaration, Takes};
 use crate::spec::limits::Limits;
 use crate::stack::StackId;
@@ -11,6 +11,7 @@ pub struct Kernel {
     pub signature: Arc<Signature>,
     /// One for each of the signature's parameters.
     pub bindings: Vec<Binding>,
+    pub users: Users,
 }
 
 /// What never changes.
@@ -59,21 +60,28 @@ pub enum Binding {
     Pointer {
         address: usize,
         identity: Identity,
+        offset: usize,
     },
+    /// To memory that is no allocation we know, as system SVM allows.
+    UnknownPointer,
 }
 
 impl Kernel {
     pub fn new(signature: Signature) -> Self {
         let count = signature.parameters.as_ref().map_or(0, Vec::len);
-        Self { signature: Arc::new(signature), bindings: vec![Binding::Unset; count] }
+        Self {
+            signature: Arc::new(signature),
+            bindings: vec![Binding::Unset; count],
+            users: Users::default(),
+        }
     }
 
-    /// `None` if there is no memory for it.
+    /// No thread has used the copy. `None` if there is no memory for it.
     pub fn try_clone(&self) -> Option<Self> {
         let mut bindings = Vec::new();
         bindings.try_reserve_exact(self.bindings.len()).ok()?;
         bindings.extend_from_slice(&self.bindings);
-        Some(Self { signature: self.signature.clone(), bindings })
+        Some(Self { signature: self.signature.clone(), bindings, users: Users::default() })
     }
 
     /// Returns whether the argument was set before. `None` if there is no such argument.

@@ -14,12 +14,16 @@ mod facts;
 mod kernel;
 mod registry;
 mod shard;
+mod stamp;
+mod users;
 
-pub use allocations::{Allocation, Allocations, Freed};
+pub use allocations::{Allocation, Allocations, Freed, Sharing};
 pub use facts::*;
 pub use kernel::{Binding, Kernel, OnDevice, Signature};
-pub use registry::Registry;
+pub use registry::{Registry, Released};
 pub use shard::{Afterlife, Entry};
+pub use stamp::{Point, Stamp};
+pub use users::{Clash, Overwrite, Users};
 
 #[cfg(test)]
 mod tests;

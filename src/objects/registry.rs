@@ -14,6 +14,15 @@ pub const SHARDS: usize = 64;
 #[repr(align(128))]
 struct Padded<T>(T);
 
+/// Which of the application's references a release has taken off.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Released {
+    #[default]
+    Nothing,
+    OneOfSeveral,
+    TheLast,
+}
+
 pub struct Registry {
     shards: Box<[Padded<BriefLock<Shard>>]>,
     /// The last serial number of each kind.
@@ -53,6 +62,8 @@ impl Registry {
                 afterlife: Afterlife::None,
                 keeper: None,
                 kernel,
+                stamp: None,
+                risky_launches: 0,
             };
             shard.insert(address, entry);
         });
@@ -68,23 +79,23 @@ impl Registry {
         });
     }
 
-    /// Returns whether a reference was taken off.
     #[inline(always)]
-    pub fn release(&self, address: usize, handle_type: Object, place: Option<StackId>) -> bool {
+    pub fn release(&self, address: usize, handle_type: Object, place: Option<StackId>) -> Released {
         let released = self.in_shard(address, |shard| {
-            let Some(entry) = find(shard, address, handle_type) else { return false };
+            let Some(entry) = find(shard, address, handle_type) else { return Released::Nothing };
             if !entry.is_held() {
-                return false;
+                return Released::Nothing;
             }
             entry.references -= 1;
-            if !entry.is_held() {
-                entry.released = place;
-                let tombstone = entry.tombstone(address);
-                shard.bury(tombstone);
+            if entry.is_held() {
+                return Released::OneOfSeveral;
             }
-            true
+            entry.released = place;
+            let tombstone = entry.tombstone(address);
+            shard.bury(tombstone);
+            Released::TheLast
         });
-        released == Some(true)
+        released.unwrap_or(Released::Nothing)
     }
 
     /// Does nothing if a callback has released `object`, and its address is another's by now.

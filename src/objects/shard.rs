@@ -1,6 +1,6 @@
 //! One lock's share of the registry.
 
-use super::{Facts, Identity, Kernel, Tombstone};
+use super::{Facts, Identity, Kernel, Stamp, Tombstone};
 use crate::os::mix;
 use crate::stack::StackId;
 use std::collections::{HashMap, VecDeque};
@@ -30,6 +30,10 @@ pub struct Entry {
     /// The child that was last found to keep it alive after its release, by address.
     pub keeper: Option<usize>,
     pub kernel: Option<Box<Kernel>>,
+    /// A command's event has its place in the order.
+    pub stamp: Option<Stamp>,
+    /// How many launches of this kernel, or with this buffer, could have written to a read-only buffer.
+    pub risky_launches: u64,
 }
 
 impl Entry {

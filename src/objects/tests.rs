@@ -25,7 +25,7 @@ fn a_reused_address_is_a_new_object() {
     let registry = Registry::default();
     registry.add(0x10, Facts::new(Object::Buffer), None);
     registry.add(0x20, Facts::new(Object::Image), None);
-    assert!(registry.release(0x10, Object::Mem, None));
+    assert_eq!(registry.release(0x10, Object::Mem, None), Released::TheLast);
     assert_eq!(state(&registry, 0x10), Some((Object::Buffer, 1, 0)));
     registry.add(0x10, Facts::new(Object::Buffer), None);
     assert_eq!(state(&registry, 0x10), Some((Object::Buffer, 2, 1)));
@@ -48,10 +48,10 @@ fn a_tombstone_outlasts_its_address() {
 fn what_was_not_seen_made_stays_unknown() {
     let registry = Registry::default();
     registry.retain(0x10, Object::Mem);
-    assert!(!registry.release(0x10, Object::Mem, None));
+    assert_eq!(registry.release(0x10, Object::Mem, None), Released::Nothing);
     assert_eq!(state(&registry, 0x10), None);
     registry.add(0x10, Facts::new(Object::Kernel), None);
-    assert!(!registry.release(0x10, Object::Mem, None));
+    assert_eq!(registry.release(0x10, Object::Mem, None), Released::Nothing);
     assert_eq!(state(&registry, 0x10), Some((Object::Kernel, 1, 1)));
 }
 
@@ -98,8 +98,11 @@ fn threads_lose_no_reference_and_share_no_serial() {
 fn a_call_from_inside_finds_nothing_and_does_not_deadlock() {
     let registry = Registry::default();
     registry.add(0x10, Facts::new(Object::Queue), None);
-    assert_eq!(registry.with_entry(0x10, |_| registry.release(0x10, Object::Queue, None)), Some(false));
-    assert!(registry.release(0x10, Object::Queue, None));
+    assert_eq!(
+        registry.with_entry(0x10, |_| registry.release(0x10, Object::Queue, None)),
+        Some(Released::Nothing)
+    );
+    assert_eq!(registry.release(0x10, Object::Queue, None), Released::TheLast);
 }
 
 proptest! {
@@ -125,7 +128,7 @@ proptest! {
                 }
                 _ => {
                     let held = references.get(&address).is_some_and(|&count| count > 0);
-                    prop_assert_eq!(registry.release(address, Object::Mem, None), held);
+                    prop_assert_eq!(registry.release(address, Object::Mem, None) != Released::Nothing, held);
                     references.entry(address).and_modify(|count| *count = count.saturating_sub(1));
                 }
             }

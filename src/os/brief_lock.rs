@@ -41,6 +41,10 @@ fn this_thread() -> usize {
 }
 
 impl<T> BriefLock<T> {
+    pub const fn new(value: T) -> Self {
+        Self { holder: AtomicUsize::new(FREE), stuck: AtomicUsize::new(FREE), value: UnsafeCell::new(value) }
+    }
+
     /// `None` if this thread holds it, or another that does not let go. Both happen when a signal's
     /// handler calls `exit`, and an exit handler calls OpenCL or joins a thread that does.
     #[inline(always)]

@@ -88,6 +88,12 @@ impl Reporter {
         self.message(Severity::Warning, message);
     }
 
+    pub fn count(&self, what: tally::Coverage) {
+        if let Some(tally) = &self.tally {
+            tally.count_coverage(what);
+        }
+    }
+
     pub fn logs_callbacks(&self) -> bool {
         enabled(&self.filter, TARGETS[2], Level::Warn)
     }

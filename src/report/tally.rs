@@ -25,7 +25,8 @@ const THREADS_SEEN: usize = 0;
 const PLATFORMS_SEEN: usize = 1;
 /// Not zero once a process has said that some of its calls pass unchecked.
 const BLIND_SPOTS: usize = 2;
-const FINDINGS: usize = 3;
+const COVERAGE: usize = 3;
+const FINDINGS: usize = COVERAGE + Coverage::UnknownOrder as usize + 1;
 const FIRST_LANE: usize = (FINDINGS + catalog::COUNT * SEVERITIES.len()).next_multiple_of(LANE_WIDTH);
 /// Threads past this many share the last.
 const LANES: usize = 256;
@@ -37,6 +38,24 @@ const LENGTH: usize = FIRST_LANE + LANES * LANE_WIDTH;
 const QUERIES: usize = 0;
 const OTHER_CALLS: usize = 1;
 const LAUNCHES: usize = 2;
+
+/// What `ordering` and `memory` count for the summary.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Coverage {
+    Guarded,
+    // Why an allocation is not guarded.
+    UsesHostPointer,
+    Imported,
+    AtLimit,
+    TooMany,
+    InCallback,
+    Unsupported,
+    // Launches.
+    InspectionDue,
+    InspectionRead,
+    /// A command whose races cannot be told. It stays the last.
+    UnknownOrder,
+}
 
 type Lane = [AtomicU64; LANE_WIDTH];
 
@@ -95,6 +114,10 @@ impl Tally {
 
     pub fn count_blind_spot(&self) {
         self.counters[BLIND_SPOTS].fetch_add(1, Relaxed);
+    }
+
+    pub fn count_coverage(&self, what: Coverage) {
+        self.counters[COVERAGE + what as usize].fetch_add(1, Relaxed);
     }
 
     pub fn count_platforms(&self, count: usize) {
@@ -179,6 +202,10 @@ impl Tally {
 
     pub fn launches(&self) -> u64 {
         self.total(LAUNCHES)
+    }
+
+    pub fn covered(&self, what: Coverage) -> u64 {
+        self.counters[COVERAGE + what as usize].load(Relaxed)
     }
 
     pub fn saw_a_platform(&self) -> bool {

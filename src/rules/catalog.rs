@@ -243,6 +243,57 @@ rules! {
         GROWING_LEAK "app-leak-growing" Warning "2 (Reference Count)"
             "`lifetimes`: the program holds thousands of objects from one place, and their number keeps growing."
             "release each object, and pass NULL for an event that is not needed";
+        RACE "app-race" Error "3.2, 5.11, appendix A"
+            "`ordering`: two commands touch the same bytes, one of them writes, and nothing orders them. With a kernel it is a warning, since the kernel may use only a part of its argument."
+            "put the earlier command's event in the later one's wait list, or wait for it first";
+        HOST_RACE "app-host-race" Error "5.2.2"
+            "`ordering`: two transfers use the same host memory, one of them writes it, and nothing orders them."
+            "give each transfer host memory of its own, or order them with an event";
+        BLOCKING_WRITE "app-blocking-write-unordered" Note "5.2.2"
+            "`ordering`: only the return of a blocking write orders it before a command of another queue. That is allowed, but Intel's CPU driver returns once it has copied the source, and gives stale data."
+            "call clFinish after the write, or wait for its event";
+        USE_WHILE_MAPPED "app-use-while-mapped" Error "5.5.3"
+            "`ordering`: a command writes to a mapped region, or reads one that is mapped for writing. With a kernel it is a warning."
+            "unmap the region first";
+        MAP_OVERLAP "app-map-overlap" Error "5.5.3"
+            "`ordering`: two regions that are mapped for writing overlap. If one is mapped only for reading, it is a warning."
+            "unmap the first region, or map one that covers both";
+        NOT_MAPPED "app-unmap-not-mapped" Error "5.5.2"
+            "`ordering`: the pointer to unmap is none that a map of this object has returned, or it has been unmapped already."
+            "unmap each pointer once, unchanged, and from the object that it was mapped from";
+        RELEASED_WHILE_MAPPED "app-release-while-mapped" Warning "5.5.2"
+            "`ordering`: the last reference to a memory object is released while it is mapped. Some drivers then never free it."
+            "unmap it first";
+        SOURCE_CHANGED "app-write-source-changed" Error "5.2.2"
+            "`ordering`: the host memory of a non-blocking write changed or was freed before the application could know that the write was complete. If the write waited for a user event, it is a warning."
+            "wait for the write's event before reusing the memory, or make the write blocking";
+        READ_NOT_AWAITED "app-read-not-awaited" Warning "5.2.2"
+            "`ordering`: the program ended, and nothing had told it that a non-blocking read was complete."
+            "wait for the read's event or call clFinish before using the data, or make the read blocking";
+        MISSING_FLUSH "app-missing-flush" Warning "5.15"
+            "`ordering`: the program waits for a command whose queue was never flushed, by polling it or through a command of another queue. A driver that batches commands never starts it."
+            "call clFlush on the command's queue";
+        USER_EVENT_ABANDONED "app-user-event-abandoned" Error "5.11"
+            "`ordering`: the last reference to a user event is released before its status is set, while commands wait for it. They never run, and a wait for them hangs."
+            "set the status first; a negative one cancels the commands";
+        BLOCKING_IN_CALLBACK "app-blocking-in-callback" Error "5.5.1, 5.11"
+            "`ordering`: a callback makes a call that blocks. The driver may be calling it on the thread that would end the wait."
+            "have the callback wake a thread of the application's, which makes the call";
+        KERNEL_SHARED "app-kernel-shared" Error "appendix A"
+            "`ordering`: a thread sets a kernel's argument while another thread sets one or launches the kernel."
+            "give each thread a kernel object of its own, or hold a lock from the first clSetKernelArg to the launch";
+        ARGUMENT_OVERWRITTEN "app-kernel-arg-overwritten" Warning "appendix A"
+            "`ordering`: a thread sets a kernel's argument, another thread sets it too, and the first launches the kernel with the other's value."
+            "give each thread a kernel object of its own, or hold a lock from the first clSetKernelArg to the launch";
+        KERNEL_OUT_OF_BOUNDS "app-kernel-out-of-bounds" Error "3.3"
+            "`memory`: a kernel wrote into the 4,096 bytes before or after a buffer or a shared allocation."
+            "have the kernel compare its index with the number of elements, or make the buffer larger";
+        READ_ONLY_WRITTEN "app-read-only-written" Error "5.2.1"
+            "`memory`: a kernel changed a CL_MEM_READ_ONLY buffer."
+            "choose the flags by what kernels do with the buffer, not by what the host does";
+        UNINITIALIZED_READ "app-uninitialized-read" Warning "5.2.1"
+            "`memory`: a transfer, or a kernel's read-only argument, reads a memory object that nothing has written. Many drivers give zeros at first, and others whatever was there."
+            "fill or write the object first, or make it with CL_MEM_COPY_HOST_PTR";
     }
     Driver {
         OUT_OF_RESOURCES "driver-out-of-resources" Warning "4, 5"

@@ -13,5 +13,7 @@ pub mod device;
 pub mod enforce;
 pub mod failure;
 pub mod lifetimes;
+pub mod memory;
+pub mod ordering;
 pub mod repair;
 pub mod unexamined;

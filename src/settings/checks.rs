@@ -32,30 +32,29 @@ impl Checks {
         Ok(checks)
     }
 
+    /// Objects are then kept too, with their places and declarations.
     #[inline(always)]
     pub fn hooks_every_call(self) -> bool {
         self.calls | self.lifetimes | self.ordering | self.memory
     }
 
-    /// Whether objects are kept with their places and declarations.
+    /// Whether the order of commands is kept.
     #[inline(always)]
-    pub fn tracks_objects(self) -> bool {
-        self.calls | self.lifetimes
+    pub fn follows_commands(self) -> bool {
+        self.ordering | self.memory
     }
 
-    /// The groups that are on and can find something.
-    pub fn with_rules(self) -> Vec<&'static str> {
-        names_of(&[("queries", true), ("calls", self.calls), ("lifetimes", self.lifetimes)])
+    /// Of the groups that are on.
+    pub fn names(self) -> Vec<&'static str> {
+        let groups = [
+            ("queries", true),
+            ("calls", self.calls),
+            ("lifetimes", self.lifetimes),
+            ("ordering", self.ordering),
+            ("memory", self.memory),
+        ];
+        groups.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| name).collect()
     }
-
-    /// The groups that are on, but have no rule yet.
-    pub fn without_rules(self) -> Vec<&'static str> {
-        names_of(&[("ordering", self.ordering), ("memory", self.memory)])
-    }
-}
-
-fn names_of(groups: &[(&'static str, bool)]) -> Vec<&'static str> {
-    groups.iter().filter(|(_, is_on)| *is_on).map(|&(name, _)| name).collect()
 }
 
 #[cfg(test)]
@@ -65,7 +64,7 @@ mod tests {
     #[test]
     fn groups_add_up_in_any_case_and_spacing() {
         let checks = Checks::parse(" Calls, memory,").unwrap();
-        assert_eq!((checks.with_rules(), checks.without_rules()), (vec!["queries", "calls"], vec!["memory"]));
+        assert_eq!(checks.names(), ["queries", "calls", "memory"]);
         assert_eq!(Checks::parse("calls,all"), Checks::parse("memory,ordering,lifetimes,calls"));
     }
 

@@ -41,6 +41,10 @@ pub struct Declaration {
     pub takes: Takes,
     /// Such as `global const float* in`. Empty if unknown.
     pub text: String,
+    /// Whether the kernel has promised not to write through it.
+    pub is_read_only: bool,
+    /// Of what a pointer points to, if that is a built-in type.
+    pub element_size: Option<usize>,
 }
 
 impl Declaration {
@@ -57,7 +61,15 @@ impl Declaration {
             Takes::Pipe => "pipe ",
             _ => "",
         };
-        Self { takes, text: format!("{prefix}{} {}", info.type_name, info.name).trim().into() }
+        let is_read_only = match takes {
+            Takes::Buffer { is_constant } => is_constant || info.qualifiers & CL_KERNEL_ARG_TYPE_CONST != 0,
+            Takes::Image { access, .. } => access == CL_KERNEL_ARG_ACCESS_READ_ONLY,
+            _ => false,
+        };
+        let element_size =
+            info.type_name.trim().strip_suffix('*').and_then(|name| built_in_size(name.trim()));
+        let text = format!("{prefix}{} {}", info.type_name, info.name).trim().into();
+        Self { takes, text, is_read_only, element_size }
     }
 }
 

@@ -4,7 +4,7 @@ use super::features::FEATURES;
 use super::table::*;
 use super::version::{V2_0, V2_1};
 use super::{Answers, Level, Version};
-use cl_sys::CL_EXEC_NATIVE_KERNEL;
+use cl_sys::{CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, CL_EXEC_NATIVE_KERNEL};
 
 /// A limit that the device does not tell is `None`, and is not checked.
 #[derive(Debug, Default)]
@@ -19,6 +19,8 @@ pub struct Limits {
     pub c_versions: Vec<Version>,
     /// By the names in the rows' `needs` column.
     pub absent_features: Vec<&'static str>,
+    /// Really, whatever it is shown as.
+    pub is_cpu: bool,
     pub max_allocation: Option<u64>,
     /// In bytes.
     pub base_alignment: Option<u64>,
@@ -53,6 +55,10 @@ pub struct PlatformSupport {
     pub aborts_past_local_memory: bool,
     /// With `-cl-kernel-arg-info`, NVIDIA's compiler fails on a kernel that has no parameters.
     pub may_fail_with_argument_info: bool,
+    /// PoCL and rusticl fail some calls on sub-buffers, or give wrong results, such as images made from one.
+    pub mishandles_sub_buffers: bool,
+    /// PoCL says that a buffer made with no flags has `CL_MEM_READ_WRITE`, and not one made with others.
+    pub completes_empty_flags: bool,
 }
 
 impl Limits {
@@ -61,7 +67,13 @@ impl Limits {
         devices.is_empty() || devices.iter().any(|&other| std::ptr::eq(other, self))
     }
 
-    /// Leaves the name, the platform, the real version and the C versions to the caller.
+    /// Oclgrind's device, which has every type, is none.
+    pub fn is_cpu(device: &dyn Answers) -> bool {
+        let types = device.int(CL_DEVICE_TYPE).unwrap_or(0);
+        types & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU) == CL_DEVICE_TYPE_CPU
+    }
+
+    /// Leaves the name, the platform, the real type and version, and the C versions to the caller.
     pub fn read(device: &dyn Answers, level: &Level) -> Self {
         let limit = |query: u32| device.int(query).filter(|&value| value != 0);
         let absent_features = absent_features(device, level);

@@ -47,16 +47,20 @@ impl World {
         let platform_name = unsafe { Live::new(platform.driver, Function::Platform, platform.handle) }
             .label(CL_PLATFORM_NAME);
         let (shown, level) = (Shown { device, driver }, &device.scope.levels.shown);
+        let is_pocl = platform_name == "Portable Computing Language";
         Limits {
             name: device.scope.name.clone(),
             real_version: device.scope.levels.real.version,
+            is_cpu: Limits::is_cpu(&shown.driver),
             c_versions: c_versions(&shown, level),
             platform: PlatformSupport {
                 shown: platform.scope.levels.shown.version,
                 real: platform.scope.levels.real.version,
                 is_slot_empty: empty_slots(platform, device).unwrap_or_default(),
-                aborts_past_local_memory: platform_name == "Portable Computing Language",
+                aborts_past_local_memory: is_pocl,
                 may_fail_with_argument_info: platform_name == "NVIDIA CUDA",
+                mishandles_sub_buffers: is_pocl || platform_name == "rusticl",
+                completes_empty_flags: is_pocl,
             },
             ..Limits::read(&shown, level)
         }

@@ -132,7 +132,7 @@ impl World {
             })
             .collect();
         // The fast path does not look its object up.
-        let looks_up_objects = PROCESS.settings.checks.tracks_objects();
+        let looks_up_objects = PROCESS.settings.checks.hooks_every_call();
         let scalar_checks =
             ScalarCheck::table(|row| representatives[row.index()].is_some() && !looks_up_objects);
         let mut world = Box::new(Self {

@@ -24,6 +24,7 @@ parameter!(
 parameter!(EventOut(*mut Handle) {
     #[inline(always)]
     fn decode(&mut self, decoded: &mut Decoded) {
+        decoded.can_give_event = true;
         decoded.event = self.0;
     }
 });

@@ -129,7 +129,7 @@ impl Checker<'_> {
                         _ => self.released_object(address, identity, created),
                     }
                 }
-                Binding::Pointer { address, identity } => freed_allocation(address, identity),
+                Binding::Pointer { address, identity, .. } => freed_allocation(address, identity),
                 _ => None,
             };
             if let Some(object) = released.filter(|_| reports) {

@@ -11,10 +11,10 @@ mod observe;
 mod reply;
 mod view;
 
-use super::argument_info;
 use super::buffer::Buffer;
 use super::call::{Call, Explained};
 use super::lists::{property, read_properties};
+use super::{argument_info, zones};
 use crate::api::{Arguments, Dispatch, Handle, Role};
 use crate::driver::{Question, ScalarAttempt};
 use crate::event::Finding;
@@ -116,7 +116,7 @@ pub unsafe fn answer(call: &Call<'_>, attempt: Option<ScalarAttempt>) -> Status 
     // SAFETY: the module's contract. The route's function is this row's, and the target outlives the question.
     let (target, question, buffer) = unsafe {
         let Some(target) = Target::of(call, function) else { return Status::INVALID_PLATFORM };
-        let object = Handle::from_address(target.address);
+        let object = zones::answering_object(call).unwrap_or(Handle::from_address(target.address));
         let inputs = inputs::of(call.arguments);
         let question = Question::new(call.route.function, function, object, inputs, call.decoded.query.name);
         (target, question.replaying(attempt), Buffer::new(&call.decoded.query))
@@ -147,6 +147,9 @@ pub unsafe fn answer(call: &Call<'_>, attempt: Option<ScalarAttempt>) -> Status 
             }
             _ => exchange.serve_stored(row, stored),
         },
+        (Treatment::Pass, Some(row)) if let Some(own) = zones::own_answer(call) => {
+            exchange.rewrite(row, Some(&Rewrite::Become(own)))
+        }
         (Treatment::Rewrite(rewrite), Some(row)) => exchange.rewrite(row, Some(rewrite)),
         (_, Some(row)) if argument_info::shows_in_answer(call) => exchange.rewrite(row, None),
         _ => exchange.pass(),

@@ -6,7 +6,8 @@ use crate::intercept::checks::arguments::{self, with_kernel};
 use crate::intercept::handles::Known;
 use crate::intercept::trials::{self, Attempt};
 use crate::intercept::{leaks, reading, unseen};
-use crate::objects::{Afterlife, Allocation, Allocations, Binding, Detail, Event, Registry};
+use crate::objects::{Afterlife, Allocation, Allocations, Binding, Detail, Event, Registry, Sharing};
+use cl_sys::{CL_MEM_SVM_ATOMICS, CL_MEM_SVM_FINE_GRAIN_BUFFER};
 
 /// For what a callback or another thread may see before the driver returns. Gives what it has freed.
 #[inline(always)]
@@ -60,11 +61,15 @@ pub unsafe fn after_success(call: &Call<'_>, ended: &Ended, known: &Known) {
         clSetKernelArg(it) => unsafe { arguments::record(it) },
         clSetKernelArgSVMPointer(it) => bind_pointer(it.kernel.0, it.index.0, it.ptr.addr()),
         clSetKernelArgMemPointerINTEL(it) => bind_pointer(it.kernel.0, it.index.0, it.ptr.addr()),
-        clSetKernelArgDevicePointerEXT(it) => bind_pointer(it.kernel.0, it.index.0, 0),
-        clSVMAlloc(it) => allocate(call, known, ended.returned.address(), it.size),
-        clHostMemAllocINTEL(it) => allocate(call, known, ended.returned.address(), it.size),
-        clDeviceMemAllocINTEL(it) => allocate(call, known, ended.returned.address(), it.size),
-        clSharedMemAllocINTEL(it) => allocate(call, known, ended.returned.address(), it.size),
+        clSetKernelArgDevicePointerEXT(it) => bind_pointer(it.kernel.0, it.index.0, it.address as usize),
+        clSVMAlloc(it) => allocate(call, known, ended.returned.address(), it.size, sharing(it.flags.0)),
+        clHostMemAllocINTEL(it) => allocate(call, known, ended.returned.address(), it.size, Sharing::Direct),
+        clDeviceMemAllocINTEL(it) => {
+            allocate(call, known, ended.returned.address(), it.size, Sharing::Direct)
+        }
+        clSharedMemAllocINTEL(it) => {
+            allocate(call, known, ended.returned.address(), it.size, Sharing::Direct)
+        }
         clSetUserEventStatus(it) => set_user_event(it.event.0, known),
         clSetCommandQueueProperty(it) => set_queue_bits(it.queue.0, it.properties.0, it.enable.0 != 0),
         _ => {}
@@ -95,19 +100,29 @@ pub fn after_failure(call: &Call<'_>, freed: &[Allocation], was_set: Option<bool
 
 fn bind_pointer(kernel: Handle, index: u32, pointer: usize) {
     let binding = match Allocations::at(pointer) {
-        Some(Allocation { address, identity, .. }) => Binding::Pointer { address, identity },
-        None => Binding::Other,
+        Some(Allocation { address, identity, .. }) => {
+            Binding::Pointer { address, identity, offset: pointer - address }
+        }
+        None if pointer == 0 => Binding::Other,
+        None => Binding::UnknownPointer,
     };
     with_kernel(kernel, |kernel| kernel.bind(index, binding));
 }
 
-fn allocate(call: &Call<'_>, known: &Known, pointer: Pointer, size: usize) {
+fn sharing(svm_flags: u64) -> Sharing {
+    if svm_flags & CL_MEM_SVM_ATOMICS != 0 {
+        return Sharing::Atomic;
+    }
+    if svm_flags & CL_MEM_SVM_FINE_GRAIN_BUFFER != 0 { Sharing::Direct } else { Sharing::ByMapping }
+}
+
+fn allocate(call: &Call<'_>, known: &Known, pointer: Pointer, size: usize, sharing: Sharing) {
     if pointer.is_null() {
         return;
     }
     let (context, place) = (known.first().and_then(|context| context.context), super::place(call));
     trials::succeeded(Attempt::Allocation, place);
-    if let Some(serial) = Allocations::with(|all| all.add(pointer.addr(), size, context, place)) {
+    if let Some(serial) = Allocations::with(|all| all.add(pointer.addr(), size, sharing, context, place)) {
         leaks::note_creation(call, serial);
     }
 }

@@ -79,10 +79,12 @@ unsafe fn complete(call: &Call<'_>, known: &Known, handle: Handle, facts: &mut F
                 let Ok([origin, size]) = reading::entry("region", it.region.0.cast::<[usize; 2]>(), 0) else {
                     return;
                 };
-                let memory = Memory { size, origin, flags: it.flags.0, ..Memory::default() };
+                let memory = Memory { size, flags: it.flags.0, ..Memory::default() };
                 // Without its parent's facts, it is not known whose bytes it has.
                 if let Some(parent) = known.get(it.buffer.0) {
-                    facts.detail = Detail::Memory(inside(memory, parent));
+                    // NVIDIA's driver allows a sub-buffer of a sub-buffer.
+                    let origin = origin.saturating_add(parent.memory().map_or(0, |memory| memory.origin));
+                    facts.detail = Detail::Memory(inside(Memory { origin, ..memory }, parent));
                 }
             }
             clCreateImage(_) | clCreateImageWithProperties(_) | clCreateImage2D(_) | clCreateImage3D(_) => {
@@ -144,7 +146,9 @@ unsafe fn set_image(call: &Call<'_>, facts: &mut Facts) {
     let mut memory = Memory { size, flags: image.flags, shape, ..Memory::default() };
     if let Some(parent) = Registry::of_process().with_entry(image.parent.address(), |entry| entry.facts) {
         facts.parent = Some(parent.identity);
-        memory = inside(memory, &parent);
+        let Memory { origin, row_pitch, .. } = parent.memory().copied().unwrap_or_default();
+        let row_pitch = row_pitch.max(image.descriptor.row_pitch);
+        memory = inside(Memory { origin, row_pitch, ..memory }, &parent);
     }
     facts.detail = Detail::Memory(memory);
 }

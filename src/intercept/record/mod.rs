@@ -9,11 +9,11 @@ pub use programs::withdraw_added_option;
 use super::call::{Call, Ended, Outgoing};
 use super::handles::Known;
 use super::trials::{self, Attempt};
-use super::{leaks, unseen};
+use super::{leaks, ordering, unseen, zones};
 use crate::api::{Detail, Handle, Id, Returns, Role};
 use crate::driver::UNWRITTEN_COUNT;
 use crate::event::Finding;
-use crate::objects::{Afterlife, Allocation, Facts, Program, Registry};
+use crate::objects::{Afterlife, Allocation, Facts, Program, Registry, Released};
 use crate::os;
 use crate::spec::{Object, Status};
 use crate::stack::{self, StackId};
@@ -26,7 +26,10 @@ const MEMORY_NEEDED: usize = 96 * 1024;
 #[derive(Default)]
 pub struct Recorded {
     pub known: Known,
-    pub took_reference: bool,
+    pub released: Released,
+    /// What `ordering` and `memory` follow of the call.
+    pub step: Option<Box<ordering::Step>>,
+    pub guarding: Option<Box<zones::Step>>,
     /// For a trace, if the call may change them.
     pub arguments: Option<String>,
     /// A warning about a limit that the program may be trying.
@@ -38,9 +41,16 @@ pub struct Recorded {
     freed: Vec<Allocation>,
 }
 
+impl Recorded {
+    #[inline(always)]
+    pub fn took_reference(&self) -> bool {
+        self.released != Released::Nothing
+    }
+}
+
 #[inline(always)]
 fn place(call: &Call<'_>) -> Option<StackId> {
-    if call.process.settings.checks.tracks_objects() { stack::remember() } else { None }
+    if call.process.settings.checks.hooks_every_call() { stack::remember() } else { None }
 }
 
 /// Before the checks. A release of an object that the application holds needs none.
@@ -55,7 +65,7 @@ pub fn on_entry(call: &Call<'_>, recorded: &mut Recorded) {
         if traces {
             call.object();
         }
-        recorded.took_reference = Registry::of_process().release(handle.address(), kind, place(call));
+        recorded.released = Registry::of_process().release(handle.address(), kind, place(call));
     }
 }
 
@@ -122,7 +132,7 @@ unsafe fn note_results(call: &Call<'_>, ended: &Ended, known: &Known) {
 #[cold]
 fn undo(call: &Call<'_>, ended: &Ended, recorded: &Recorded) {
     let subject = call.decoded.handle();
-    if let (true, Some((kind, _))) = (recorded.took_reference, call.decoded.subject) {
+    if let (true, Some((kind, _))) = (recorded.took_reference(), call.decoded.subject) {
         Registry::of_process().retain(subject.address(), kind);
     }
     // After any other status, the driver has started the step.

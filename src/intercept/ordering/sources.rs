@@ -1,0 +1,88 @@
+//! Compares the source of a non-blocking write, at its call and when the host may first reuse it.
+
+use super::reporting::report_of_earlier_call;
+use crate::objects::Point;
+use crate::order::{Ledger, Source, Span};
+use crate::os;
+use crate::rules::ordering::source_changed;
+use std::hash::{DefaultHasher, Hasher};
+use std::ops::Range;
+
+/// A larger source is sampled, in pieces that include its start and its end.
+const WHOLE_UP_TO: usize = 16 << 20;
+/// So is a rectangle with more rows than this.
+const SAMPLES: usize = 256;
+const PIECE: usize = 16 << 10;
+/// What one system call copies.
+const CHUNK: usize = 64 << 10;
+
+enum Failure {
+    Unreadable,
+    NoMemory,
+}
+
+pub fn watch(write: Point, source: &Span) {
+    if let Ok(digest) = digest(source) {
+        Ledger::with(|ledger| ledger.set_digest(write, digest));
+    }
+}
+
+pub fn verify_returned() {
+    verify(Ledger::with(Ledger::take_returned_sources).unwrap_or_default());
+}
+
+pub fn verify(sources: Vec<Source>) {
+    for source in sources {
+        let Some(earlier) = source.digest else { continue };
+        let is_readable = match digest(&source.span) {
+            Ok(now) if now != earlier => true,
+            Err(Failure::Unreadable) => false,
+            Ok(_) | Err(Failure::NoMemory) => continue,
+        };
+        report_of_earlier_call(&source.issuer, source_changed(&source, is_readable));
+    }
+}
+
+/// The kernel copies the memory, so none of it can fault.
+fn digest(span: &Span) -> Result<u64, Failure> {
+    let mut room = Vec::new();
+    let room_size = span.row(0).len().min(CHUNK);
+    room.try_reserve_exact(room_size).map_err(|_| Failure::NoMemory)?;
+    room.resize(room_size, 0);
+    let mut hasher = DefaultHasher::new();
+    for piece in pieces(span) {
+        for start in piece.clone().step_by(CHUNK) {
+            let chunk = &mut room[..CHUNK.min(piece.end - start)];
+            if !os::copy_if_readable(start, chunk) {
+                return Err(Failure::Unreadable);
+            }
+            hasher.write(chunk);
+        }
+    }
+    Ok(hasher.finish())
+}
+
+fn pieces(span: &Span) -> Vec<Range<usize>> {
+    let (rows, width) = (span.row_count(), span.row(0).len());
+    if rows == 1 && width > WHOLE_UP_TO {
+        let starts = spread(width - PIECE + 1).map(|offset| span.hull().start + offset);
+        return starts.map(|start| start..start + PIECE).collect();
+    }
+    let taken = width.min(WHOLE_UP_TO / rows.min(SAMPLES));
+    spread(rows).map(|row| span.row(row).start).map(|start| start..start + taken).collect()
+}
+
+/// At most [`SAMPLES`] of the numbers below `count`, with the first and the last.
+fn spread(count: usize) -> impl Iterator<Item = usize> {
+    let samples = count.min(SAMPLES);
+    let steps = (samples as u128 - 1).max(1);
+    (0..samples as u128).map(move |index| (index * (count as u128 - 1) / steps) as usize)
+}
+
+#[test]
+fn a_sample_has_both_ends_and_no_gap_of_a_rectangle() {
+    let large = pieces(&Span::linear(1000, 1 << 30).unwrap());
+    assert_eq!((large.len(), large[0].start, large[SAMPLES - 1].end), (SAMPLES, 1000, 1000 + (1 << 30)));
+    assert_eq!(pieces(&Span::linear(8, 5).unwrap()), vec![8..13]);
+    assert_eq!(pieces(&Span::rectangle(100, [0; 3], [4, 2, 1], [10, 0]).unwrap()), [100..104, 110..114]);
+}

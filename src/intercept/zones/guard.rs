@@ -1,0 +1,148 @@
+//! The guarded allocations, and the application's objects that lie in them.
+
+use super::own::Own;
+use super::shared::Shared;
+use super::tools::Tools;
+use crate::api::{Dispatch, Handle, Pointer};
+use crate::os::BriefLock;
+use crate::report::tally::Coverage;
+use crate::rules::memory::ZONE;
+use crate::stack::{self, StackId};
+use crate::state::shield;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
+
+/// With this many, the zones take 256 MiB.
+const MAX_GUARDED: usize = 32_768;
+/// The zone after the application's bytes begins with padding up to a multiple of this.
+const BLOCK: usize = 16;
+
+static GUARDED: AtomicUsize = AtomicUsize::new(0);
+
+/// By a handle's address, or the application's pointer. A forked child keeps them, since it may free them.
+static GUARDS: BriefLock<BTreeMap<usize, Arc<Guard>>> = BriefLock::new(BTreeMap::new());
+
+/// The application's bytes with the zones around them.
+pub enum Whole {
+    /// Host memory of ours. The application has a buffer of its own that uses the middle.
+    Hosted(Own),
+    /// The application's buffer is a sub-buffer of this one.
+    Carved(Own),
+    /// The application has a pointer into it.
+    Shared(Shared),
+}
+
+pub struct Zones {
+    pub whole: Whole,
+    /// The size and the flags are the application's.
+    pub size: usize,
+    pub flags: u64,
+    pub pattern: u32,
+    pub created: Option<StackId>,
+}
+
+/// One object of the application's that we must answer for.
+pub enum Guard {
+    /// The buffer or the allocation that the zones surround.
+    Owner(Arc<Zones>),
+    /// A sub-buffer. If the driver takes the whole for its parent, we keep the application's buffer alive.
+    Part {
+        zones: Arc<Zones>,
+        parent: Option<Own>,
+    },
+    Image(Arc<Zones>),
+    /// A buffer that uses a guarded allocation's memory from its start.
+    OverShared,
+}
+
+impl Zones {
+    pub fn new(whole: Whole, size: usize, flags: u64) -> Self {
+        GUARDED.fetch_add(1, Relaxed);
+        Self { whole, size, flags, pattern: next_pattern(), created: stack::remember() }
+    }
+
+    /// The size of the whole, if a device of the context can have it.
+    pub fn room_for(size: usize, tools: &Tools) -> Result<usize, Coverage> {
+        if GUARDED.load(Relaxed) >= MAX_GUARDED {
+            return Err(Coverage::TooMany);
+        }
+        let whole = size.checked_next_multiple_of(BLOCK).and_then(|padded| padded.checked_add(2 * ZONE));
+        let fits =
+            |&whole: &usize| tools.devices.iter().all(|device| device.max_allocation >= Some(whole as u64));
+        whole.filter(fits).ok_or(Coverage::AtLimit)
+    }
+
+    pub fn carved_from(&self) -> Option<Handle> {
+        match &self.whole {
+            Whole::Carved(whole) => Some(whole.handle),
+            _ => None,
+        }
+    }
+}
+
+impl Drop for Zones {
+    fn drop(&mut self) {
+        GUARDED.fetch_sub(1, Relaxed);
+    }
+}
+
+/// A tiny float, so that a stray read harms little and adding two patterns shows. Every byte differs
+/// from the last allocation's, so that copying one zone to another shows too, and from small numbers.
+fn next_pattern() -> u32 {
+    static COUNT: AtomicU32 = AtomicU32::new(0);
+    let count = COUNT.fetch_add(1, Relaxed);
+    (0x19 + count % 3) << 24 | (0xA1 + count % 29) << 16 | (0xC3 + count % 31) << 8 | (0x85 + count % 23)
+}
+
+impl Guard {
+    pub fn zones(&self) -> Option<&Arc<Zones>> {
+        match self {
+            Self::Owner(zones) | Self::Part { zones, .. } | Self::Image(zones) => Some(zones),
+            Self::OverShared => None,
+        }
+    }
+
+    pub fn at(address: usize) -> Option<Arc<Self>> {
+        GUARDS.lock()?.get(&address).cloned()
+    }
+
+    /// The outer `None` is for a table that cannot be looked at.
+    pub fn take_if(address: usize, is_it: impl FnOnce(&Self) -> bool) -> Option<Option<Arc<Self>>> {
+        let mut guards = GUARDS.lock()?;
+        let is_there = guards.get(&address).is_some_and(|guard| is_it(guard));
+        Some(if is_there { guards.remove(&address) } else { None })
+    }
+
+    /// Returns whether it is kept.
+    pub fn keep(self, address: usize) -> bool {
+        let guard = Arc::new(self);
+        let replaced = GUARDS.lock().map(|mut guards| guards.insert(address, guard.clone()));
+        replaced.is_some()
+    }
+
+    /// Until the driver destroys `object`. Our callback is the first, so it runs after the application's.
+    ///
+    /// # Safety
+    /// `object` is a memory object of `driver`'s.
+    pub unsafe fn keep_for(self, driver: &Dispatch, object: Handle) -> Result<(), Self> {
+        // SAFETY: the caller's contract, and the callback has the right type.
+        let status = unsafe {
+            driver.clSetMemObjectDestructorCallback(object, forget as Pointer, std::ptr::null_mut())
+        };
+        if !status.is_ok() {
+            return Err(self);
+        }
+        let guard = Arc::new(self);
+        let replaced = GUARDS.lock().map(|mut guards| guards.insert(object.address(), guard.clone()));
+        if replaced.is_none() {
+            // The object may use its memory.
+            std::mem::forget(guard);
+        }
+        Ok(())
+    }
+}
+
+unsafe extern "system" fn forget(object: Handle, _: Pointer) {
+    shield(|| Guard::take_if(object.address(), |_| true));
+}

@@ -1,0 +1,115 @@
+// The kernels that clguard runs beside the application's. `arm` and `inspect` run as one work-group.
+//
+// `whole` has a zone, the application's `size` bytes, padding up to a multiple of 16, and a zone.
+// Outside the application's bytes, each word holds `pattern`.
+
+#define ZONE 4096
+#define BLOCK 16
+
+// A slot has four words for each of eight allocations, eight digests, and a ticket. All are 0 while
+// nothing is wrong, except the ticket.
+#define DIGESTS 32
+#define TICKET 40
+
+static uchar byte_of(uint pattern, ulong offset) {
+    uchar4 bytes = as_uchar4(pattern);
+    uint lane = offset % 4;
+    return lane == 0 ? bytes.x : lane == 1 ? bytes.y : lane == 2 ? bytes.z : bytes.w;
+}
+
+static ulong padded(ulong size) {
+    return (size + BLOCK - 1) / BLOCK * BLOCK;
+}
+
+kernel void arm(global uchar *whole, ulong size, uint pattern) {
+    global uint4 *before = (global uint4 *)whole;
+    global uint4 *after = (global uint4 *)(whole + ZONE + padded(size));
+    for (uint block = get_local_id(0); block < ZONE / BLOCK; block += get_local_size(0)) {
+        before[block] = (uint4)(pattern);
+        after[block] = (uint4)(pattern);
+    }
+    for (ulong offset = size + get_local_id(0); offset < padded(size); offset += get_local_size(0)) {
+        whole[ZONE + offset] = byte_of(pattern, offset);
+    }
+}
+
+// Restores one byte. `found` gets the complement of the first damaged offset, and one more than the last.
+static void repair(global uchar *zone, uint offset, uchar expected, global uint *found) {
+    if (zone[offset] != expected) {
+        zone[offset] = expected;
+        atomic_max(found, ~offset);
+        atomic_max(found + 1, offset + 1);
+    }
+}
+
+// The zone's whole blocks begin at `start`.
+static void scan(global uchar *zone, uint start, uint pattern, global uint *found) {
+    global uint4 *blocks = (global uint4 *)(zone + start);
+    for (uint block = get_local_id(0); block < ZONE / BLOCK; block += get_local_size(0)) {
+        if (any(blocks[block] != (uint4)(pattern))) {
+            for (uint byte = 0; byte < BLOCK; byte++) {
+                repair(zone, start + block * BLOCK + byte, byte_of(pattern, byte), found);
+            }
+        }
+    }
+}
+
+static void inspect_one(global uchar *whole, ulong size, uint pattern, global uint *found) {
+    if (size == 0) {
+        return;
+    }
+    global uchar *after = whole + ZONE + size;
+    uint padding = padded(size) - size;
+    scan(whole, 0, pattern, found);
+    scan(after, padding, pattern, found + 2);
+    for (uint offset = get_local_id(0); offset < padding; offset += get_local_size(0)) {
+        repair(after, offset, byte_of(pattern, size + offset), found + 2);
+    }
+}
+
+// An allocation of size 0 is absent. So is the page, with the ticket 0.
+kernel void inspect(global uchar *a, global uchar *b, global uchar *c, global uchar *d, global uchar *e,
+                    global uchar *f, global uchar *g, global uchar *h, ulong8 sizes, uint8 patterns,
+                    global uint *page, uint first_word, uint ticket) {
+    if (ticket == 0) {
+        return;
+    }
+    global uint *slot = page + first_word;
+    inspect_one(a, sizes.s0, patterns.s0, slot);
+    inspect_one(b, sizes.s1, patterns.s1, slot + 4);
+    inspect_one(c, sizes.s2, patterns.s2, slot + 8);
+    inspect_one(d, sizes.s3, patterns.s3, slot + 12);
+    inspect_one(e, sizes.s4, patterns.s4, slot + 16);
+    inspect_one(f, sizes.s5, patterns.s5, slot + 20);
+    inspect_one(g, sizes.s6, patterns.s6, slot + 24);
+    inspect_one(h, sizes.s7, patterns.s7, slot + 28);
+    if (get_local_id(0) == 0) {
+        slot[TICKET] = ticket;
+    }
+}
+
+// For each position, no two values give the same result.
+static uint mixed(uint value, uint position) {
+    uint product = (value ^ position * 0x9E3779B9u) * 0x85EBCA6Bu;
+    return (product ^ product >> 15) * 0xC2B2AE35u;
+}
+
+// Adds `sign` times a digest of `data` to a word. With 1 before a launch and -1 after it, the word stays
+// 0 unless the data has changed.
+kernel void digest(global const uchar *data, ulong size, global uint *page, uint first_word, uint index,
+                   uint sign) {
+    ulong words = size / 4;
+    ulong share = words / get_num_groups(0) + 1;
+    ulong start = get_group_id(0) * share;
+    ulong end = min(start + share, words);
+    uint sum = 0;
+    for (ulong word = start + get_local_id(0); word < end; word += get_local_size(0)) {
+        sum += mixed(as_uint(vload4(word, data)), (uint)word);
+    }
+    for (ulong offset = words * 4; get_global_id(0) == 0 && offset < size; offset++) {
+        sum += mixed(data[offset], (uint)offset);
+    }
+    if (sum != 0) {
+        atomic_add(page + first_word + DIGESTS + index, sum * sign);
+    }
+}

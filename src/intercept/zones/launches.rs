@@ -1,0 +1,292 @@
+//! Puts our kernels around an application's launch: digests before and after it, and an inspection.
+
+use super::guard::{Guard, Whole, Zones};
+use super::kit::Destination;
+use super::own::Own;
+use super::pages::{self, REGIONS, Slot};
+use super::tools::{self, Tools};
+use super::verdicts::{self, Inspection};
+use crate::api::types::EventOut;
+use crate::api::{Arguments, Handle};
+use crate::intercept::call::{Call, Ended, Explained, Outgoing};
+use crate::intercept::handles::Known;
+use crate::intercept::ordering::{Bound, Launch, store_of};
+use crate::intercept::{reading, record};
+use crate::objects::{Facts, Identity, Registry, Stamp};
+use crate::order::{Awaited, Command, Issuer, Ledger, Store};
+use crate::report::tally::Coverage;
+use crate::rules::memory::Operand;
+use crate::spec::Object;
+use cl_sys::{CL_MEM_READ_ONLY, CL_MEM_USE_HOST_PTR};
+use std::cell::Cell;
+use std::sync::Arc;
+
+/// A kernel's read-only buffers are compared in this many launches, and then ever more rarely.
+const FIRST_LAUNCHES: u64 = 8;
+
+/// A read-only buffer that the kernel could write.
+struct Compared {
+    operand: Operand,
+    buffer: Handle,
+    store: Store,
+}
+
+pub struct Plan {
+    issuer: Arc<Issuer>,
+    global: [usize; 3],
+    is_in_order: bool,
+    operands: Vec<Operand>,
+    /// One for each operand.
+    zones: Vec<Arc<Zones>>,
+    compared: Vec<Compared>,
+    /// These two are `None` if nothing can be enqueued.
+    tools: Option<Arc<Tools>>,
+    slot: Option<Slot>,
+    /// The launch's event, if we need one and the application does not.
+    own_event: Box<Cell<Handle>>,
+    /// Our commands that the launch waits for.
+    awaited: Vec<Arc<Own>>,
+}
+
+/// `None` if the launch has nothing to check.
+pub unsafe fn prepare(
+    call: &Call<'_>,
+    outgoing: &mut Outgoing,
+    known: &Known,
+    command: &Command,
+    launch: &Launch,
+) -> Option<Plan> {
+    let (operands, zones) = guarded_arguments(launch);
+    // SAFETY: the module's contract.
+    let own_waits = unsafe { sound_wait_list(call, command) };
+    let compared = if own_waits.is_some() { read_only_arguments(call, command, launch) } else { Vec::new() };
+    if operands.is_empty() && compared.is_empty() {
+        return None;
+    }
+    let mut plan = Plan {
+        issuer: command.issuer.clone(),
+        global: launch.global,
+        is_in_order: command.waits_for_whole_queue,
+        operands,
+        zones,
+        compared,
+        tools: tools::existing(known.first()?.context?).filter(|tools| tools.kit().is_some()),
+        slot: None,
+        own_event: Box::new(Cell::new(Handle::NULL)),
+        awaited: Vec::new(),
+    };
+    plan.slot = plan.take_slot();
+    if let Some(own_waits) = own_waits {
+        plan.start_digests(Destination { queue: call.decoded.handle(), waits: &own_waits });
+        // Or their inspections might blame them for what this launch writes.
+        plan.awaited.extend(verdicts::inspections_of(&command.waits));
+        plan.extend_wait_list(outgoing, own_waits);
+    }
+    if !plan.is_in_order && call.decoded.event.is_null() {
+        edit(outgoing, |_, _, event| *event = EventOut(plan.own_event.as_ptr()));
+    }
+    Some(plan)
+}
+
+/// Gives `change` the length and the start of a launch's wait list, and the place for its event.
+fn edit(outgoing: &mut Outgoing, change: impl FnOnce(&mut u32, &mut *const Handle, &mut EventOut)) {
+    match &mut outgoing.arguments {
+        Arguments::clEnqueueNDRangeKernel(it) => change(&mut it.num_events.0, &mut it.waits.0, &mut it.event),
+        Arguments::clEnqueueTask(it) => change(&mut it.num_events.0, &mut it.waits.0, &mut it.event),
+        _ => {}
+    }
+}
+
+/// `None` for a call that may be wrong, which the driver must see as it is.
+unsafe fn sound_wait_list(call: &Call<'_>, command: &Command) -> Option<Vec<Handle>> {
+    let (list, length) = (call.decoded.list, call.decoded.list_length);
+    let has_unknown_event = command.waits.iter().any(|awaited| matches!(awaited, Awaited::Unknown));
+    if call.explained() != Explained::No || list.is_null() != (length == 0) || has_unknown_event {
+        return None;
+    }
+    // SAFETY: the module's contract.
+    unsafe { reading::list("waits", list, length) }.collect::<Result<_, _>>().ok()
+}
+
+fn writable_arguments(launch: &Launch) -> impl Iterator<Item = &(u32, Bound)> {
+    launch.arguments.iter().filter(|(index, _)| !launch.is_declared_read_only(*index))
+}
+
+/// Each allocation once, under the first argument that has it.
+fn guarded_arguments(launch: &Launch) -> (Vec<Operand>, Vec<Arc<Zones>>) {
+    let (mut operands, mut all_zones): (Vec<Operand>, Vec<Arc<Zones>>) = (Vec::new(), Vec::new());
+    for &(index, ref bound) in writable_arguments(launch) {
+        let Some((address, object, offset)) = owner_of(bound) else { continue };
+        let Some(zones) = Guard::at(address).and_then(|guard| guard.zones().cloned()) else { continue };
+        if operands.iter().all(|operand| operand.object != object) {
+            operands.push(Operand { index, object, size: zones.size, created: zones.created, offset });
+            all_zones.push(zones);
+        }
+    }
+    (operands, all_zones)
+}
+
+/// The address that an argument's guard has, whose bytes it names, and where in them it starts.
+fn owner_of(bound: &Bound) -> Option<(usize, Identity, usize)> {
+    match bound {
+        Bound::Object(handle, buffer) if buffer.kind() == Object::Buffer => {
+            let memory = buffer.memory()?;
+            Some((handle.address(), memory.owner.unwrap_or(buffer.identity), memory.origin))
+        }
+        Bound::Pointer { allocation, offset } => Some((allocation.address, allocation.identity, *offset)),
+        _ => None,
+    }
+}
+
+/// Those that are to be compared this time.
+fn read_only_arguments(call: &Call<'_>, command: &Command, launch: &Launch) -> Vec<Compared> {
+    // If the launch fails, the application need never set its user event.
+    if command.is_opaque || command.waits.iter().any(|awaited| matches!(awaited, Awaited::User(_))) {
+        return Vec::new();
+    }
+    // With an event, the application may learn that it can free its host memory before our digest has run.
+    let may_read_host_memory = command.waits_for_whole_queue && call.decoded.event.is_null();
+    let mut is_kernels_turn = None;
+    let mut compared = Vec::new();
+    for &(index, ref bound) in writable_arguments(launch) {
+        let Bound::Object(buffer, facts) = bound else { continue };
+        if !is_comparable(facts, may_read_host_memory) || is_aliased(launch, index, facts) {
+            continue;
+        }
+        let is_kernels_turn = *is_kernels_turn.get_or_insert_with(|| is_turn(launch.handle, FIRST_LAUNCHES));
+        if (is_turn(*buffer, 1) || is_kernels_turn) && compared.len() < REGIONS {
+            let size = facts.memory().map_or(0, |memory| memory.size);
+            let operand = Operand { index, object: facts.identity, size, created: facts.created, offset: 0 };
+            compared.push(Compared { operand, buffer: *buffer, store: store_of(facts) });
+        }
+    }
+    compared
+}
+
+fn is_comparable(buffer: &Facts, may_read_host_memory: bool) -> bool {
+    let Some(memory) = buffer.memory().filter(|_| buffer.kind() == Object::Buffer) else { return false };
+    let uses_host_memory = memory.flags & CL_MEM_USE_HOST_PTR != 0;
+    memory.size > 0 && memory.flags & CL_MEM_READ_ONLY != 0 && (may_read_host_memory || !uses_host_memory)
+}
+
+/// Whether an earlier argument is the same buffer, or another may be written and shares its owner.
+fn is_aliased(launch: &Launch, index: u32, buffer: &Facts) -> bool {
+    writable_arguments(launch).any(|&(other_index, ref other)| match other {
+        Bound::Object(_, other) if other.identity == buffer.identity => other_index < index,
+        Bound::Object(_, other) => {
+            let is_writable = other.memory().is_none_or(|memory| memory.flags & CL_MEM_READ_ONLY == 0);
+            is_writable && store_of(other) == store_of(buffer)
+        }
+        _ => false,
+    })
+}
+
+/// Counts a launch of a kernel, or with a buffer. After the first few, only powers of two have their turn.
+fn is_turn(object: Handle, first_few: u64) -> bool {
+    let count = Registry::of_process().with_entry(object.address(), |entry| {
+        entry.risky_launches += 1;
+        entry.risky_launches
+    });
+    count.is_some_and(|count| count <= first_few || count.is_power_of_two())
+}
+
+impl Plan {
+    fn take_slot(&self) -> Option<Slot> {
+        let (tools, queue) = (self.tools.as_ref()?, self.issuer.queue);
+        pages::free_slot(tools, queue).or_else(|| {
+            // A program that never waits gets its verdicts here, and its pages back.
+            verdicts::collect_complete();
+            pages::slot_of_new_page(tools, queue)
+        })
+    }
+
+    /// Gives their events. `None` unless all have been enqueued.
+    fn digests(&self, to: Destination<'_>, sign: i32) -> Option<Vec<Own>> {
+        let (kit, slot) = (self.tools.as_ref()?.kit()?, self.slot.as_ref()?);
+        let digest =
+            |(index, it): (usize, &Compared)| kit.digest(to, (it.buffer, it.operand.size), slot, index, sign);
+        self.compared.iter().enumerate().map(digest).collect()
+    }
+
+    fn give_up_digests(&mut self) {
+        if let Some(slot) = self.slot.as_ref().filter(|_| !self.compared.is_empty()) {
+            slot.spoil();
+        }
+        self.compared.clear();
+    }
+
+    fn start_digests(&mut self, to: Destination<'_>) {
+        match self.digests(to, 1) {
+            Some(events) if !self.is_in_order => self.awaited.extend(events.into_iter().map(Arc::new)),
+            Some(_) => {}
+            None => self.give_up_digests(),
+        }
+    }
+
+    fn extend_wait_list(&self, outgoing: &mut Outgoing, mut waits: Vec<Handle>) {
+        if self.awaited.is_empty() {
+            return;
+        }
+        waits.extend(self.awaited.iter().map(|event| event.handle));
+        let (new_length, new_list) = (waits.len() as u32, outgoing.keep(waits));
+        edit(outgoing, |length, list, _| (*length, *list) = (new_length, new_list));
+    }
+
+    /// `waits` has the launch's event, if its queue is out of order.
+    fn inspect(&mut self, queue: Handle, mut waits: Vec<Handle>, stamp: &Stamp) -> Option<()> {
+        let digests = self.digests(Destination { queue, waits: &waits }, -1);
+        if digests.is_none() {
+            self.give_up_digests();
+        }
+        if !self.is_in_order {
+            waits.extend(digests.iter().flatten().map(|event| event.handle));
+        }
+        let tools = self.tools.clone()?;
+        let rounds = self.operands.len().div_ceil(REGIONS).max(1);
+        for round in 0..rounds {
+            let share = round * REGIONS..self.operands.len().min((round + 1) * REGIONS);
+            let slot = self.slot.take().or_else(|| self.take_slot())?;
+            let zones = &self.zones[share.clone()];
+            let Some(event) = tools.kit()?.inspect(Destination { queue, waits: &waits }, zones, Some(&slot))
+            else {
+                slot.spoil();
+                return None;
+            };
+            let compared: Vec<_> = self.compared.drain(..).map(|it| (it.operand, it.store)).collect();
+            for &(_, store) in &compared {
+                Ledger::with(|ledger| ledger.watch(store, stamp, self.issuer.thread));
+            }
+            verdicts::expect(Inspection {
+                issuer: self.issuer.clone(),
+                global: self.global,
+                launch: stamp.point,
+                is_last: round + 1 == rounds,
+                operands: self.operands[share].to_vec(),
+                compared,
+                // The driver keeps a buffer for its commands, and no shared allocation.
+                _kept: zones.iter().filter(|it| matches!(it.whole, Whole::Shared(_))).cloned().collect(),
+                event: Arc::new(event),
+                slot,
+                tools: tools.clone(),
+            });
+        }
+        Some(())
+    }
+}
+
+/// After the driver has seen the launch. `stamp` is its place, if it was enqueued.
+pub unsafe fn follow(call: &Call<'_>, ended: &Ended, mut plan: Plan, stamp: Option<&Stamp>) {
+    if !ended.succeeded() {
+        return plan.give_up_digests();
+    }
+    call.process.reporter.count(Coverage::InspectionDue);
+    // SAFETY: the module's contract, and the driver has written its event there or nothing.
+    let (own_event, applications) = unsafe {
+        (Own::new(call.route.next, Object::Event, plan.own_event.get()), record::new_event(call, ended))
+    };
+    let event = own_event.as_ref().map(|event| event.handle).or(applications);
+    let waits = Vec::from_iter(event.filter(|_| !plan.is_in_order));
+    if stamp.and_then(|stamp| plan.inspect(call.decoded.handle(), waits, stamp)).is_none() {
+        plan.give_up_digests();
+    }
+}

@@ -1,0 +1,146 @@
+//! Guard zones around buffers and shared allocations, and the digests of read-only buffers.
+//!
+//! A zone holds a pattern. After each launch a kernel of ours, on the same queue, compares the zones
+//! of the launch's arguments with it and writes a verdict. We read that when the application has
+//! learnt that the launch is complete.
+//!
+//! # Locks
+//! A thread holds one lock of this module at a time. What releases an object of the driver's when it
+//! is dropped is taken out under the lock, and dropped after it.
+
+mod answers;
+mod buffers;
+mod guard;
+mod host_block;
+mod kit;
+mod launches;
+mod own;
+mod pages;
+mod parts;
+mod shared;
+mod tools;
+mod verdicts;
+
+pub use answers::{answering_object, own_answer};
+pub use verdicts::report_at_exit;
+
+use super::call::{Call, Ended, Outgoing, Verdict};
+use super::ordering::{self, Learnt, Progress};
+use super::record::Recorded;
+use crate::api::{Arguments, Id, Returned, Returns};
+use crate::driver::quietly;
+use crate::objects::{Registry, Released};
+use crate::os;
+use crate::report::tally::Coverage;
+use crate::spec::Object;
+use guard::Guard;
+
+/// More than guarding an object, or inspecting a launch, takes besides the zones.
+const MEMORY_NEEDED: usize = 32 * 1024;
+
+/// What the half before the driver leaves for the half after it.
+pub enum Step {
+    Launch(launches::Plan),
+    /// For the object that the driver is about to make.
+    Register(Guard),
+    Unguarded(Coverage),
+    /// An edited argument names it.
+    Keep(#[allow(dead_code, reason = "it is only kept")] own::Own),
+}
+
+/// What becomes of a call that allocates.
+type Guarded = Result<Returned, Coverage>;
+
+#[inline(never)]
+pub unsafe fn before(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Recorded) -> Verdict {
+    use Arguments::*;
+    let known = &recorded.known;
+    // SAFETY: the module's contract.
+    let (step, verdict) = unsafe {
+        match (call.arguments, recorded.step.as_deref()) {
+            (_, Some(ordering::Step::Command(command, Some(launch)))) => {
+                let plan = quietly(|| launches::prepare(call, outgoing, known, command, launch));
+                (plan.map(Step::Launch), Verdict::Forward)
+            }
+            (clCreateBuffer(_) | clCreateBufferWithProperties(_), _) => {
+                allocated(quietly(|| buffers::create(call, outgoing, known)))
+            }
+            (
+                clSVMAlloc(_) | clHostMemAllocINTEL(_) | clDeviceMemAllocINTEL(_) | clSharedMemAllocINTEL(_),
+                _,
+            ) => allocated(quietly(|| shared::allocate(call, outgoing, known))),
+            (clSVMFree(_) | clMemFreeINTEL(_) | clMemBlockingFreeINTEL(_) | clEnqueueSVMFree(_), _) => {
+                (None, shared::free(call, outgoing))
+            }
+            _ => (parts::redirect(call, outgoing), Verdict::Forward),
+        }
+    };
+    recorded.guarding = step.map(Box::new);
+    if recorded.released == Released::TheLast && call.row.id == Id::clReleaseContext {
+        after_last_release(call);
+    }
+    verdict
+}
+
+fn allocated(outcome: Guarded) -> (Option<Step>, Verdict) {
+    match outcome {
+        Ok(returned) => (None, Verdict::Done(returned)),
+        Err(why) => (Some(Step::Unguarded(why)), Verdict::Forward),
+    }
+}
+
+#[inline(never)]
+pub unsafe fn after(call: &Call<'_>, ended: &Ended, recorded: &mut Recorded, progress: Progress) {
+    let step = recorded.guarding.take().map(|step| *step);
+    // SAFETY: the module's contract.
+    unsafe {
+        match step {
+            Some(Step::Launch(plan)) => {
+                quietly(|| launches::follow(call, ended, plan, progress.stamp.as_ref()))
+            }
+            _ if !ended.succeeded() => {}
+            Some(Step::Register(guard)) => parts::register(call, ended.returned.handle(), guard),
+            Some(Step::Unguarded(why)) => note_unguarded(call, ended, why),
+            _ if is_imported(call) => call.process.reporter.count(Coverage::Imported),
+            _ => {}
+        }
+    }
+    if progress.learnt != Learnt::Nothing {
+        verdicts::collect_due(progress.learnt);
+    }
+    if call.row.id == Id::clReleaseCommandQueue && recorded.released == Released::TheLast {
+        after_last_release(call);
+    }
+}
+
+unsafe fn note_unguarded(call: &Call<'_>, ended: &Ended, why: Coverage) {
+    if ended.returned.address().is_null() {
+        return;
+    }
+    call.process.reporter.count(why);
+    if why == Coverage::UsesHostPointer {
+        // SAFETY: the module's contract.
+        unsafe { parts::note_buffer_over_shared(call, ended.returned.handle()) };
+    }
+}
+
+fn is_imported(call: &Call<'_>) -> bool {
+    let is_tried =
+        matches!(call.row.id, Id::clCreateBuffer | Id::clCreateBufferWithProperties | Id::clCreateSubBuffer);
+    call.row.returns == Returns::Object(Object::Buffer) && !is_tried
+}
+
+/// Of a context or a queue. Our objects must not keep a context alive for longer than the application's.
+fn after_last_release(call: &Call<'_>) {
+    let facts = Registry::of_process().with_entry(call.decoded.handle().address(), |entry| entry.facts);
+    let Some((object, Some(context))) = facts.map(|facts| (facts.identity, facts.context)) else { return };
+    let Some(tools) = tools::existing(context) else { return };
+    os::uncancellable(|| {
+        verdicts::collect_due(Learnt::ByAsking);
+        verdicts::collect_complete();
+        tools.close_desk(object);
+        if tools::retire_if_unused(context, object) {
+            verdicts::abandon(&tools);
+        }
+    });
+}

@@ -1,0 +1,141 @@
+//! The objects that we make in an application's context.
+
+use crate::api::{Dispatch, Handle};
+use crate::driver::quietly;
+use crate::intercept::ordering;
+use crate::os;
+use crate::spec::table::CL_EVENT_COMMAND_EXECUTION_STATUS;
+use crate::spec::{Object, Status};
+use cl_sys::CL_COMPLETE;
+use std::ptr::null_mut;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// Enough for a driver to compile a kernel on a busy machine.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// A running callback may hold up the driver while it waits for the thread that we are on.
+const PATIENCE_WITH_CALLBACK: Duration = Duration::from_millis(100);
+const SPINNING: Duration = Duration::from_micros(200);
+
+/// One reference of ours, which goes when this is dropped.
+pub struct Own {
+    pub handle: Handle,
+    pub driver: &'static Dispatch,
+    kind: Object,
+    /// Counts it among the references to its context that are ours.
+    counted_in: Option<Arc<AtomicU32>>,
+}
+
+/// How long to wait for a command of ours.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Patience {
+    None,
+    /// The command may be held up by something that only the application can end.
+    Limited,
+    Unlimited,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum State {
+    Complete,
+    Failed,
+    Pending,
+    /// It is still pending after the longest wait.
+    Stalled,
+}
+
+impl Own {
+    /// `None` for NULL.
+    ///
+    /// # Safety
+    /// Any other `handle` is an object of that kind and driver, and brings a reference.
+    pub unsafe fn new(driver: &'static Dispatch, kind: Object, handle: Handle) -> Option<Self> {
+        (!handle.is_null()).then(|| Self { handle, driver, kind, counted_in: None })
+    }
+
+    /// For a call that enqueues a command, and is given the place for its event.
+    ///
+    /// # Safety
+    /// The call is one of `driver`'s.
+    pub unsafe fn event(
+        driver: &'static Dispatch,
+        enqueue: impl FnOnce(*mut Handle) -> Status,
+    ) -> Option<Self> {
+        let mut event = Handle::NULL;
+        let status = enqueue(&raw mut event);
+        // SAFETY: the caller's contract.
+        if status.is_ok() { unsafe { Self::new(driver, Object::Event, event) } } else { None }
+    }
+
+    /// The reference becomes the application's.
+    pub fn hand_over(self) -> Handle {
+        std::mem::ManuallyDrop::new(self).handle
+    }
+
+    pub fn count_in(&mut self, references: &Arc<AtomicU32>) {
+        references.fetch_add(1, Relaxed);
+        self.counted_in = Some(references.clone());
+    }
+
+    /// Of an event. It never flushes a queue unless `patience` is unlimited.
+    pub fn wait(&self, patience: Patience) -> State {
+        let state = self.state();
+        if state != State::Pending || patience == Patience::None {
+            return state;
+        }
+        if patience == Patience::Limited {
+            return os::uncancellable(|| self.poll());
+        }
+        // SAFETY: it is an event of ours.
+        let status = os::uncancellable(|| unsafe { self.driver.clWaitForEvents(1, &raw const self.handle) });
+        if status.is_ok() { State::Complete } else { State::Failed }
+    }
+
+    fn poll(&self) -> State {
+        let start = Instant::now();
+        loop {
+            let (state, waited) = (self.state(), start.elapsed());
+            if state != State::Pending
+                || (waited > PATIENCE_WITH_CALLBACK && ordering::is_any_callback_running())
+            {
+                return state;
+            }
+            if waited > PATIENCE {
+                return State::Stalled;
+            }
+            if waited < SPINNING { std::thread::yield_now() } else { std::thread::sleep(waited / 8) }
+        }
+    }
+
+    fn state(&self) -> State {
+        let mut status = CL_COMPLETE - 1;
+        let (name, value) = (CL_EVENT_COMMAND_EXECUTION_STATUS, (&raw mut status).cast());
+        // SAFETY: it is an event of ours, and the answer fits.
+        unsafe { self.driver.clGetEventInfo(self.handle, name, size_of_val(&status), value, null_mut()) };
+        match status {
+            CL_COMPLETE => State::Complete,
+            ..CL_COMPLETE => State::Failed,
+            _ => State::Pending,
+        }
+    }
+}
+
+impl Drop for Own {
+    fn drop(&mut self) {
+        if let Some(references) = &self.counted_in {
+            references.fetch_sub(1, Relaxed);
+        }
+        let Self { handle, driver, .. } = *self;
+        // SAFETY: the contract of `new`.
+        quietly(|| unsafe {
+            match self.kind {
+                Object::Event => driver.clReleaseEvent(handle),
+                Object::Kernel => driver.clReleaseKernel(handle),
+                Object::Program => driver.clReleaseProgram(handle),
+                Object::Queue => driver.clReleaseCommandQueue(handle),
+                _ => driver.clReleaseMemObject(handle),
+            }
+        });
+    }
+}

@@ -1,0 +1,106 @@
+//! The memory objects that have bytes which nothing has written, and those that must not change.
+
+use super::races::Placed;
+use super::{Command, Effect, MapStep, Mistake, Store, Touch};
+use crate::objects::{Identity, Point};
+use std::collections::HashMap;
+use std::ops::Range;
+
+const MAX_WATCHES: usize = 256;
+
+struct Partial {
+    size: usize,
+    /// From the first written byte to the last.
+    written: Option<Range<usize>>,
+}
+
+/// A launch whose read-only buffer is compared before and after it.
+struct Watch {
+    store: Store,
+    launch: Point,
+    thread: u32,
+}
+
+#[derive(Default)]
+pub struct Contents {
+    partial: HashMap<Store, Partial>,
+    /// Those that no other command may have disturbed.
+    watches: Vec<Watch>,
+}
+
+impl Contents {
+    pub fn add_unwritten(&mut self, owner: Identity, size: usize) {
+        if self.partial.try_reserve(1).is_ok() {
+            self.partial.insert(Store::Owner(owner), Partial { size, written: None });
+        }
+    }
+
+    pub fn forget(&mut self, store: Store) {
+        self.partial.remove(&store);
+    }
+
+    pub fn assume_all_written(&mut self) {
+        if !self.partial.is_empty() {
+            self.partial = HashMap::new();
+        }
+        self.watches.clear();
+    }
+
+    /// Any map counts as a write: a pinned buffer is mapped once, with any flags, and filled later.
+    pub fn note_writes(&mut self, new: Placed<'_>) {
+        let is_map = new.command.map_step == Some(MapStep::Map);
+        for touch in new.command.touches.iter().filter(|touch| is_map || touch.effect != Effect::Reads) {
+            self.mark_written(touch.store, touch.span.hull());
+        }
+    }
+
+    fn mark_written(&mut self, store: Store, bytes: Range<usize>) {
+        let Some(partial) = self.partial.get_mut(&store) else { return };
+        let earlier = partial.written.clone().unwrap_or(bytes.clone());
+        let written = earlier.start.min(bytes.start)..earlier.end.max(bytes.end);
+        if written.len() >= partial.size {
+            return self.forget(store);
+        }
+        partial.written = Some(written);
+    }
+
+    /// The first read of an object that has no written byte. It is not reported again.
+    pub fn check_reads(&mut self, command: &Command) -> Option<Mistake> {
+        if self.partial.is_empty() {
+            return None;
+        }
+        let touch = command.touches.iter().find(|touch| self.is_unwritten(touch))?;
+        self.mark_written(touch.store, touch.whole_object?.hull());
+        Some(Mistake::UnwrittenRead(command.using(touch, None)))
+    }
+
+    fn is_unwritten(&self, touch: &Touch) -> bool {
+        let (Some(partial), Some(object)) = (self.partial.get(&touch.store), touch.whole_object) else {
+            return false;
+        };
+        let object = object.hull();
+        partial.written.as_ref().is_none_or(|it| it.end <= object.start || object.end <= it.start)
+    }
+
+    pub fn watch(&mut self, store: Store, launch: Point, thread: u32) {
+        if self.watches.len() < MAX_WATCHES {
+            self.watches.push(Watch { store, launch, thread });
+        }
+    }
+
+    /// Only a later command of the same thread and in-order queue is sure to follow the comparison.
+    pub fn note_disturbance(&mut self, new: Placed<'_>, touch: &Touch) {
+        let follows = |watch: &Watch| {
+            new.command.waits_for_whole_queue
+                && watch.launch.lane == new.stamp.point.lane
+                && watch.thread == new.command.issuer.thread
+        };
+        self.watches.retain(|watch| watch.store != touch.store || follows(watch));
+    }
+
+    /// Returns whether only the launch can have changed the store.
+    pub fn end_watch(&mut self, store: Store, launch: Point) -> bool {
+        let index = self.watches.iter().position(|watch| watch.store == store && watch.launch == launch);
+        index.map(|index| self.watches.swap_remove(index)).is_some()
+    }
+}

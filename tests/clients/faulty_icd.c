@@ -310,12 +310,39 @@ static cl_int enqueue_vendor_marker(cl_command_queue queue, cl_event *event) {
     return real.clEnqueueMarkerWithWaitList(queue, 0, NULL, event);
 }
 
+/* What a client runs inside the calls on a kernel, to hold a thread there. */
+static void (*stall)(void);
+
+static void set_stall(void (*function)(void)) {
+    stall = function;
+}
+
+static cl_int stall_and_set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+    if (stall) {
+        stall();
+    }
+    return real.clSetKernelArg(kernel, index, size, value);
+}
+
+static cl_int stall_and_launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                               const size_t *offset, const size_t *global, const size_t *local, cl_uint count,
+                               const cl_event *events, cl_event *event) {
+    if (stall) {
+        stall();
+    }
+    return real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, count, events,
+                                       event);
+}
+
 static void *extension_function(cl_platform_id of, const char *name) {
     if (IS(name, "clCreateBufferTEST")) {
         return create_vendor_buffer;
     }
     if (IS(name, "clEnqueueMarkerTEST")) {
         return enqueue_vendor_marker;
+    }
+    if (IS(name, "clSetStallTEST")) {
+        return set_stall;
     }
     void *function = real.clGetExtensionFunctionAddressForPlatform(of, name);
     return function && IS(name, "clGetCommandBufferInfoKHR") ? command_buffer_info : function;
@@ -488,6 +515,10 @@ static void plant_faults(cl_icd_dispatch *table) {
     if (fault("buffers", "recycle")) {
         table->clCreateBuffer = create_recycled;
         table->clReleaseMemObject = release_to_recycle;
+    }
+    if (fault("kernels", "stall")) {
+        table->clSetKernelArg = stall_and_set_argument;
+        table->clEnqueueNDRangeKernel = stall_and_launch;
     }
     if (fault("pipes", "pretend")) {
         table->clCreatePipe = pretend_pipe;

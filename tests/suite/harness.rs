@@ -71,8 +71,8 @@ pub fn library() -> String {
 pub fn compile(source: &str, output: &str, flags: &[&str]) -> String {
     let (source, output) = (format!("{ROOT}/tests/clients/{source}.c"), format!("{SCRATCH}/{output}"));
     let modified = |path: &str| std::fs::metadata(path).and_then(|file| file.modified()).ok();
-    let headers =
-        ["common.h", "mistakes/scene.h"].map(|name| modified(&format!("{ROOT}/tests/clients/{name}")));
+    let headers = ["common.h", "mistakes/scene.h", "mistakes/commands.h"]
+        .map(|name| modified(&format!("{ROOT}/tests/clients/{name}")));
     if modified(&output) < modified(&source).max(headers.into_iter().flatten().max()) {
         let folder = TempDir::new_in(SCRATCH).unwrap();
         let fresh = folder.path().join("fresh");

@@ -35,6 +35,10 @@ impl Known {
         self.facts[index].as_ref()
     }
 
+    pub fn handles(&self) -> impl Iterator<Item = Handle> {
+        self.handles[..self.count].iter().map(|&address| Handle::from_address(address))
+    }
+
     /// Keeps the facts that were written after the last known ones.
     #[inline(always)]
     fn keep_next(&mut self, handle: Handle) {

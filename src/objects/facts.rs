@@ -65,6 +65,8 @@ pub struct Memory {
     pub owner: Option<Identity>,
     /// Where it starts in that object.
     pub origin: usize,
+    /// The `host_ptr` that a buffer was made with. 0 for none, and for any other object.
+    pub host: usize,
     /// Of an image in that object. 0 stands for the tightest.
     pub row_pitch: usize,
     /// `None` for a buffer, and for an image with mipmaps.

@@ -1,6 +1,6 @@
 use super::registry::SHARDS;
 use super::shard::TOMBSTONES;
-use super::{Facts, Registry};
+use super::{Facts, Registry, Released};
 use crate::spec::Object;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

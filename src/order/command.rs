@@ -1,8 +1,10 @@
 //! One command, as far as it matters to the others.
 
 use super::Span;
+use super::span::hull_of;
 use crate::objects::{Identity, Signature, Stamp};
 use crate::stack::StackId;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// The call that enqueued a command.
@@ -53,7 +55,7 @@ impl Touch {
     }
 
     /// The bytes that both have in one store, if one of them writes.
-    pub fn conflict(&self, other: &Self) -> Option<std::ops::Range<usize>> {
+    pub fn conflict(&self, other: &Self) -> Option<Range<usize>> {
         if !self.writes() && !other.writes() {
             return None;
         }
@@ -110,8 +112,8 @@ pub struct Command {
     pub is_opaque: bool,
     /// It may write memory objects that are not among its touches.
     pub has_unknown_writes: bool,
-    /// It may write or free host memory that is not among its touches.
-    pub has_unknown_host_writes: bool,
+    /// Addresses that it may write or free, besides those among its touches.
+    pub other_host_writes: Option<Range<usize>>,
 }
 
 impl Command {
@@ -127,8 +129,16 @@ impl Command {
             map_step: None,
             is_opaque: false,
             has_unknown_writes: false,
-            has_unknown_host_writes: false,
+            other_host_writes: None,
         }
+    }
+
+    pub fn may_write_host(&mut self, addresses: Range<usize>) {
+        self.other_host_writes = Some(hull_of(self.other_host_writes.as_ref(), addresses));
+    }
+
+    pub fn may_write_any_host_memory(&mut self) {
+        self.may_write_host(0..usize::MAX);
     }
 
     pub fn using(&self, touch: &Touch, event: Option<Identity>) -> Use {

@@ -1,6 +1,7 @@
 //! The memory objects that have bytes which nothing has written, and those that must not change.
 
 use super::races::Placed;
+use super::span::hull_of;
 use super::{Command, Effect, MapStep, Mistake, Store, Touch};
 use crate::objects::{Identity, Point};
 use std::collections::HashMap;
@@ -56,8 +57,7 @@ impl Contents {
 
     fn mark_written(&mut self, store: Store, bytes: Range<usize>) {
         let Some(partial) = self.partial.get_mut(&store) else { return };
-        let earlier = partial.written.clone().unwrap_or(bytes.clone());
-        let written = earlier.start.min(bytes.start)..earlier.end.max(bytes.end);
+        let written = hull_of(partial.written.as_ref(), bytes);
         if written.len() >= partial.size {
             return self.forget(store);
         }
@@ -78,8 +78,7 @@ impl Contents {
         let (Some(partial), Some(object)) = (self.partial.get(&touch.store), touch.whole_object) else {
             return false;
         };
-        let object = object.hull();
-        partial.written.as_ref().is_none_or(|it| it.end <= object.start || object.end <= it.start)
+        partial.written.as_ref().is_none_or(|written| !object.meets(written))
     }
 
     pub fn watch(&mut self, store: Store, launch: Point, thread: u32) {

@@ -17,6 +17,15 @@ pub struct Named {
     pub created: Option<StackId>,
 }
 
+#[derive(Clone, Copy)]
+pub struct Poll {
+    pub is_complete: bool,
+    /// The host did not know before that the command is complete.
+    pub is_news: bool,
+    pub thread: u32,
+    pub place: Option<StackId>,
+}
+
 /// The commands of one queue since its last flush.
 struct Unflushed {
     queue: Identity,
@@ -99,30 +108,25 @@ impl Flushes {
     }
 
     /// One look at a status is no wait. A second one, with nothing enqueued between them, is.
-    pub fn check_poll(
-        &mut self,
-        named: Named,
-        is_complete: bool,
-        thread: u32,
-        place: Option<StackId>,
-    ) -> Option<Mistake> {
-        let unflushed = self.holding(named.point).filter(|it| it.thread == thread)?;
+    pub fn check_poll(&mut self, named: Named, poll: Poll) -> Option<Mistake> {
+        let unflushed = self.holding(named.point).filter(|it| it.thread == poll.thread)?;
         if unflushed.polled.contains(&named.point.number) {
             let queue = unflushed.queue;
             self.flush(queue);
-            return Some(unflushed_poll(named, queue, place));
+            return Some(unflushed_poll(named, queue, poll.place));
         }
-        if unflushed.polled.len() < POLLS_REMEMBERED {
+        if poll.is_news && unflushed.polled.len() < POLLS_REMEMBERED {
             unflushed.polled.push(named.point.number);
         }
-        if is_complete && named.point.number == unflushed.last {
-            unflushed.lucky_poll = Some((named, place));
+        if poll.is_news && poll.is_complete && named.point.number == unflushed.last {
+            unflushed.lucky_poll = Some((named, poll.place));
         }
         None
     }
 
-    /// A loop may end at its first poll. It was one if the event or its queue goes with no flush or wait.
-    pub fn check_release(&mut self, object: Identity) -> Option<Mistake> {
+    /// A loop may end at its first poll. It was one if, with no flush or wait, the application
+    /// releases the event or its queue, or enqueues there again. `object` is either.
+    pub fn check_moving_on(&mut self, object: Identity) -> Option<Mistake> {
         self.0.values_mut().find_map(|unflushed| {
             let queue = unflushed.queue;
             let (named, place) =

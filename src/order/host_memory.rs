@@ -1,15 +1,18 @@
 //! Host memory that non-blocking transfers have borrowed.
 
 use super::races::Placed;
+use super::span::hull_of;
 use super::timeline::{LastPerLane, Timeline};
 use super::{Blocking, Command, Issuer, Mistake, Span, Store};
 use crate::objects::Point;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// With this many writes in flight, the sources of further ones are not watched.
 const MAX_SOURCES: usize = 256;
 
 /// The source of a non-blocking write, which must not change.
+#[derive(Clone)]
 pub struct Source {
     pub issuer: Arc<Issuer>,
     pub span: Span,
@@ -17,55 +20,68 @@ pub struct Source {
     pub digest: Option<u64>,
     /// It waited for a user event, so the host may know that it has not started.
     pub was_held_back: bool,
-    point: Point,
+    pub write: Point,
 }
 
 #[derive(Default)]
 pub struct HostMemory {
     sources: Vec<Source>,
     reads: LastPerLane<Arc<Issuer>>,
-    unknown_writes: LastPerLane<()>,
+    /// What commands in flight may write, besides their touches.
+    other_writes: LastPerLane<Range<usize>>,
 }
 
 impl HostMemory {
-    pub fn note_writes(&mut self, new: Placed<'_>) {
+    pub fn note_writes(&mut self, new: Placed<'_>, timeline: &Timeline) {
         let Placed { command, stamp, .. } = new;
-        if command.has_unknown_host_writes {
-            self.unknown_writes.set(stamp.point, ());
+        if let Some(addresses) = command.other_host_writes.clone() {
+            let pending = self.other_writes.pending(|point| timeline.is_complete(point));
+            let earlier = pending.iter().find(|(point, _)| point.lane == stamp.point.lane);
+            let hull = hull_of(earlier.map(|(_, addresses)| addresses), addresses);
+            self.other_writes.set(stamp.point, hull);
         }
         if command.blocking == Blocking::No && written_by(command).next().is_some() {
             self.reads.set(stamp.point, command.issuer.clone());
         }
     }
 
-    /// Returns whether it is watched. It is not while some command may write any host memory.
+    /// Returns whether it is watched. It is not if a command in flight may write it.
     pub fn watch(&mut self, new: Placed<'_>, span: Span, was_held_back: bool, timeline: &Timeline) -> bool {
-        let may_be_written = !self.unknown_writes.pending(|point| timeline.is_complete(point)).is_empty();
+        let pending = self.other_writes.pending(|point| timeline.is_complete(point));
+        let may_be_written = pending.iter().any(|(_, addresses)| span.meets(addresses));
         if may_be_written || self.sources.len() == MAX_SOURCES || self.sources.try_reserve(1).is_err() {
             return false;
         }
-        let (issuer, point) = (new.command.issuer.clone(), new.stamp.point);
-        self.sources.push(Source { issuer, span, digest: None, was_held_back, point });
+        let (issuer, write) = (new.command.issuer.clone(), new.stamp.point);
+        self.sources.push(Source { issuer, span, digest: None, was_held_back, write });
         true
     }
 
-    pub fn set_digest(&mut self, point: Point, digest: u64) {
-        if let Some(source) = self.sources.iter_mut().rfind(|source| source.point == point) {
+    pub fn set_digest(&mut self, write: Point, digest: u64) {
+        if let Some(source) = self.sources.iter_mut().rfind(|source| source.write == write) {
             source.digest = Some(digest);
         }
     }
 
-    /// Stops watching the sources that the application may now change.
-    pub fn take_returned(&mut self, timeline: &Timeline) -> Vec<Source> {
-        self.sources.extract_if(.., |source| timeline.is_over(source.point)).collect()
+    /// Those that the application may now change.
+    pub fn returned(&self, timeline: &Timeline) -> Vec<Source> {
+        self.sources.iter().filter(|source| timeline.is_over(source.write)).cloned().collect()
     }
 
-    /// Stops watching those that `command` may write.
-    pub fn take_overwritten(&mut self, command: &Command) -> Vec<Source> {
-        let writes_any = command.has_unknown_host_writes || command.is_opaque;
-        let is_written =
-            |source: &Source| written_by(command).any(|span| span.overlap(&source.span).is_some());
-        self.sources.extract_if(.., |source| writes_any || is_written(source)).collect()
+    /// Those that `command` may write.
+    pub fn overwritten_by(&self, command: &Command) -> Vec<Source> {
+        let is_written = |Source { span, .. }: &&Source| {
+            command.is_opaque
+                || command.other_host_writes.as_ref().is_some_and(|addresses| span.meets(addresses))
+                || written_by(command).any(|written| written.overlap(span).is_some())
+        };
+        self.sources.iter().filter(is_written).cloned().collect()
+    }
+
+    /// Returns whether it was still watched.
+    pub fn unwatch(&mut self, write: Point) -> bool {
+        let index = self.sources.iter().position(|source| source.write == write);
+        index.map(|index| self.sources.remove(index)).is_some()
     }
 
     /// The last of each lane stands for the others.

@@ -1,7 +1,7 @@
 //! Tells each part of the books what a call means to it.
 
 use super::contents::Contents;
-use super::flushes::{Flushes, Named};
+use super::flushes::{Flushes, Named, Poll};
 use super::host_memory::HostMemory;
 use super::mappings::Mappings;
 use super::races::{Placed, Races};
@@ -46,7 +46,7 @@ impl Ledger {
     pub fn announce(&mut self, command: &Command) -> (Vec<Mistake>, Vec<Source>) {
         self.user_events.note_waits(command);
         self.flushes.note_dependencies(command);
-        let mut mistakes = Vec::new();
+        let mut mistakes = Vec::from_iter(self.flushes.check_moving_on(command.issuer.queue));
         match command.map_step {
             Some(MapStep::Map) => mistakes.extend(self.check_mappings(command)),
             Some(MapStep::Unmap { store, object, pointer }) => {
@@ -59,7 +59,7 @@ impl Ledger {
             let awaited: Vec<Stamp> = self.timeline.awaited_by(command).cloned().collect();
             mistakes.extend(self.check_flushes(&awaited, command.issuer.thread));
         }
-        (mistakes, self.host_memory.take_overwritten(command))
+        (mistakes, self.host_memory.overwritten_by(command))
     }
 
     /// The driver has refused it.
@@ -82,7 +82,7 @@ impl Ledger {
         // One mistake is one finding.
         mistakes.extend(race.filter(|_| mistakes.is_empty()));
         mistakes.extend(self.follow_contents(new, touches));
-        self.host_memory.note_writes(new);
+        self.host_memory.note_writes(new, &self.timeline);
         let source = if is_unchecked { None } else { self.watch_source(new) };
         match command.blocking {
             Blocking::No => self.flushes.add(&command.issuer, stamp.point),
@@ -192,11 +192,12 @@ impl Ledger {
         place: Option<StackId>,
     ) -> Option<Mistake> {
         let &Awaited::Command { ref stamp, event, created } = polled else { return None };
-        if self.user_events.hold_back(stamp.gate) || self.timeline.is_over(stamp.point) {
+        if self.user_events.hold_back(stamp.gate) {
             return None;
         }
         let named = Named { event, point: stamp.point, created };
-        let own = self.flushes.check_poll(named, is_complete, thread, place);
+        let is_news = !self.timeline.is_over(stamp.point);
+        let own = self.flushes.check_poll(named, Poll { is_complete, is_news, thread, place });
         own.or_else(|| self.check_flushes(std::slice::from_ref(stamp), thread))
     }
 
@@ -215,9 +216,14 @@ impl Ledger {
         self.timeline.assume_all_complete();
     }
 
-    /// The sources of the writes that the host may know to be complete. Each is given once.
-    pub fn take_returned_sources(&mut self) -> Vec<Source> {
-        self.host_memory.take_returned(&self.timeline)
+    /// The sources of the writes that the host may know to be complete.
+    pub fn returned_sources(&mut self) -> Vec<Source> {
+        self.host_memory.returned(&self.timeline)
+    }
+
+    /// Returns whether it was still watched.
+    pub fn unwatch_source(&mut self, write: Point) -> bool {
+        self.host_memory.unwatch(write)
     }
 
     pub fn reads_not_awaited(&mut self) -> Vec<Mistake> {
@@ -247,11 +253,11 @@ impl Ledger {
     }
 
     pub fn release_event(&mut self, event: Identity) -> Option<Mistake> {
-        self.user_events.release(event).or_else(|| self.flushes.check_release(event))
+        self.user_events.release(event).or_else(|| self.flushes.check_moving_on(event))
     }
 
     pub fn release_queue(&mut self, queue: Identity) -> Option<Mistake> {
-        let mistake = self.flushes.check_release(queue);
+        let mistake = self.flushes.check_moving_on(queue);
         self.flushes.flush(queue);
         self.timeline.forget_queue(queue);
         mistake

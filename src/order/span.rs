@@ -15,6 +15,11 @@ pub struct Span {
     slice_pitch: usize,
 }
 
+/// The shortest range that has both.
+pub fn hull_of(earlier: Option<&Range<usize>>, new: Range<usize>) -> Range<usize> {
+    earlier.map_or(new.clone(), |earlier| earlier.start.min(new.start)..earlier.end.max(new.end))
+}
+
 impl Span {
     /// `None` if it is empty, or ends past the address space.
     pub fn linear(start: usize, size: usize) -> Option<Self> {
@@ -63,6 +68,12 @@ impl Span {
         let (slice, row) = if index == 0 { (0, 0) } else { (index / self.rows, index % self.rows) };
         let start = self.start + slice * self.slice_pitch + row * self.row_pitch;
         start..start + self.width
+    }
+
+    /// Whether its hull has a byte of `range`.
+    pub fn meets(&self, range: &Range<usize>) -> bool {
+        let own = self.hull();
+        own.start < range.end && range.start < own.end
     }
 
     /// It may say no of a rectangle that does.

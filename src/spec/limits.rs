@@ -57,6 +57,8 @@ pub struct PlatformSupport {
     pub may_fail_with_argument_info: bool,
     /// PoCL and rusticl fail some calls on sub-buffers, or give wrong results, such as images made from one.
     pub mishandles_sub_buffers: bool,
+    /// rusticl makes no image from a buffer that uses host memory, if the device has no alignment for it.
+    pub refuses_images_on_host_memory: bool,
     /// PoCL says that a buffer made with no flags has `CL_MEM_READ_WRITE`, and not one made with others.
     pub completes_empty_flags: bool,
 }

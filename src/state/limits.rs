@@ -5,7 +5,7 @@ use super::{Device, Platform, World};
 use crate::driver::{ENTRY_POINTS, Live, quietly};
 use crate::os::{self, Lock, PerProcess};
 use crate::spec::limits::{Limits, PlatformSupport};
-use crate::spec::table::CL_PLATFORM_NAME;
+use crate::spec::table::{CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, CL_PLATFORM_NAME};
 use crate::spec::{Answer, Answers, Function, Query};
 use crate::view::kernels::c_versions;
 
@@ -48,6 +48,7 @@ impl World {
             .label(CL_PLATFORM_NAME);
         let (shown, level) = (Shown { device, driver }, &device.scope.levels.shown);
         let is_pocl = platform_name == "Portable Computing Language";
+        let is_rusticl = platform_name == "rusticl";
         Limits {
             name: device.scope.name.clone(),
             real_version: device.scope.levels.real.version,
@@ -59,7 +60,9 @@ impl World {
                 is_slot_empty: empty_slots(platform, device).unwrap_or_default(),
                 aborts_past_local_memory: is_pocl,
                 may_fail_with_argument_info: platform_name == "NVIDIA CUDA",
-                mishandles_sub_buffers: is_pocl || platform_name == "rusticl",
+                mishandles_sub_buffers: is_pocl || is_rusticl,
+                refuses_images_on_host_memory: is_rusticl
+                    && shown.driver.int(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT).unwrap_or(0) == 0,
                 completes_empty_flags: is_pocl,
             },
             ..Limits::read(&shown, level)

@@ -81,12 +81,6 @@ static cl_uint context_references(void *of) {
     return count;
 }
 
-static cl_uint queue_references(void *of) {
-    cl_uint count;
-    OK(clGetCommandQueueInfo(of, CL_QUEUE_REFERENCE_COUNT, sizeof count, &count, NULL));
-    return count;
-}
-
 /* A driver's threads may drop their references a little after clFinish has returned. */
 static cl_uint settled(cl_uint (*count_of)(void *), void *object) {
     cl_uint count = count_of(object);
@@ -225,10 +219,10 @@ static void properties(void) {
 
 /* Counts */
 
+/* Not the queue's, which on PoCL counts the last event of each buffer. */
 static void print_references(const char *when, cl_mem buffer) {
     printf("%s: buffer %u", when, settled(memory_references, buffer));
-    printf(", context %u", settled(context_references, context));
-    printf(", queue %u\n", settled(queue_references, queue));
+    printf(", context %u\n", settled(context_references, context));
 }
 
 static void references(void) {
@@ -292,7 +286,7 @@ static void alignment(void) {
         in_maps |= (uintptr_t)mapped;
         unmap(buffer, mapped);
     }
-    printf("in kernels %zu, in maps %zu\n", common_alignment(in_kernels), common_alignment(in_maps));
+    printf("in kernels: %zu\nin maps: %zu\n", common_alignment(in_kernels), common_alignment(in_maps));
 }
 
 static void print_shared_alignment(cl_uint requested) {
@@ -521,13 +515,18 @@ static void watch_memory(struct watch *watch, cl_mem memory) {
     OK(clSetMemObjectDestructorCallback(memory, memory_destroyed, watch));
 }
 
+/* Drivers differ over whether a part's callback comes before its parent's, so they are watched in turn. */
 static void destructors(void) {
-    static struct watch watches[] = {{"first", NULL}, {"second", NULL}, {"part", NULL}};
+    static struct watch watches[] = {{"first", NULL}, {"second", NULL}};
+    static struct watch part_watch = {"part", NULL};
     cl_mem buffer = new_ramp(0);
     cl_mem part = new_part(buffer, 0);
     watch_memory(&watches[0], buffer);
     watch_memory(&watches[1], buffer);
-    watch_memory(&watches[2], part);
+    cl_mem brief = new_part(buffer, 0);
+    watch_memory(&part_watch, brief);
+    OK(clReleaseMemObject(brief));
+    print_heard("a part released", 1);
     OK(clReleaseMemObject(buffer));
     print_heard("released before its part", 0);
     describe("the part", part, buffer, NULL);
@@ -627,7 +626,8 @@ static void events(void) {
     OK(clEnqueueCopyBuffer(timed, data, copy, 0, 0, BYTES, 0, NULL, &all[COPY]));
     OK(clEnqueueMarkerWithWaitList(timed, 0, NULL, &all[MARKER]));
     OK(clEnqueueReadBuffer(timed, copy, CL_FALSE, 0, BYTES, host, 0, NULL, &all[READ]));
-    OK(clFinish(timed));
+    /* rusticl's clFinish may return early. */
+    OK(clWaitForEvents(COMMANDS, all));
     print_hash("result", host, BYTES);
     cl_ulong previous_end = 0;
     for (int at = 0; at < COMMANDS; at++) {
@@ -707,7 +707,6 @@ static void bad_shared_memory(void) {
     }
     printf("empty: %s\n", clSVMAlloc(context, CL_MEM_READ_WRITE, 0, 0) ? "made" : "not made");
     printf("vast: %s\n", clSVMAlloc(context, CL_MEM_READ_WRITE, SIZE_MAX, 0) ? "made" : "not made");
-    PRINT_MADE(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES + 1, shared_memory(), &status));
 }
 
 static void bad_calls(void) {
@@ -757,7 +756,6 @@ static const struct section {
     SECTION(properties),
     SECTION(references),
     SECTION(maps),
-    SECTION(alignment),
     SECTION(launches),
     SECTION(transfers),
     SECTION(rectangles),
@@ -771,6 +769,7 @@ static const struct section {
     SECTION(destructors_after_a_launch),
     SECTION(enqueued_frees),
     SECTION(events),
+    NAMED_SECTION(alignment),
     NAMED_SECTION(bad_calls),
     NAMED_SECTION(bad_image_copies),
     NAMED_SECTION(guardable),

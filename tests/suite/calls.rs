@@ -45,7 +45,7 @@ fn claiming_small_buffers() -> Setup {
 }
 
 #[rustfmt::skip]
-const ARGUMENTS: Subject = Subject { client: "arguments", scenes: &[
+const ARGUMENTS: Subject = Subject { client: "arguments", checks: "calls,lifetimes", scenes: &[
     error("index_past_the_last", "app-kernel-arg-index", &["2", "CL_INVALID_ARG_INDEX"]),
     error("scalar_too_wide", "app-kernel-arg-size", &["int radius", "4", "8", "CL_INVALID_ARG_SIZE"]),
     error("scalar_too_wide_after_linking", "app-kernel-arg-size", &["int radius", "4", "8"]),
@@ -82,7 +82,7 @@ const ARGUMENTS: Subject = Subject { client: "arguments", scenes: &[
 ]};
 
 #[rustfmt::skip]
-const LAUNCHES: Subject = Subject { client: "launches", scenes: &[
+const LAUNCHES: Subject = Subject { client: "launches", checks: "calls,lifetimes", scenes: &[
     error("no_dimensions", "app-global-size", &["0", "CL_INVALID_WORK_DIMENSION"]),
     error("four_dimensions", "app-global-size", &["4", "3", "CL_INVALID_WORK_DIMENSION"]),
     error("null_global_size", "app-global-size", &["NULL", "CL_INVALID_GLOBAL_WORK_SIZE"]).on(oclgrind),
@@ -114,7 +114,7 @@ const LAUNCHES: Subject = Subject { client: "launches", scenes: &[
 ]};
 
 #[rustfmt::skip]
-const BUFFERS: Subject = Subject { client: "buffers", scenes: &[
+const BUFFERS: Subject = Subject { client: "buffers", checks: "calls,lifetimes", scenes: &[
     error("two_kernel_accesses", "app-mem-flags", &["CL_MEM_READ_ONLY", "CL_MEM_WRITE_ONLY", "CL_INVALID_VALUE"]),
     error("two_host_accesses", "app-mem-flags", &["CL_MEM_HOST_READ_ONLY", "CL_MEM_HOST_NO_ACCESS", "CL_INVALID_VALUE"]),
     error("use_and_copy_host_pointer", "app-mem-flags", &["CL_MEM_USE_HOST_PTR", "CL_MEM_COPY_HOST_PTR", "CL_INVALID_VALUE"]),
@@ -141,7 +141,7 @@ const BUFFERS: Subject = Subject { client: "buffers", scenes: &[
 ]};
 
 #[rustfmt::skip]
-const TRANSFERS: Subject = Subject { client: "transfers", scenes: &[
+const TRANSFERS: Subject = Subject { client: "transfers", checks: "calls,lifetimes", scenes: &[
     error("read_past_the_end", "app-out-of-bounds", &["buffer#1", "100", "4096", "CL_INVALID_VALUE"]),
     error("write_past_the_end", "app-out-of-bounds", &["buffer#1", "4097", "4096", "CL_INVALID_VALUE"]),
     error("range_wraps_around", "app-out-of-bounds", &["18446744073709551615", "100", "4096", "CL_INVALID_VALUE"]),
@@ -185,7 +185,7 @@ const TRANSFERS: Subject = Subject { client: "transfers", scenes: &[
 ]};
 
 #[rustfmt::skip]
-const IMAGES: Subject = Subject { client: "images", scenes: &[
+const IMAGES: Subject = Subject { client: "images", checks: "calls,lifetimes", scenes: &[
     error("image_with_two_accesses", "app-mem-flags", &["CL_MEM_READ_ONLY", "CL_MEM_WRITE_ONLY", "CL_INVALID_VALUE"]),
     error("image_without_host_pointer", "app-host-pointer", &["CL_MEM_COPY_HOST_PTR", "NULL", "CL_INVALID_HOST_PTR"]),
     error("order_and_type_disagree", "app-image-format", &["CL_RGBA", "CL_UNORM_SHORT_565", "CL_INVALID_IMAGE_FORMAT_DESCRIPTOR"]),
@@ -229,7 +229,7 @@ const IMAGES: Subject = Subject { client: "images", scenes: &[
 ]};
 
 #[rustfmt::skip]
-const FEATURES: Subject = Subject { client: "features", scenes: &[
+const FEATURES: Subject = Subject { client: "features", checks: "calls,lifetimes", scenes: &[
     error("unknown_addressing_mode", "app-property", &["addressing mode", "CL_INVALID_VALUE"]),
     error("unknown_filter_mode", "app-property", &["filter mode", "CL_INVALID_VALUE"]),
     error("sampler_property_twice", "app-property", &["CL_SAMPLER_FILTER_MODE", "CL_INVALID_VALUE"]),
@@ -252,7 +252,7 @@ const FEATURES: Subject = Subject { client: "features", scenes: &[
 ]};
 
 #[rustfmt::skip]
-const SVM: Subject = Subject { client: "svm", scenes: &[
+const SVM: Subject = Subject { client: "svm", checks: "calls,lifetimes", scenes: &[
     error("empty_allocation", "app-allocation-size", &["0"]),
     warning_then_error("allocation_too_large", "app-allocation-size", &[]),
     error("allocation_with_two_accesses", "app-mem-flags", &["CL_MEM_READ_ONLY", "CL_MEM_WRITE_ONLY"]),
@@ -280,7 +280,7 @@ const SVM: Subject = Subject { client: "svm", scenes: &[
 ]};
 
 #[rustfmt::skip]
-const EVENTS: Subject = Subject { client: "events", scenes: &[
+const EVENTS: Subject = Subject { client: "events", checks: "calls,lifetimes", scenes: &[
     error("queue_on_foreign_device", "app-device-mismatch", &["device#1", "context#1", "CL_INVALID_DEVICE"]).on(two_devices),
     error("queue_with_unknown_flag", "app-property", &["CL_INVALID_VALUE"]),
     error("queue_flag_as_property_name", "app-property", &["CL_INVALID_VALUE"]),
@@ -310,7 +310,7 @@ const EVENTS: Subject = Subject { client: "events", scenes: &[
 ]};
 
 #[rustfmt::skip]
-const PROGRAMS: Subject = Subject { client: "programs", scenes: &[
+const PROGRAMS: Subject = Subject { client: "programs", checks: "calls,lifetimes", scenes: &[
     error("no_source_strings", "app-invalid-argument", &["0", "CL_INVALID_VALUE"]),
     error("null_source_string", "app-invalid-argument", &["1", "NULL", "CL_INVALID_VALUE"]),
     error("empty_binary", "app-invalid-argument", &["0", "CL_INVALID_VALUE"]),

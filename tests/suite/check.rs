@@ -26,7 +26,7 @@ fn a_failed_call_is_named_with_its_line_in_every_mode() {
                 &format!("\n  at wrong_argument_size (scenes.c:{line})\n     play (scenes.c:"),
                 " calls, 2 launches, 1 error, 0 warnings, 2 notes\n  error app-kernel-arg-size: 1 time\n",
                 "clamp: off\n",
-                "checks: queries, calls, lifetimes (no rules yet for ordering, memory)\n",
+                "checks: queries, calls, lifetimes, ordering, memory\n",
             ],
         );
     }
@@ -152,7 +152,7 @@ fn the_summary_says_what_was_and_was_not_checked() {
     let summary = records.last().unwrap();
     assert_eq!(summary["calls"], records.iter().filter(|record| record["kind"] == "call").count());
     assert_eq!(summary["launches"], 2);
-    assert_eq!(summary["checks"], serde_json::json!(["queries", "calls", "lifetimes"]));
+    assert_eq!(summary["checks"], serde_json::json!(["queries", "calls", "lifetimes", "ordering", "memory"]));
     assert_has(&summary["remarks"].to_string(), &["not checked: clIcdGetPlatformIDsKHR"]);
 }
 
@@ -200,7 +200,6 @@ fn a_program_may_allocate_until_that_fails() {
 #[test]
 fn what_was_asked_for_and_could_not_be_checked_does_not_pass() {
     let setup = on(&[Pocl]);
-    assert_has(&check(&setup, &["--checks", "memory"], &[]).exited(2).stderr, &["only queries were checked"]);
     let copy = format!("cp $(ldd '{}' | grep -o '/.*libOpenCL.so.1') libOpenCL-copy.so", program("scenes"));
     setup.run("sh", &["-ec", &copy]).succeeded();
     let outcome = check(&setup, &["--mode", "layer"], &["second-loader"]).exited(2);

@@ -23,7 +23,7 @@ fn two_platforms() -> Setup {
 }
 
 #[rustfmt::skip]
-const HANDLES: Subject = Subject { client: "lifetimes", scenes: &[
+const HANDLES: Subject = Subject { client: "lifetimes", checks: "calls,lifetimes", scenes: &[
     error("read_of_released_buffer", "app-use-after-release", &["buffer#1", "4096", "CL_INVALID_MEM_OBJECT"]).refused(CL_INVALID_MEM_OBJECT),
     error("query_of_released_buffer", "app-use-after-release", &["buffer#1"]).refused(CL_INVALID_MEM_OBJECT),
     error("retain_of_released_buffer", "app-use-after-release", &["buffer#1"]).refused(CL_INVALID_MEM_OBJECT),
@@ -71,7 +71,7 @@ const HANDLES: Subject = Subject { client: "lifetimes", scenes: &[
 ]};
 
 #[rustfmt::skip]
-const LEAKS: Subject = Subject { client: "leaks", scenes: &[
+const LEAKS: Subject = Subject { client: "leaks", checks: "calls,lifetimes", scenes: &[
     note("few_buffers", "app-leak", &["15"]),
     warning("many_buffers", "app-leak", &["16", "65536"]),
     warning("many_events", "app-leak", &["40"]),
@@ -180,7 +180,9 @@ fn what_correct_programs_do_raises_nothing() {
         let modes: &[Mode] = if needs_test_driver { &MODES } else { &[Layer] };
         for &mode in modes {
             let machine = if needs_test_driver { recycling() } else { pocl() };
-            let outcome = checking(machine, mode).run(&program, &[name, "good"]);
+            // What they read is of no interest to them.
+            let outcome =
+                checking(machine, mode).set("mute", "app-uninitialized-read").run(&program, &[name, "good"]);
             faults.extend(fault_in_correct_run(&outcome).map(|why| format!("{name} ({mode:?}): {why}")));
         }
     }

@@ -46,6 +46,8 @@ fn the_guides_commands_do_what_they_show() {
         "README.md",
         "docs/checking.md",
         "docs/lifetimes.md",
+        "docs/ordering.md",
+        "docs/memory.md",
         "docs/debugging.md",
         "docs/auditing.md",
         "docs/reproducing.md",

@@ -9,23 +9,23 @@ const OUT_OF_BOUNDS: &str = "app-kernel-out-of-bounds";
 const READ_ONLY_WRITTEN: &str = "app-read-only-written";
 const UNINITIALIZED: &str = "app-uninitialized-read";
 
-const ONE_PAST_THE_END: &[&str] = &["store", "argument 0", "4,000 bytes", "bytes 4000 to 4003"];
-const ONE_BEFORE_THE_START: &[&str] = &["store", "argument 0", "4,000 bytes", "bytes -4 to -1"];
+const ONE_PAST_THE_END: &[&str] = &["store", "argument 0", "4000 bytes", "bytes 4000 to 4003"];
+const ONE_BEFORE_THE_START: &[&str] = &["store", "argument 0", "4000 bytes", "bytes -4 to -1"];
 const UNWRITTEN: &[&str] = &["nothing has written"];
 
 #[rustfmt::skip]
-const OVERRUNS: Subject = Subject { client: "overruns", scenes: &[
-    error("global_size_rounded_up", OUT_OF_BOUNDS, &["unbounded", "argument 0", "4,000 bytes", "bytes 4000 to 4095", "rounded up"]),
+const OVERRUNS: Subject = Subject { client: "overruns", checks: "all", scenes: &[
+    error("global_size_rounded_up", OUT_OF_BOUNDS, &["unbounded", "argument 0", "4000 bytes", "bytes 4000 to 4095", "rounded up"]),
     error("before_the_start", OUT_OF_BOUNDS, ONE_BEFORE_THE_START),
-    error("one_byte_past_an_odd_size", OUT_OF_BOUNDS, &["store_bytes", "argument 0", "1,001 bytes", "bytes 1001 to 1001"]),
-    error("far_end_of_the_zone_after", OUT_OF_BOUNDS, &["4,000 bytes", "bytes 8092 to 8095"]),
-    error("far_end_of_the_zone_before", OUT_OF_BOUNDS, &["4,000 bytes", "bytes -4096 to -4093"]),
-    error("one_row_too_many", OUT_OF_BOUNDS, &["store_rows", "argument 0", "4,000 bytes", "bytes 4000 to 4159"]),
-    error("second_of_three_arguments", OUT_OF_BOUNDS, &["split", "argument 1", "4,000 bytes", "bytes 4000 to 4003"]),
+    error("one_byte_past_an_odd_size", OUT_OF_BOUNDS, &["store_bytes", "argument 0", "1001 bytes", "bytes 1001 to 1001"]),
+    error("far_end_of_the_zone_after", OUT_OF_BOUNDS, &["4000 bytes", "bytes 8092 to 8095"]),
+    error("far_end_of_the_zone_before", OUT_OF_BOUNDS, &["4000 bytes", "bytes -4096 to -4093"]),
+    error("one_row_too_many", OUT_OF_BOUNDS, &["store_rows", "argument 0", "4000 bytes", "bytes 4000 to 4159"]),
+    error("second_of_three_arguments", OUT_OF_BOUNDS, &["split", "argument 1", "4000 bytes", "bytes 4000 to 4003"]),
     error("out_of_the_last_sub_buffer", OUT_OF_BOUNDS, ONE_PAST_THE_END),
     error("zeros_past_the_end", OUT_OF_BOUNDS, ONE_PAST_THE_END),
-    error("copy_past_both_buffers", OUT_OF_BOUNDS, &["copy", "argument 1", "4,000 bytes"]),
-    error("addition_past_the_end", OUT_OF_BOUNDS, &["add", "argument 0", "4,000 bytes", "bytes 4000 to 4003"]),
+    error("copy_past_both_buffers", OUT_OF_BOUNDS, &["copy", "argument 1", "4000 bytes"]),
+    error("addition_past_the_end", OUT_OF_BOUNDS, &["add", "argument 0", "4000 bytes", "bytes 4000 to 4003"]),
     error("past_a_buffer_hidden_from_the_host", OUT_OF_BOUNDS, ONE_PAST_THE_END),
     error("past_a_buffer_in_host_memory", OUT_OF_BOUNDS, ONE_PAST_THE_END),
     error("past_coarse_shared_memory", OUT_OF_BOUNDS, ONE_PAST_THE_END),
@@ -44,7 +44,7 @@ const OVERRUNS: Subject = Subject { client: "overruns", scenes: &[
 ]};
 
 #[rustfmt::skip]
-const CONTENTS: Subject = Subject { client: "contents", scenes: &[
+const CONTENTS: Subject = Subject { client: "contents", checks: "all", scenes: &[
     error("flags_chosen_from_the_hosts_side", READ_ONLY_WRITTEN, &["store", "CL_MEM_READ_ONLY"]),
     error("last_element_of_an_input_changed", READ_ONLY_WRITTEN, &["consume", "CL_MEM_READ_ONLY"]),
     error("input_changed_after_refills", READ_ONLY_WRITTEN, &["consume", "CL_MEM_READ_ONLY"]),
@@ -68,10 +68,6 @@ const CONTENTS: Subject = Subject { client: "contents", scenes: &[
     warning("copy_to_image_left_out", UNINITIALIZED, UNWRITTEN),
     warning("write_to_buffer_of_image_left_out", UNINITIALIZED, UNWRITTEN),
 ]};
-
-fn checking_all(driver: Driver, mode: Mode) -> Setup {
-    checking(on(&[driver]), mode).set("checks", "all")
-}
 
 #[test]
 fn writes_out_of_bounds() {
@@ -119,7 +115,7 @@ fn the_global_size_is_not_blamed_for_a_wrong_index() {
 fn an_overrun_is_logged_before_the_wait_returns() {
     let mut faults = Vec::new();
     for driver in REAL_DRIVERS {
-        let setup = checking_all(driver, Layer).env("LEAVE_AFTER_WAIT", "1");
+        let setup = checking(on(&[driver]), Layer).env("LEAVE_AFTER_WAIT", "1");
         for scene in OVERRUNS.scenes.iter().filter(|scene| scene.name.starts_with("awaited_")) {
             let outcome = setup.run(&client(OVERRUNS.client), &[scene.name, "bad"]).succeeded();
             assert_eq!(outcome.lines().last(), Some(&"left"));
@@ -149,7 +145,7 @@ fn assert_invisible_on(driver: Driver) {
     let bare = on(&[driver]).run("invisible", &[]).succeeded();
     let mut faults = Vec::new();
     for mode in MODES {
-        let guarded = checking_all(driver, mode).run("invisible", &[]);
+        let guarded = checking(on(&[driver]), mode).run("invisible", &[]);
         faults.extend(differences(&bare, &guarded).map(|lines| format!("{mode:?}: {lines}")));
         // A driver's own faults are no false alarms.
         let alarms =
@@ -175,12 +171,24 @@ fn zones_are_invisible_on_oclgrind() {
 }
 
 #[test]
+fn a_guarded_buffer_is_aligned_at_least_as_well() {
+    let alignments = |setup: Setup| -> Vec<usize> {
+        let outcome = setup.run("invisible", &["alignment"]).succeeded();
+        outcome.lines().iter().filter_map(|line| line.split_once(": ")?.1.parse().ok()).collect()
+    };
+    for driver in REAL_DRIVERS {
+        let (bare, guarded) = (alignments(on(&[driver])), alignments(checking(on(&[driver]), Layer)));
+        assert!(guarded[0] >= bare[0] && guarded[1] >= bare[1], "{driver:?}: {guarded:?}, bare {bare:?}");
+    }
+}
+
+#[test]
 fn a_bad_call_gets_the_status_that_it_gets_without_zones() {
     let runs =
         REAL_DRIVERS.map(|driver| (driver, "bad_calls")).into_iter().chain([(Pocl, "bad_image_copies")]);
     assert_no_faults(runs.filter_map(|(driver, section)| {
         let bare = on(&[driver]).run("invisible", &[section]).succeeded();
-        let guarded = checking_all(driver, Layer).run("invisible", &[section]);
+        let guarded = checking(on(&[driver]), Layer).run("invisible", &[section]);
         differences(&bare, &guarded).map(|lines| format!("{section} on {driver:?}: {lines}"))
     }));
 }

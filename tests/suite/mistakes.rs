@@ -7,6 +7,8 @@ use serde_json::Value;
 /// One client, with a row for each of its scenes.
 pub struct Subject {
     pub client: &'static str,
+    /// The groups that it is played under.
+    pub checks: &'static str,
     pub scenes: &'static [Scene],
 }
 
@@ -56,7 +58,7 @@ pub fn oclgrind() -> Setup {
 }
 
 pub fn checking(machine: Setup, mode: Mode) -> Setup {
-    machine.attach(mode).set("checks", "calls,lifetimes").set("clamp", "off")
+    machine.attach(mode).set("checks", "all").set("clamp", "off")
 }
 
 pub fn client(name: &str) -> String {
@@ -164,7 +166,9 @@ impl Subject {
     }
 
     pub fn run(&self, scene: &Scene, twin: &str) -> Outcome {
-        checking((scene.machine)(), scene.mode).run(&client(self.client), &[scene.name, twin])
+        checking((scene.machine)(), scene.mode)
+            .set("checks", self.checks)
+            .run(&client(self.client), &[scene.name, twin])
     }
 
     /// Plays both twins, and says what is wrong with each.

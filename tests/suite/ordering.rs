@@ -20,7 +20,7 @@ fn stalling() -> Setup {
 }
 
 #[rustfmt::skip]
-const RACES: Subject = Subject { client: "races", scenes: &[
+const RACES: Subject = Subject { client: "races", checks: "all", scenes: &[
     error("read_overtakes_write", "app-race", &[WRITE, READ, ALL_BYTES, "event"]),
     error("write_overtakes_read", "app-race", &[READ, WRITE, ALL_BYTES, "event"]),
     error("writes_share_one_word", "app-race", &[WRITE, "bytes 1020 to 1023"]),
@@ -55,7 +55,7 @@ const RACES: Subject = Subject { client: "races", scenes: &[
 ]};
 
 #[rustfmt::skip]
-const MAPS: Subject = Subject { client: "maps", scenes: &[
+const MAPS: Subject = Subject { client: "maps", checks: "all", scenes: &[
     error("write_under_read_map", "app-use-while-mapped", &["mapped"]),
     error("read_under_write_map", "app-use-while-mapped", &["mapped"]),
     error("copy_under_invalidating_map", "app-use-while-mapped", &["mapped"]),
@@ -79,7 +79,7 @@ const MAPS: Subject = Subject { client: "maps", scenes: &[
 ]};
 
 #[rustfmt::skip]
-const HOST_MEMORY: Subject = Subject { client: "host_memory", scenes: &[
+const HOST_MEMORY: Subject = Subject { client: "host_memory", checks: "all", scenes: &[
     error("source_changed", "app-write-source-changed", &["changed"]),
     error("source_refilled_for_the_next_write", "app-write-source-changed", &["changed"]),
     error("source_changed_before_a_blocking_read", "app-write-source-changed", &["changed"]),
@@ -99,12 +99,12 @@ const HOST_MEMORY: Subject = Subject { client: "host_memory", scenes: &[
 ]};
 
 #[rustfmt::skip]
-const WAITS: Subject = Subject { client: "waits", scenes: &[
+const WAITS: Subject = Subject { client: "waits", checks: "all", scenes: &[
     warning("wait_for_unflushed_queue", "app-missing-flush", &["clFlush"]),
     warning("flush_precedes_the_command", "app-missing-flush", &["clFlush"]),
     warning("unflushed_command_is_polled", "app-missing-flush", &["clFlush"]),
-    error("user_event_released_unset", "app-user-event-abandoned", &[]),
-    error("retained_user_event_released_unset", "app-user-event-abandoned", &[]),
+    error("user_event_released_unset", "app-user-event-abandoned", &["never set", "waits"]),
+    error("retained_user_event_released_unset", "app-user-event-abandoned", &["never set", "waits"]),
     error("finish_in_callback", "app-blocking-in-callback", &["callback"]),
     error("wait_in_callback", "app-blocking-in-callback", &["callback"]),
     error("blocking_read_in_callback", "app-blocking-in-callback", &["callback"]),
@@ -114,7 +114,7 @@ const WAITS: Subject = Subject { client: "waits", scenes: &[
 ]};
 
 #[rustfmt::skip]
-const KERNEL_THREADS: Subject = Subject { client: "kernel_threads", scenes: &[
+const KERNEL_THREADS: Subject = Subject { client: "kernel_threads", checks: "all", scenes: &[
     warning("value_overwritten", "app-kernel-arg-overwritten", &["argument 1", "thread"]),
     warning("buffer_overwritten", "app-kernel-arg-overwritten", &["argument 0", "thread"]),
     warning("shared_pointer_overwritten", "app-kernel-arg-overwritten", &["argument 0", "thread"]),
@@ -205,6 +205,7 @@ const UNPLAYABLE: &[(Driver, &str, &str)] = &[
     (Oclgrind, "fine_grained_memory_needs_no_map", NO_SHARED_MEMORY),
     (Oclgrind, "shared_memory_as_source_of_copy", NO_SHARED_MEMORY),
     (Oclgrind, "learnt_from_marker_on_out_of_order_queue", "its marker does not wait for earlier commands"),
+    (Oclgrind, "threads_share_a_queue", "it is not thread-safe"),
     (Oclgrind, "user_event_fails", "flushing a command that waits for a user event never returns"),
 ];
 

@@ -138,6 +138,12 @@ const UNEXPLAINED: [(&str, &str); 2] = [
     ("cl-api-link-program", "clLinkProgram"),
 ];
 
+/// In calls of piglit's that succeed.
+const TRUE_ALARMS: [(&str, &str); 2] = [
+    // It reads two 4-byte qualifiers into 8 bytes.
+    ("cl-api-get-kernel-arg-info", "app-scalar-too-wide"),
+    ("cl-api-enqueue-read_write-buffer", "app-uninitialized-read"),
+];
 const GENERIC_RULES: [&str; 2] = ["app-call-failed", "app-call-declined"];
 const LIFETIME_RULES: [&str; 4] =
     ["app-use-after-release", "app-double-release", "app-wrong-handle-kind", "app-invalid-handle"];
@@ -196,9 +202,8 @@ fn piglits_api_tests_keep_their_results_and_their_mistakes_are_explained() {
             let alarms = findings.iter().filter(|finding| is_alarm(finding));
             let rules: Vec<&str> = alarms.map(|alarm| field(alarm, "rule")).collect();
             if ["CL_SUCCESS", ""].contains(&field(call, "status")) {
-                // It reads two 4-byte qualifiers into 8 bytes.
-                let is_true = name == "cl-api-get-kernel-arg-info" && rules == ["app-scalar-too-wide"];
-                assert!(rules.is_empty() || is_true, "{name}: {rules:?} for {call}");
+                let is_true = |&rule: &&str| TRUE_ALARMS.contains(&(name, rule));
+                assert!(rules.iter().all(is_true), "{name}: {rules:?} for {call}");
             } else if findings.is_empty() {
                 panic!("{name}: no finding for {call}");
             } else if rules.iter().any(|rule| GENERIC_RULES.contains(rule)) {
@@ -221,6 +226,9 @@ fn piglits_custom_tests_keep_their_results() {
         if name == "cl-custom-use-sub-buffer-in-kernel" {
             // Its origin is 100, and it fails bare too.
             assert_alarms(outcome, &[("app-misaligned-sub-buffer", "clCreateSubBuffer")]);
+        } else if name == "cl-custom-buffer-flags" {
+            // It never unmaps.
+            assert_alarms(outcome, &[("app-release-while-mapped", "clReleaseMemObject")]);
         } else {
             assert_alarms(outcome, &[]);
         }

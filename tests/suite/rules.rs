@@ -1,7 +1,7 @@
 //! Every rule fires under its id, and what follows a finding is as set.
 
 use crate::harness::*;
-use crate::{calls, lifetimes};
+use crate::{calls, lifetimes, memory, ordering};
 use std::os::unix::process::ExitStatusExt;
 
 type Case = (&'static str, &'static str, &'static [&'static str], fn() -> Outcome);
@@ -130,7 +130,10 @@ fn every_rule_has_a_case_above() {
         .filter(|id| !id.is_empty())
         .collect();
     assert!(ids.len() > 50);
-    let scenes = calls::SUBJECTS.iter().chain(lifetimes::SUBJECTS).flat_map(|subject| subject.scenes);
+    let scenes = [calls::SUBJECTS, lifetimes::SUBJECTS, ordering::SUBJECTS, memory::SUBJECTS]
+        .into_iter()
+        .flatten()
+        .flat_map(|subject| subject.scenes);
     let covered: Vec<&str> =
         LIVE.iter().chain(AUDITED).map(|case| case.0).chain(scenes.map(|scene| scene.rule)).collect();
     for id in ids {

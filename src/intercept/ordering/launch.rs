@@ -115,7 +115,7 @@ impl Launch {
                 }
                 Bound::UnknownObject => on.object(None, self.effect(index, 0), Some(index), whole_span),
                 Bound::UnknownPointer => {
-                    on.command.has_unknown_host_writes = true;
+                    on.command.may_write_any_host_memory();
                     on.command.has_unknown_writes = true;
                 }
             }

@@ -13,7 +13,7 @@ mod waits;
 pub use callbacks::{is_any_callback_running, is_in_callback, may_callback_hold_up_driver};
 pub use launch::{Bound, Launch};
 pub use reporting::report_of_earlier_call;
-pub use touches::store_of;
+pub use touches::{store_of, whole_span};
 
 use super::call::{Call, Ended, Outgoing};
 use super::record::{self, Recorded};

@@ -28,16 +28,19 @@ pub fn watch(write: Point, source: &Span) {
 }
 
 pub fn verify_returned() {
-    verify(Ledger::with(Ledger::take_returned_sources).unwrap_or_default());
+    verify(Ledger::with(Ledger::returned_sources).unwrap_or_default());
 }
 
+/// Each thread that learns of a write's completion gets here before it may change the source. So the
+/// first to finish has seen the memory untouched by the others, and only its comparison counts.
 pub fn verify(sources: Vec<Source>) {
     for source in sources {
-        let Some(earlier) = source.digest else { continue };
-        let is_readable = match digest(&source.span) {
-            Ok(now) if now != earlier => true,
-            Err(Failure::Unreadable) => false,
-            Ok(_) | Err(Failure::NoMemory) => continue,
+        let now = source.digest.map(|_| digest(&source.span));
+        let is_first = Ledger::with(|ledger| ledger.unwatch_source(source.write)) == Some(true);
+        let is_readable = match now.filter(|_| is_first) {
+            Some(Ok(now)) if Some(now) != source.digest => true,
+            Some(Err(Failure::Unreadable)) => false,
+            _ => continue,
         };
         report_of_earlier_call(&source.issuer, source_changed(&source, is_readable));
     }

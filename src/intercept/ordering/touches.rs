@@ -69,8 +69,8 @@ impl Toucher<'_> {
         span_in: impl FnOnce(&Memory) -> Option<Span>,
     ) {
         let memory = object.and_then(Facts::memory);
-        if effect != Effect::Reads && memory.is_none_or(|memory| memory.flags & CL_MEM_USE_HOST_PTR != 0) {
-            self.command.has_unknown_host_writes = true;
+        if effect != Effect::Reads {
+            self.allow_for_host_pointer(memory);
         }
         let (Some(object), Some(memory), Some(span)) = (object, memory, memory.and_then(span_in)) else {
             self.command.has_unknown_writes |= effect != Effect::Reads;
@@ -79,6 +79,17 @@ impl Toucher<'_> {
         let whole_object = whole_span(memory).filter(|_| effect == Effect::Reads);
         let (store, object, is_certain) = (store_of(object), Some(object.identity), argument.is_none());
         self.command.touches.push(Touch { store, span, effect, object, whole_object, argument, is_certain });
+    }
+
+    /// A driver may write such an object's host memory whenever it writes the object.
+    fn allow_for_host_pointer(&mut self, written: Option<&Memory>) {
+        match written {
+            Some(memory) if memory.flags & CL_MEM_USE_HOST_PTR == 0 => {}
+            Some(&Memory { host: host @ 1.., size, .. }) => {
+                self.command.may_write_host(host..host.saturating_add(size))
+            }
+            _ => self.command.may_write_any_host_memory(),
+        }
     }
 
     fn operand(&mut self, handle: Mem, effect: Effect, span_in: impl FnOnce(&Memory) -> Option<Span>) {
@@ -105,7 +116,7 @@ impl Toucher<'_> {
 
     /// Makes the command a map of what it touches.
     pub fn as_map(&mut self) {
-        self.command.has_unknown_host_writes = true;
+        self.command.may_write_any_host_memory();
         self.command.has_unknown_writes |= self.command.touches.is_empty();
         if let Some(touch) = self.command.touches.first_mut() {
             touch.whole_object = None;
@@ -114,7 +125,7 @@ impl Toucher<'_> {
     }
 
     pub fn unmap(&mut self, object: Mem, pointer: Pointer) {
-        self.command.has_unknown_host_writes = true;
+        self.command.may_write_any_host_memory();
         let is_followed = |object: &&Facts| object.memory().and_then(whole_span).is_some();
         // `calls` reports a NULL.
         if let Some(object) = self.known.get(object.0).filter(is_followed).filter(|_| !pointer.is_null()) {
@@ -164,8 +175,7 @@ impl Toucher<'_> {
         let object = allocation.map(|allocation| allocation.identity);
         let store = object.map_or(Store::Host, Store::Owner);
         let Some(span) = span_at(pointer - allocation.map_or(0, |allocation| allocation.address)) else {
-            self.command.has_unknown_host_writes |= effect != Effect::Reads;
-            return;
+            return self.command.may_write_any_host_memory();
         };
         let is_certain = argument.is_none();
         self.command.touches.push(Touch {

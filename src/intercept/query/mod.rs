@@ -126,11 +126,8 @@ pub unsafe fn answer(call: &Call<'_>, attempt: Option<ScalarAttempt>) -> Status 
         _ => &Plan::UNKNOWN,
     };
     let exchange = Exchange { call, question: &question, buffer, plan };
-    if let Some(refusal) = call.judge(check_call(&exchange, target.scope)) {
-        return exchange.fail(refusal, None);
-    }
     // SAFETY: the module's contract.
-    if let Some(refusal) = unsafe { argument_info::refusal(call) } {
+    if let Some(refusal) = unsafe { refusal(&exchange, target.scope) } {
         return exchange.fail(refusal, None);
     }
     match (&plan.treatment, question.query()) {
@@ -154,6 +151,13 @@ pub unsafe fn answer(call: &Call<'_>, attempt: Option<ScalarAttempt>) -> Status 
         (_, Some(row)) if argument_info::shows_in_answer(call) => exchange.rewrite(row, None),
         _ => exchange.pass(),
     }
+}
+
+#[inline(never)]
+unsafe fn refusal(exchange: &Exchange<'_>, scope: Option<&Scope>) -> Option<Status> {
+    let call = exchange.call;
+    // SAFETY: the module's contract.
+    call.judge(check_call(exchange, scope)).or_else(|| unsafe { argument_info::refusal(call) })
 }
 
 fn check_call(exchange: &Exchange<'_>, scope: Option<&Scope>) -> Option<Finding> {

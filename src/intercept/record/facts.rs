@@ -1,6 +1,6 @@
 //! What is known of an object that a call has just made.
 
-use crate::api::{Arguments, Handle, Id};
+use crate::api::{Arguments, Handle, Id, Pointer};
 use crate::intercept::asking::Asker;
 use crate::intercept::call::Call;
 use crate::intercept::checks::images::NewImage;
@@ -29,7 +29,7 @@ pub unsafe fn of_new(call: &Call<'_>, known: &Known, kind: Object, handle: Handl
     }
     match (kind, call.arguments) {
         (Object::Event, _) => facts.detail = event(call, maker),
-        (_, Arguments::clCreateBuffer(it)) => facts.detail = buffer(it.flags.0, it.size),
+        (_, Arguments::clCreateBuffer(it)) => facts.detail = buffer(it.flags.0, it.size, it.host_ptr),
         // SAFETY: the module's contract.
         _ => unsafe { complete(call, known, handle, &mut facts) },
     }
@@ -46,8 +46,8 @@ fn event(call: &Call<'_>, maker: Option<&Facts>) -> Detail {
 }
 
 #[inline(always)]
-fn buffer(flags: u64, size: usize) -> Detail {
-    Detail::Memory(Memory { size, flags, ..Memory::default() })
+fn buffer(flags: u64, size: usize, host: Pointer) -> Detail {
+    Detail::Memory(Memory { size, flags, host: host.addr(), ..Memory::default() })
 }
 
 #[inline(never)]
@@ -72,9 +72,9 @@ unsafe fn complete(call: &Call<'_>, known: &Known, handle: Handle, facts: &mut F
                 set_queue(call, facts, it.device.0, queue_bits(it.properties.0))
             }
 
-            clCreateBufferWithProperties(it) => facts.detail = buffer(it.flags.0, it.size),
-            clCreateBufferWithPropertiesINTEL(it) => facts.detail = buffer(it.flags.0, it.size),
-            clCreateBufferNV(it) => facts.detail = buffer(it.flags.0, it.size),
+            clCreateBufferWithProperties(it) => facts.detail = buffer(it.flags.0, it.size, it.host_ptr),
+            clCreateBufferWithPropertiesINTEL(it) => facts.detail = buffer(it.flags.0, it.size, it.host_ptr),
+            clCreateBufferNV(it) => facts.detail = buffer(it.flags.0, it.size, it.host_ptr),
             clCreateSubBuffer(it) => {
                 let Ok([origin, size]) = reading::entry("region", it.region.0.cast::<[usize; 2]>(), 0) else {
                     return;

@@ -32,6 +32,12 @@ pub fn own_answer(call: &Call<'_>) -> Option<u64> {
     }
     match call.arguments {
         Arguments::clGetMemObjectInfo(info) => about_object(call, info.mem.0, info.name.0),
+        Arguments::clGetImageInfo(info) if info.name.0 == CL_IMAGE_BUFFER => {
+            match &*Guard::at(info.image.0.address())? {
+                Guard::MirroredImage(mirror) => Some(mirror.buffer.handle.address() as u64),
+                _ => None,
+            }
+        }
         Arguments::clGetMemAllocInfoINTEL(info) => about_allocation(info.ptr.addr(), info.name.0),
         Arguments::clGetContextInfo(info) if info.name.0 == CL_CONTEXT_REFERENCE_COUNT => {
             let context = Registry::of_process().held(info.context.0.address())?.identity;
@@ -58,9 +64,13 @@ fn about_object(call: &Call<'_>, object: Handle, name: u32) -> Option<u64> {
     // SAFETY: an object has a guard until it is destroyed, and so has the whole.
     let ask = |object: Handle| unsafe { Asker::new(call, Function::MemObject, object) }.number(name);
     let Some(zones) = guard.zones() else {
-        return match name {
-            CL_MEM_OFFSET => Some(0),
-            CL_MEM_USES_SVM_POINTER => ask(object).map(|_| 1),
+        return match (name, &*guard) {
+            (CL_MEM_OFFSET, Guard::OverShared) => Some(0),
+            (CL_MEM_USES_SVM_POINTER, Guard::OverShared) => Some(1),
+            (CL_MEM_ASSOCIATED_MEMOBJECT, Guard::MirroredImage(mirror)) => {
+                Some(mirror.buffer.handle.address() as u64)
+            }
+            (CL_MEM_FLAGS, Guard::MirroredImage(mirror)) => Some(ask(object)? | mirror.placement),
             _ => None,
         };
     };

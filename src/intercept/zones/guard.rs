@@ -1,5 +1,6 @@
 //! The guarded allocations, and the application's objects that lie in them.
 
+use super::mirrors::Mirror;
 use super::own::Own;
 use super::shared::Shared;
 use super::tools::Tools;
@@ -52,6 +53,7 @@ pub enum Guard {
         parent: Option<Own>,
     },
     Image(Arc<Zones>),
+    MirroredImage(Mirror),
     /// A buffer that uses a guarded allocation's memory from its start.
     OverShared,
 }
@@ -99,7 +101,7 @@ impl Guard {
     pub fn zones(&self) -> Option<&Arc<Zones>> {
         match self {
             Self::Owner(zones) | Self::Part { zones, .. } | Self::Image(zones) => Some(zones),
-            Self::OverShared => None,
+            Self::MirroredImage(_) | Self::OverShared => None,
         }
     }
 

@@ -12,9 +12,11 @@
 #define TICKET 40
 
 static uchar byte_of(uint pattern, ulong offset) {
-    uchar4 bytes = as_uchar4(pattern);
-    uint lane = offset % 4;
-    return lane == 0 ? bytes.x : lane == 1 ? bytes.y : lane == 2 ? bytes.z : bytes.w;
+#ifdef __ENDIAN_LITTLE__
+    return pattern >> 8 * (offset % 4);
+#else
+    return pattern >> 8 * (3 - offset % 4);
+#endif
 }
 
 static ulong padded(ulong size) {

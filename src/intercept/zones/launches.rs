@@ -10,7 +10,7 @@ use crate::api::types::EventOut;
 use crate::api::{Arguments, Handle};
 use crate::intercept::call::{Call, Ended, Explained, Outgoing};
 use crate::intercept::handles::Known;
-use crate::intercept::ordering::{Bound, Launch, store_of};
+use crate::intercept::ordering::{Bound, Launch, store_of, whole_span};
 use crate::intercept::{reading, record};
 use crate::objects::{Facts, Identity, Registry, Stamp};
 use crate::order::{Awaited, Command, Issuer, Ledger, Store};
@@ -169,16 +169,21 @@ fn is_comparable(buffer: &Facts, may_read_host_memory: bool) -> bool {
     memory.size > 0 && memory.flags & CL_MEM_READ_ONLY != 0 && (may_read_host_memory || !uses_host_memory)
 }
 
-/// Whether an earlier argument is the same buffer, or another may be written and shares its owner.
+/// Whether an earlier argument is the same buffer, or another may be written and shares bytes with it.
 fn is_aliased(launch: &Launch, index: u32, buffer: &Facts) -> bool {
     writable_arguments(launch).any(|&(other_index, ref other)| match other {
         Bound::Object(_, other) if other.identity == buffer.identity => other_index < index,
         Bound::Object(_, other) => {
             let is_writable = other.memory().is_none_or(|memory| memory.flags & CL_MEM_READ_ONLY == 0);
-            is_writable && store_of(other) == store_of(buffer)
+            is_writable && store_of(other) == store_of(buffer) && !are_disjoint(other, buffer)
         }
         _ => false,
     })
+}
+
+fn are_disjoint(one: &Facts, other: &Facts) -> bool {
+    let span = |object: &Facts| object.memory().and_then(whole_span);
+    span(one).zip(span(other)).is_some_and(|(one, other)| !one.meets(&other.hull()))
 }
 
 /// Counts a launch of a kernel, or with a buffer. After the first few, only powers of two have their turn.

@@ -14,6 +14,7 @@ mod guard;
 mod host_block;
 mod kit;
 mod launches;
+mod mirrors;
 mod own;
 mod pages;
 mod parts;
@@ -56,6 +57,8 @@ pub unsafe fn before(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Re
     use Arguments::*;
     let known = &recorded.known;
     // SAFETY: the module's contract.
+    unsafe { mirrors::refresh(call, recorded) };
+    // SAFETY: the module's contract.
     let (step, verdict) = unsafe {
         match (call.arguments, recorded.step.as_deref()) {
             (_, Some(ordering::Step::Command(command, Some(launch)))) => {
@@ -94,6 +97,9 @@ pub unsafe fn after(call: &Call<'_>, ended: &Ended, recorded: &mut Recorded, pro
     let step = recorded.guarding.take().map(|step| *step);
     // SAFETY: the module's contract.
     unsafe {
+        if ended.succeeded() {
+            mirrors::write_back(call, recorded);
+        }
         match step {
             Some(Step::Launch(plan)) => {
                 quietly(|| launches::follow(call, ended, plan, progress.stamp.as_ref()))

@@ -54,6 +54,19 @@ impl Own {
         (!handle.is_null()).then(|| Self { handle, driver, kind, counted_in: None })
     }
 
+    /// # Safety
+    /// `memory` is a live memory object of `driver`'s.
+    pub unsafe fn retained(driver: &'static Dispatch, memory: Handle) -> Option<Self> {
+        // SAFETY: the caller's contract.
+        unsafe {
+            if driver.clRetainMemObject(memory).is_ok() {
+                Self::new(driver, Object::Mem, memory)
+            } else {
+                None
+            }
+        }
+    }
+
     /// For a call that enqueues a command, and is given the place for its event.
     ///
     /// # Safety

@@ -3,7 +3,7 @@
 use super::Step;
 use super::guard::{Guard, Zones};
 use super::own::Own;
-use super::tools;
+use super::{mirrors, tools};
 use crate::api::rows::clCreateSubBuffer;
 use crate::api::{Arguments, Handle};
 use crate::intercept::call::{Call, Outgoing};
@@ -12,7 +12,6 @@ use crate::intercept::reading;
 use crate::objects::Registry;
 use crate::rules::calls::flags::KERNEL_ACCESS;
 use crate::rules::memory::ZONE;
-use crate::spec::Object;
 use cl_sys::{CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY};
 use std::ptr::null_mut;
 
@@ -23,7 +22,9 @@ pub unsafe fn redirect(call: &Call<'_>, outgoing: &mut Outgoing) -> Option<Step>
             Arguments::clCreateSubBuffer(create) => sub_buffer(call, outgoing, create).map(Step::Register),
             Arguments::clCreateImage(_) | Arguments::clCreateImageWithProperties(_) => {
                 let parent = NewImage::read(call.arguments).ok()??.parent;
-                Some(Step::Register(Guard::Image(Guard::at(parent.address())?.zones()?.clone())))
+                let zones = Guard::at(parent.address())?.zones()?.clone();
+                let mirror = mirrors::substitute(outgoing, parent, &zones);
+                Some(Step::Register(mirror.map_or(Guard::Image(zones), Guard::MirroredImage)))
             }
             Arguments::clEnqueueMigrateMemObjects(it) => migration(outgoing, it.objects.0, it.num_objects.0),
             Arguments::clEnqueueMigrateMemObjectEXT(it) => {
@@ -50,17 +51,15 @@ unsafe fn sub_buffer(call: &Call<'_>, outgoing: &mut Outgoing, create: clCreateS
         (edited.buffer.0, edited.flags.0, edited.region.0) =
             (whole, with_inherited(create.flags.0, zones), region);
     }
-    let (driver, parent) = (call.route.next, create.buffer.0);
     // SAFETY: the guard shows that the buffer is alive.
-    let parent =
-        unsafe { driver.clRetainMemObject(parent).is_ok().then(|| Own::new(driver, Object::Mem, parent)) };
-    Some(Guard::Part { zones: zones.clone(), parent: parent.flatten() })
+    let parent = unsafe { Own::retained(call.route.next, create.buffer.0) };
+    Some(Guard::Part { zones: zones.clone(), parent })
 }
 
-/// A region that ends past the buffer is moved past the whole, so that the driver refuses it.
+/// A region that ends past the buffer is made to end past the whole, so that the driver refuses it.
 fn in_whole([origin, size]: [usize; 2], zones: &Zones) -> [usize; 2] {
     let fits = origin.checked_add(size).is_some_and(|end| end <= zones.size);
-    [origin.saturating_add(if fits { ZONE } else { 3 * ZONE }), size]
+    if fits { [origin + ZONE, size] } else { [0, zones.size + 3 * ZONE] }
 }
 
 /// The whole allows kernels everything. Flags that the buffer forbids become ones that the driver refuses.

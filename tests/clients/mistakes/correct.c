@@ -177,6 +177,7 @@ static void kernel_handed_to_another_thread(bool bad) {
     pthread_t thread;
     REQUIRE(pthread_create(&thread, NULL, launch_elsewhere, kernel) == 0);
     REQUIRE(pthread_join(thread, NULL) == 0);
+    OK(set_int(kernel, 1, 3));
     OK(launch(kernel));
 }
 

@@ -138,12 +138,8 @@ const UNEXPLAINED: [(&str, &str); 2] = [
     ("cl-api-link-program", "clLinkProgram"),
 ];
 
-/// In calls of piglit's that succeed.
-const TRUE_ALARMS: [(&str, &str); 2] = [
-    // It reads two 4-byte qualifiers into 8 bytes.
-    ("cl-api-get-kernel-arg-info", "app-scalar-too-wide"),
-    ("cl-api-enqueue-read_write-buffer", "app-uninitialized-read"),
-];
+const READING_NEW_BUFFERS: [&str; 3] =
+    ["cl-api-enqueue-read_write-buffer", "cl-api-get-event-info", "cl-api-retain_release-event"];
 const GENERIC_RULES: [&str; 2] = ["app-call-failed", "app-call-declined"];
 const LIFETIME_RULES: [&str; 4] =
     ["app-use-after-release", "app-double-release", "app-wrong-handle-kind", "app-invalid-handle"];
@@ -202,7 +198,13 @@ fn piglits_api_tests_keep_their_results_and_their_mistakes_are_explained() {
             let alarms = findings.iter().filter(|finding| is_alarm(finding));
             let rules: Vec<&str> = alarms.map(|alarm| field(alarm, "rule")).collect();
             if ["CL_SUCCESS", ""].contains(&field(call, "status")) {
-                let is_true = |&rule: &&str| TRUE_ALARMS.contains(&(name, rule));
+                let is_true = |&rule: &&str| match rule {
+                    // It reads two 4-byte qualifiers into 8 bytes.
+                    "app-scalar-too-wide" => name == "cl-api-get-kernel-arg-info",
+                    // These read a new buffer only to have a command.
+                    "app-uninitialized-read" => READING_NEW_BUFFERS.contains(&name.as_str()),
+                    _ => false,
+                };
                 assert!(rules.iter().all(is_true), "{name}: {rules:?} for {call}");
             } else if findings.is_empty() {
                 panic!("{name}: no finding for {call}");

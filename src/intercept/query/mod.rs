@@ -94,6 +94,23 @@ impl Target {
         }
     }
 
+    /// `function` is the call's, and this outlives the question.
+    #[inline(never)]
+    unsafe fn question(
+        &self,
+        call: &Call<'_>,
+        function: Function,
+        attempt: Option<ScalarAttempt>,
+    ) -> Question {
+        let object = zones::answering_object(call).unwrap_or(Handle::from_address(self.address));
+        // SAFETY: the module's contract, and the route's function is this row's.
+        unsafe {
+            let inputs = inputs::of(call.arguments);
+            Question::new(call.route.function, function, object, inputs, call.decoded.query.name)
+                .replaying(attempt)
+        }
+    }
+
     /// Its platform is in the property list. One that names none gets the first that we show.
     unsafe fn of_gl_context(world: &'static World, list: *const usize) -> Self {
         // SAFETY: the module's contract.
@@ -113,14 +130,12 @@ impl Target {
 /// `attempt` is what the fast path has already got from the driver.
 pub unsafe fn answer(call: &Call<'_>, attempt: Option<ScalarAttempt>) -> Status {
     let Role::Query(function) = call.row.role else { return Status::INVALID_OPERATION };
-    // SAFETY: the module's contract. The route's function is this row's, and the target outlives the question.
-    let (target, question, buffer) = unsafe {
-        let Some(target) = Target::of(call, function) else { return Status::INVALID_PLATFORM };
-        let object = zones::answering_object(call).unwrap_or(Handle::from_address(target.address));
-        let inputs = inputs::of(call.arguments);
-        let question = Question::new(call.route.function, function, object, inputs, call.decoded.query.name);
-        (target, question.replaying(attempt), Buffer::new(&call.decoded.query))
-    };
+    // SAFETY: the module's contract.
+    let Some(target) = (unsafe { Target::of(call, function) }) else { return Status::INVALID_PLATFORM };
+    // SAFETY: as above, and the target outlives the question.
+    let question = unsafe { target.question(call, function, attempt) };
+    // SAFETY: the module's contract.
+    let buffer = unsafe { Buffer::new(&call.decoded.query) };
     let plan = match (target.scope, question.query()) {
         (Some(scope), Some(row)) => &scope.plans[row.index()],
         _ => &Plan::UNKNOWN,

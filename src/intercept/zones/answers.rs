@@ -11,6 +11,7 @@ use crate::rules::memory::ZONE;
 use crate::spec::Function;
 use crate::spec::table::*;
 use cl_sys::{CL_MEM_READ_ONLY, CL_MEM_USE_HOST_PTR, CL_MEM_WRITE_ONLY};
+use std::sync::atomic::Ordering::Relaxed;
 
 /// The object to ask in place of the application's.
 pub fn answering_object(call: &Call<'_>) -> Option<Handle> {
@@ -83,6 +84,9 @@ fn about_object(call: &Call<'_>, object: Handle, name: u32) -> Option<u64> {
         (CL_MEM_ASSOCIATED_MEMOBJECT, Guard::Owner(_)) => Some(0),
         (CL_MEM_ASSOCIATED_MEMOBJECT, Guard::Part { parent: Some(parent), .. }) => {
             Some(parent.handle.address() as u64)
+        }
+        (CL_MEM_REFERENCE_COUNT, Guard::Owner(_)) => {
+            Some(ask(object)?.saturating_sub(zones.own_references.as_ref()?.load(Relaxed).into()).max(1))
         }
         (CL_MEM_OFFSET, _) => ask(object)?.checked_sub(ZONE as u64),
         // Oclgrind adds a sub-buffer's offset even to NULL.

@@ -159,7 +159,9 @@ unsafe fn carved(request: &Request<'_>, tools: &Tools, whole_size: usize) -> Res
     if holds_context {
         tools.count_as_ours(&mut whole);
     }
-    let zones = Zones::new(Whole::Carved(whole), request.size, request.flags);
+    let counts_sub_buffers = whole.references() > Some(1);
+    let mut zones = Zones::new(Whole::Carved(whole), request.size, request.flags);
+    zones.own_references = (!counts_sub_buffers).then(Arc::default);
     // This also has NVIDIA's driver place the whole, without which its sub-buffers go wrong.
     if !kit.arm(tools, &zones) {
         return Err(if tools.has_stalled() { Coverage::Unsupported } else { Coverage::AtLimit });

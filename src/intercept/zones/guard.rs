@@ -41,6 +41,9 @@ pub struct Zones {
     pub flags: u64,
     pub pattern: u32,
     pub created: Option<StackId>,
+    /// Counts the references that we hold to the application's buffer for its sub-buffers. `None` if the
+    /// driver would count as many.
+    pub own_references: Option<Arc<AtomicU32>>,
 }
 
 /// One object of the application's that we must answer for.
@@ -61,7 +64,7 @@ pub enum Guard {
 impl Zones {
     pub fn new(whole: Whole, size: usize, flags: u64) -> Self {
         GUARDED.fetch_add(1, Relaxed);
-        Self { whole, size, flags, pattern: next_pattern(), created: stack::remember() }
+        Self { whole, size, flags, pattern: next_pattern(), created: stack::remember(), own_references: None }
     }
 
     /// The size of the whole, if a device of the context can have it.
@@ -116,35 +119,37 @@ impl Guard {
         Some(if is_there { guards.remove(&address) } else { None })
     }
 
-    /// Returns whether it is kept.
-    pub fn keep(self, address: usize) -> bool {
-        let guard = Arc::new(self);
-        let replaced = GUARDS.lock().map(|mut guards| guards.insert(address, guard.clone()));
-        replaced.is_some()
-    }
-
     /// Until the driver destroys `object`. Our callback is the first, so it runs after the application's.
     ///
     /// # Safety
     /// `object` is a memory object of `driver`'s.
-    pub unsafe fn keep_for(self, driver: &Dispatch, object: Handle) -> Result<(), Self> {
-        // SAFETY: the caller's contract, and the callback has the right type.
-        let status = unsafe {
-            driver.clSetMemObjectDestructorCallback(object, forget as Pointer, std::ptr::null_mut())
-        };
-        if !status.is_ok() {
-            return Err(self);
-        }
+    pub unsafe fn keep_for(self, driver: &Dispatch, object: Handle) -> Result<(), Arc<Self>> {
         let guard = Arc::new(self);
-        let replaced = GUARDS.lock().map(|mut guards| guards.insert(object.address(), guard.clone()));
-        if replaced.is_none() {
-            // The object may use its memory.
-            std::mem::forget(guard);
+        let callbacks_own = Arc::into_raw(guard.clone());
+        // SAFETY: the caller's contract, and the callback has the right type.
+        unsafe {
+            let user_data = callbacks_own.cast_mut().cast();
+            if !driver.clSetMemObjectDestructorCallback(object, forget as Pointer, user_data).is_ok() {
+                drop(Arc::from_raw(callbacks_own));
+                return Err(guard);
+            }
         }
+        keep(object.address(), guard);
         Ok(())
     }
 }
 
-unsafe extern "system" fn forget(object: Handle, _: Pointer) {
-    shield(|| Guard::take_if(object.address(), |_| true));
+/// Returns whether it is kept.
+pub fn keep(address: usize, guard: Arc<Guard>) -> bool {
+    let replaced = GUARDS.lock().map(|mut guards| guards.insert(address, guard.clone()));
+    replaced.is_some()
+}
+
+/// NVIDIA's driver calls this late, when the object's address may be another's.
+unsafe extern "system" fn forget(object: Handle, guard: Pointer) {
+    shield(|| {
+        let kept = Guard::take_if(object.address(), |kept| std::ptr::eq(kept, guard.cast()));
+        // SAFETY: the driver passes, once, what `keep_for` gave it.
+        drop((kept, unsafe { Arc::from_raw(guard.cast::<Guard>()) }));
+    });
 }

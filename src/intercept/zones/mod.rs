@@ -95,6 +95,7 @@ fn allocated(outcome: Guarded) -> (Option<Step>, Verdict) {
 #[inline(never)]
 pub unsafe fn after(call: &Call<'_>, ended: &Ended, recorded: &mut Recorded, progress: Progress) {
     let step = recorded.guarding.take().map(|step| *step);
+    forget_earlier_guard(call, ended, step.as_ref());
     // SAFETY: the module's contract.
     unsafe {
         if ended.succeeded() {
@@ -116,6 +117,16 @@ pub unsafe fn after(call: &Call<'_>, ended: &Ended, recorded: &mut Recorded, pro
     }
     if call.row.id == Id::clReleaseCommandQueue && recorded.released == Released::TheLast {
         after_last_release(call);
+    }
+}
+
+/// A new memory object may have the address of a guarded one whose callback has not yet come.
+fn forget_earlier_guard(call: &Call<'_>, ended: &Ended, step: Option<&Step>) {
+    let Returns::Object(kind) = call.row.returns else { return };
+    let has_own_guard =
+        step.is_none() && matches!(call.row.id, Id::clCreateBuffer | Id::clCreateBufferWithProperties);
+    if kind.handle_type() == Object::Mem && !has_own_guard {
+        Guard::take_if(ended.returned.handle().address(), |_| true);
     }
 }
 

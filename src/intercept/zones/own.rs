@@ -1,11 +1,11 @@
 //! The objects that we make in an application's context.
 
 use crate::api::{Dispatch, Handle};
-use crate::driver::quietly;
+use crate::driver::{QueryInputs, quietly};
 use crate::intercept::ordering;
 use crate::os;
-use crate::spec::table::CL_EVENT_COMMAND_EXECUTION_STATUS;
-use crate::spec::{Object, Status};
+use crate::spec::table::{CL_EVENT_COMMAND_EXECUTION_STATUS, CL_MEM_REFERENCE_COUNT};
+use crate::spec::{Function, Object, Status};
 use cl_sys::CL_COMPLETE;
 use std::ptr::null_mut;
 use std::sync::Arc;
@@ -23,7 +23,7 @@ pub struct Own {
     pub handle: Handle,
     pub driver: &'static Dispatch,
     kind: Object,
-    /// Counts it among the references to its context that are ours.
+    /// Counts it among the references, to its context or to itself, that a query must not show.
     counted_in: Option<Arc<AtomicU32>>,
 }
 
@@ -89,6 +89,13 @@ impl Own {
     pub fn count_in(&mut self, references: &Arc<AtomicU32>) {
         references.fetch_add(1, Relaxed);
         self.counted_in = Some(references.clone());
+    }
+
+    /// Of a memory object, by the driver's count.
+    pub fn references(&self) -> Option<u64> {
+        let (function, name) = (Function::MemObject, CL_MEM_REFERENCE_COUNT);
+        // SAFETY: the object is ours.
+        unsafe { self.driver.question(function, self.handle, QueryInputs::None, name) }.first_word()
     }
 
     /// Of an event. It never flushes a queue unless `patience` is unlimited.

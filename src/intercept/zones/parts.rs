@@ -52,7 +52,10 @@ unsafe fn sub_buffer(call: &Call<'_>, outgoing: &mut Outgoing, create: clCreateS
             (whole, with_inherited(create.flags.0, zones), region);
     }
     // SAFETY: the guard shows that the buffer is alive.
-    let parent = unsafe { Own::retained(call.route.next, create.buffer.0) };
+    let mut parent = unsafe { Own::retained(call.route.next, create.buffer.0) };
+    if let (Some(parent), Some(references)) = (&mut parent, &zones.own_references) {
+        parent.count_in(references);
+    }
     Some(Guard::Part { zones: zones.clone(), parent })
 }
 

@@ -1,6 +1,6 @@
 //! Shared virtual and unified memory with guard zones. The application gets a pointer into it.
 
-use super::guard::{Guard, Whole, Zones};
+use super::guard::{self, Guard, Whole, Zones};
 use super::{Guarded, tools};
 use crate::api::rows::{clMemFreeINTEL, clSVMFree};
 use crate::api::types::Context;
@@ -117,7 +117,7 @@ pub unsafe fn allocate(call: &Call<'_>, outgoing: &Outgoing, known: &Known) -> G
         return Err(Coverage::Unsupported);
     }
     let pointer = base.wrapping_byte_add(ZONE);
-    if !Guard::Owner(Arc::new(zones)).keep(pointer.addr()) {
+    if !guard::keep(pointer.addr(), Arc::new(Guard::Owner(Arc::new(zones)))) {
         return Err(Coverage::Unsupported);
     }
     call.process.reporter.count(Coverage::Guarded);

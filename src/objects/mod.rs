@@ -22,7 +22,7 @@ pub use facts::*;
 pub use kernel::{Binding, Kernel, OnDevice, Signature};
 pub use registry::{Registry, Released};
 pub use shard::{Afterlife, Entry};
-pub use stamp::{Point, Stamp};
+pub use stamp::{Gate, Point, Stamp};
 pub use users::{Clash, Overwrite, Users};
 
 #[cfg(test)]

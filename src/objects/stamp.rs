@@ -16,8 +16,23 @@ pub struct Stamp {
     pub point: Point,
     /// The last command of each other lane that it follows, unless that was known to be complete.
     pub after: Option<Arc<[Point]>>,
-    /// The serial number of the newest user event that it waits for, directly or not. 0 for none.
-    pub gate: u64,
+    pub gate: Gate,
+}
+
+/// The oldest and the newest user event that a command waits for, directly or not, by serial number.
+#[derive(Clone, Copy, Debug)]
+pub struct Gate {
+    pub oldest: u64,
+    pub newest: u64,
+}
+
+impl Gate {
+    pub const NONE: Self = Self { oldest: u64::MAX, newest: 0 };
+    pub const ANY: Self = Self { oldest: 0, newest: u64::MAX };
+
+    pub fn and(self, other: Self) -> Self {
+        Self { oldest: self.oldest.min(other.oldest), newest: self.newest.max(other.newest) }
+    }
 }
 
 impl Stamp {

@@ -2,21 +2,19 @@
 
 use crate::stack::StackId;
 
+/// A thread that never launches again leaves its entries behind, so the oldest make room.
+const MAX_LOST: usize = 64;
+
 #[derive(Debug, Default)]
 pub struct Users {
     /// The thread that is inside a call which changes the kernel.
     setter: u32,
     /// The last thread that has entered a launch, if it is still inside.
     launcher: u32,
-    /// By index, as far as any has been set.
-    arguments: Vec<Argument>,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Argument {
-    /// The thread that has set it, until the next launch.
-    owner: u32,
-    lost: Option<Overwrite>,
+    /// By index, as far as any has been set: the thread that has set the argument, until the next launch.
+    owners: Vec<u32>,
+    /// Oldest first.
+    lost: Vec<Overwrite>,
 }
 
 /// A thread's value that another thread has replaced before any launch.
@@ -46,7 +44,7 @@ impl Users {
     /// Whether setting that argument concerns another thread.
     #[inline(always)]
     pub fn is_contested(&self, thread: u32, index: u32) -> bool {
-        let owner = self.arguments.get(index as usize).map_or(0, |argument| argument.owner);
+        let owner = self.owners.get(index as usize).copied().unwrap_or(0);
         is_another(owner, thread) || self.clash_for_setter(thread).is_some()
     }
 
@@ -68,16 +66,17 @@ impl Users {
 
     #[inline(always)]
     fn take_argument(&mut self, thread: u32, index: u32, place: Option<StackId>) {
-        let missing = (index as usize + 1).saturating_sub(self.arguments.len());
-        if missing > 0 && self.arguments.try_reserve(missing).is_ok() {
-            self.arguments.resize(index as usize + 1, Argument::default());
+        let missing = (index as usize + 1).saturating_sub(self.owners.len());
+        if missing > 0 && self.owners.try_reserve(missing).is_ok() {
+            self.owners.resize(index as usize + 1, 0);
         }
-        let Some(argument) = self.arguments.get_mut(index as usize) else { return };
-        argument.lost.take_if(|lost| lost.victim == thread);
-        if is_another(argument.owner, thread) {
-            argument.lost = Some(Overwrite { index, place, victim: argument.owner });
+        let Some(owner) = self.owners.get_mut(index as usize) else { return };
+        let victim = std::mem::replace(owner, thread);
+        self.lost.retain(|lost| (lost.victim, lost.index) != (thread, index));
+        if is_another(victim, thread) && self.lost.try_reserve(1).is_ok() {
+            self.lost.push(Overwrite { index, place, victim });
+            self.lost.drain(..self.lost.len().saturating_sub(MAX_LOST));
         }
-        argument.owner = thread;
     }
 
     #[inline(always)]
@@ -90,11 +89,9 @@ impl Users {
     /// Gives the first of this thread's values that another has replaced.
     pub fn enter_launch(&mut self, thread: u32) -> (Option<Clash>, Option<Overwrite>) {
         self.launcher = thread;
-        let mut first_lost = None;
-        for argument in &mut self.arguments {
-            argument.owner = 0;
-            first_lost = first_lost.or(argument.lost.take_if(|lost| lost.victim == thread));
-        }
+        self.owners.fill(0);
+        let first_lost = self.lost.iter().copied().find(|lost| lost.victim == thread);
+        self.lost.retain(|lost| lost.victim != thread);
         (is_another(self.setter, thread).then_some(Clash::Setting), first_lost)
     }
 
@@ -132,7 +129,8 @@ mod tests {
         let mut users = Users::default();
         set(&mut users, 1, 2);
         set(&mut users, 2, 2);
-        assert_eq!([2, 1, 1].map(|thread| launch(&mut users, thread)), [None, Some(2), None]);
+        set(&mut users, 3, 2);
+        assert_eq!([3, 1, 2, 1].map(|thread| launch(&mut users, thread)), [None, Some(2), Some(2), None]);
     }
 
     #[test]

@@ -108,6 +108,8 @@ pub struct Command {
     pub is_barrier: bool,
     pub blocking: Blocking,
     pub map_step: Option<MapStep>,
+    /// The number of the last command that was known when this one went to the driver.
+    pub announced_after: u64,
     /// It may order commands, or tell the host of their completion, in a way that we do not see.
     pub is_opaque: bool,
     /// It may write memory objects that are not among its touches.
@@ -127,6 +129,7 @@ impl Command {
             is_barrier: true,
             blocking: Blocking::No,
             map_step: None,
+            announced_after: u64::MAX,
             is_opaque: false,
             has_unknown_writes: false,
             other_host_writes: None,

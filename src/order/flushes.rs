@@ -20,8 +20,6 @@ pub struct Named {
 #[derive(Clone, Copy)]
 pub struct Poll {
     pub is_complete: bool,
-    /// The host did not know before that the command is complete.
-    pub is_news: bool,
     pub thread: u32,
     pub place: Option<StackId>,
 }
@@ -82,7 +80,9 @@ impl Flushes {
         for awaited in &command.waits {
             let &Awaited::Command { ref stamp, event, created } = awaited else { continue };
             let Some(unflushed) = self.holding(stamp.point) else { continue };
-            if unflushed.queue != command.issuer.queue && unflushed.dependency.is_none() {
+            let is_first =
+                unflushed.dependency.as_ref().is_none_or(|(it, _)| stamp.point.number < it.point.number);
+            if unflushed.queue != command.issuer.queue && is_first {
                 unflushed.dependency =
                     Some((Named { event, point: stamp.point, created }, command.issuer.clone()));
             }
@@ -108,34 +108,35 @@ impl Flushes {
     }
 
     /// One look at a status is no wait. A second one, with nothing enqueued between them, is.
-    pub fn check_poll(&mut self, named: Named, poll: Poll) -> Option<Mistake> {
+    /// `is_news` is whether the host did not know the command to be complete.
+    pub fn check_poll(&mut self, named: Named, poll: Poll, is_news: bool) -> Option<Mistake> {
         let unflushed = self.holding(named.point).filter(|it| it.thread == poll.thread)?;
         if unflushed.polled.contains(&named.point.number) {
             let queue = unflushed.queue;
             self.flush(queue);
-            return Some(unflushed_poll(named, queue, poll.place));
+            return Some(unflushed_poll(named, queue, poll.place, true));
         }
-        if poll.is_news && unflushed.polled.len() < POLLS_REMEMBERED {
+        if is_news && unflushed.polled.len() < POLLS_REMEMBERED {
             unflushed.polled.push(named.point.number);
         }
-        if poll.is_news && poll.is_complete && named.point.number == unflushed.last {
+        if is_news && poll.is_complete && named.point.number == unflushed.last {
             unflushed.lucky_poll = Some((named, poll.place));
         }
         None
     }
 
-    /// A loop may end at its first poll. It was one if, with no flush or wait, the application
+    /// A loop may end at its first poll. It may have been one if, with no flush or wait, the application
     /// releases the event or its queue, or enqueues there again. `object` is either.
     pub fn check_moving_on(&mut self, object: Identity) -> Option<Mistake> {
         self.0.values_mut().find_map(|unflushed| {
             let queue = unflushed.queue;
             let (named, place) =
                 unflushed.lucky_poll.take_if(|(it, _)| [it.event, queue].contains(&object))?;
-            Some(unflushed_poll(named, queue, place))
+            Some(unflushed_poll(named, queue, place, false))
         })
     }
 }
 
-fn unflushed_poll(Named { event, created, .. }: Named, queue: Identity, polled: Option<StackId>) -> Mistake {
-    Mistake::UnflushedPoll { event, queue, created, polled }
+fn unflushed_poll(named: Named, queue: Identity, polled: Option<StackId>, is_loop: bool) -> Mistake {
+    Mistake::UnflushedPoll { event: named.event, queue, created: named.created, polled, is_loop }
 }

@@ -3,13 +3,15 @@
 use super::races::Placed;
 use super::span::hull_of;
 use super::timeline::{LastPerLane, Timeline};
-use super::{Blocking, Command, Issuer, Mistake, Span, Store};
+use super::{Blocking, Command, Issuer, MapStep, Mistake, Span, Store};
 use crate::objects::Point;
+use crate::spec::Object;
 use std::ops::Range;
 use std::sync::Arc;
 
 /// With this many writes in flight, the sources of further ones are not watched.
 const MAX_SOURCES: usize = 256;
+const MAX_WRITES: usize = 64;
 
 /// The source of a non-blocking write, which must not change.
 #[derive(Clone)]
@@ -27,28 +29,45 @@ pub struct Source {
 pub struct HostMemory {
     sources: Vec<Source>,
     reads: LastPerLane<Arc<Issuer>>,
-    /// What commands in flight may write, besides their touches.
-    other_writes: LastPerLane<Range<usize>>,
+    /// The addresses that commands in flight may write.
+    writes: Vec<(Point, Range<usize>)>,
 }
 
 impl HostMemory {
-    pub fn note_writes(&mut self, new: Placed<'_>, timeline: &Timeline) {
+    /// `pointer` is what a map has returned.
+    pub fn note_writes(&mut self, new: Placed<'_>, pointer: usize, timeline: &Timeline) {
         let Placed { command, stamp, .. } = new;
-        if let Some(addresses) = command.other_host_writes.clone() {
-            let pending = self.other_writes.pending(|point| timeline.is_complete(point));
-            let earlier = pending.iter().find(|(point, _)| point.lane == stamp.point.lane);
-            let hull = hull_of(earlier.map(|(_, addresses)| addresses), addresses);
-            self.other_writes.set(stamp.point, hull);
+        if command.blocking == Blocking::UntilComplete {
+            return;
         }
-        if command.blocking == Blocking::No && written_by(command).next().is_some() {
+        let transferred = written_by(command).map(|span| span.hull());
+        for addresses in
+            transferred.chain(command.other_host_writes.clone()).chain(mapped_by(command, pointer))
+        {
+            self.writes.retain(|&(point, _)| !timeline.is_surely_complete(point));
+            self.add_write(stamp.point, addresses);
+        }
+        if written_by(command).next().is_some() {
             self.reads.set(stamp.point, command.issuer.clone());
+        }
+    }
+
+    /// None is forgotten. When there are many, one stands for several of its lane.
+    fn add_write(&mut self, point: Point, addresses: Range<usize>) {
+        let is_full = self.writes.len() >= MAX_WRITES;
+        let mut in_lane = self.writes.iter_mut().rev().filter(|(earlier, _)| earlier.lane == point.lane);
+        match in_lane.find(|(_, earlier)| is_full || *earlier == addresses) {
+            Some(merged) => *merged = (point, hull_of(Some(&merged.1), addresses)),
+            None => self.writes.push((point, addresses)),
         }
     }
 
     /// Returns whether it is watched. It is not if a command in flight may write it.
     pub fn watch(&mut self, new: Placed<'_>, span: Span, was_held_back: bool, timeline: &Timeline) -> bool {
-        let pending = self.other_writes.pending(|point| timeline.is_complete(point));
-        let may_be_written = pending.iter().any(|(_, addresses)| span.meets(addresses));
+        let may_be_written = self
+            .writes
+            .iter()
+            .any(|(point, addresses)| span.meets(addresses) && !timeline.is_surely_complete(*point));
         if may_be_written || self.sources.len() == MAX_SOURCES || self.sources.try_reserve(1).is_err() {
             return false;
         }
@@ -89,6 +108,13 @@ impl HostMemory {
         let pending = self.reads.pending(|point| timeline.is_over(point));
         pending.iter().map(|(_, issuer)| Mistake::ReadNotAwaited(issuer.clone())).collect()
     }
+}
+
+/// The driver chooses the pitches of a mapped image, so its end is not known.
+fn mapped_by(command: &Command, pointer: usize) -> Option<Range<usize>> {
+    let mapped = command.touches.first().filter(|_| command.map_step == Some(MapStep::Map))?;
+    let is_image = mapped.object.is_some_and(|object| object.kind == Object::Image);
+    Some(pointer..if is_image { usize::MAX } else { pointer.saturating_add(mapped.span.hull().len()) })
 }
 
 fn written_by(command: &Command) -> impl Iterator<Item = Span> {

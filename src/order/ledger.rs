@@ -8,9 +8,8 @@ use super::races::{Placed, Races};
 use super::timeline::{LastPerLane, Timeline};
 use super::user_events::UserEvents;
 use super::{Awaited, Blocking, Command, MapStep, Mistake, Source, Span, Store, Touch};
-use crate::objects::{Identity, Point, Stamp};
+use crate::objects::{Gate, Identity, Point, Stamp};
 use crate::os::{BriefLock, PerProcess};
-use crate::stack::StackId;
 
 #[derive(Default)]
 pub struct Ledger {
@@ -43,7 +42,8 @@ impl Ledger {
     }
 
     /// Before the driver, which may fail the command or never return from it.
-    pub fn announce(&mut self, command: &Command) -> (Vec<Mistake>, Vec<Source>) {
+    pub fn announce(&mut self, command: &mut Command) -> (Vec<Mistake>, Vec<Source>) {
+        command.announced_after = self.timeline.last_number();
         self.user_events.note_waits(command);
         self.flushes.note_dependencies(command);
         let mut mistakes = Vec::from_iter(self.flushes.check_moving_on(command.issuer.queue));
@@ -73,6 +73,10 @@ impl Ledger {
         if command.map_step.is_none() {
             mistakes.extend(self.check_mappings(command));
         }
+        // Another thread may have used the queue while this one was blocked.
+        let was_overtaken =
+            self.timeline.awaited_by(command).any(|it| it.point.number > command.announced_after);
+        let last_awaited = if was_overtaken { command.announced_after } else { u64::MAX };
         let stamp = self.timeline.add(command);
         let new = Placed { command, stamp: &stamp, event };
         let is_unchecked = self.allow_for_opaque(new);
@@ -82,12 +86,12 @@ impl Ledger {
         // One mistake is one finding.
         mistakes.extend(race.filter(|_| mistakes.is_empty()));
         mistakes.extend(self.follow_contents(new, touches));
-        self.host_memory.note_writes(new, &self.timeline);
+        self.host_memory.note_writes(new, pointer, &self.timeline);
         let source = if is_unchecked { None } else { self.watch_source(new) };
         match command.blocking {
             Blocking::No => self.flushes.add(&command.issuer, stamp.point),
-            Blocking::UntilSourceIsFree => self.timeline.complete(&stamp.predecessors()),
-            Blocking::UntilComplete => self.timeline.complete(&stamp),
+            Blocking::UntilSourceIsFree => self.timeline.complete_up_to(&stamp.predecessors(), last_awaited),
+            Blocking::UntilComplete => self.timeline.complete_up_to(&stamp, last_awaited),
         }
         Enqueued { stamp, mistakes, source, is_unchecked }
     }
@@ -149,7 +153,7 @@ impl Ledger {
     fn watch_source(&mut self, new: Placed<'_>) -> Option<Span> {
         let is_source = |touch: &&Touch| touch.store == Store::Host && !touch.writes();
         let source = new.command.touches.iter().find(is_source)?;
-        if new.command.blocking != Blocking::No || self.races.may_be_written(source, &self.timeline) {
+        if new.command.blocking != Blocking::No {
             return None;
         }
         let was_held_back = self.user_events.hold_back(new.stamp.gate);
@@ -175,6 +179,11 @@ impl Ledger {
         (awaited, mistake)
     }
 
+    /// `awaited` is what [`Self::start_finish`] gave.
+    pub fn end_finish(&mut self, queue: Identity, awaited: &[Stamp]) {
+        self.timeline.note_finish(queue, awaited.iter().map(|stamp| stamp.point.number).max().unwrap_or(0));
+    }
+
     /// Before `clWaitForEvents`.
     pub fn start_wait(&mut self, awaited: &[Stamp], thread: u32) -> Option<Mistake> {
         for stamp in awaited {
@@ -184,21 +193,15 @@ impl Ledger {
     }
 
     /// The application has asked for a command's status.
-    pub fn poll(
-        &mut self,
-        polled: &Awaited,
-        is_complete: bool,
-        thread: u32,
-        place: Option<StackId>,
-    ) -> Option<Mistake> {
+    pub fn poll(&mut self, polled: &Awaited, poll: Poll) -> Option<Mistake> {
         let &Awaited::Command { ref stamp, event, created } = polled else { return None };
         if self.user_events.hold_back(stamp.gate) {
             return None;
         }
         let named = Named { event, point: stamp.point, created };
         let is_news = !self.timeline.is_over(stamp.point);
-        let own = self.flushes.check_poll(named, Poll { is_complete, is_news, thread, place });
-        own.or_else(|| self.check_flushes(std::slice::from_ref(stamp), thread))
+        let own = self.flushes.check_poll(named, poll, is_news);
+        own.or_else(|| self.check_flushes(std::slice::from_ref(stamp), poll.thread))
     }
 
     /// Whoever sets a user event may also flush.
@@ -237,7 +240,7 @@ impl Ledger {
 
     /// Whether every command in flight will end without the host's help.
     pub fn is_self_sufficient(&mut self) -> bool {
-        !self.user_events.hold_back(u64::MAX) && !self.has_opaque_in_flight()
+        !self.user_events.hold_back(Gate::ANY) && !self.has_opaque_in_flight()
     }
 }
 
@@ -247,7 +250,11 @@ impl Ledger {
         self.user_events.add(event);
     }
 
-    pub fn set_user_event(&mut self, event: Identity) -> Vec<Mistake> {
+    pub fn set_user_event(&mut self, event: Identity, has_failed: bool) -> Vec<Mistake> {
+        if has_failed {
+            self.timeline.assume_all_complete();
+            self.user_events.allow_for_cancelled_commands();
+        }
         self.user_events.set(event);
         self.races.settle(&self.timeline, &self.user_events)
     }
@@ -259,7 +266,7 @@ impl Ledger {
     pub fn release_queue(&mut self, queue: Identity) -> Option<Mistake> {
         let mistake = self.flushes.check_moving_on(queue);
         self.flushes.flush(queue);
-        self.timeline.forget_queue(queue);
+        self.timeline.release_queue(queue);
         mistake
     }
 

@@ -2,7 +2,7 @@
 
 use super::user_events::UserEvents;
 use super::{Command, MapStep, Mistake, Race, Store, Touch, Use};
-use crate::objects::Identity;
+use crate::objects::{Gate, Identity};
 use std::collections::HashMap;
 
 /// A store remembers this many. Further ones are only counted.
@@ -11,7 +11,7 @@ const MAPPINGS_PER_STORE: usize = 256;
 struct Mapping {
     by: Use,
     pointer: usize,
-    gate: u64,
+    gate: Gate,
 }
 
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl Mappings {
         self.0.get(&store).map_or(&[], |mapped| &mapped.live)
     }
 
-    pub fn add(&mut self, by: Use, pointer: usize, gate: u64) {
+    pub fn add(&mut self, by: Use, pointer: usize, gate: Gate) {
         let mapped = self.0.entry(by.touch.store).or_default();
         if mapped.live.len() < MAPPINGS_PER_STORE && mapped.live.try_reserve(1).is_ok() {
             mapped.live.push(Mapping { by, pointer, gate });

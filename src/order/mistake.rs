@@ -43,6 +43,7 @@ pub enum Mistake {
         queue: Identity,
         created: Option<StackId>,
         polled: Option<StackId>,
+        is_loop: bool,
     },
     AbandonedUserEvent {
         event: Identity,

@@ -2,7 +2,8 @@
 //! It is kept while `ordering` or `memory` is on.
 //!
 //! In doubt, commands count as ordered. That can hide a race, but never invents one. For the same
-//! reason, what one thread has learnt counts as known to all.
+//! reason, what one thread has learnt counts as known to all. Only what writes host memory must be
+//! surely complete, before that memory is hashed.
 //!
 //! # Locks
 //! All of it is behind one lock. Under that, no other lock of ours is taken and the driver is not called.
@@ -21,6 +22,7 @@ mod timeline;
 mod user_events;
 
 pub use command::{Awaited, Blocking, Command, Effect, Issuer, MapStep, Store, Touch, Use};
+pub use flushes::Poll;
 pub use host_memory::Source;
 pub use ledger::Ledger;
 pub use mistake::{Mistake, Race};

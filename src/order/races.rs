@@ -3,7 +3,7 @@
 use super::timeline::Timeline;
 use super::user_events::UserEvents;
 use super::{Blocking, Command, Mistake, Race, Store, Touch, Use};
-use crate::objects::{Identity, Point, Stamp};
+use crate::objects::{Gate, Identity, Point, Stamp};
 use std::collections::HashMap;
 
 /// A store remembers this many uses, and forgets the oldest.
@@ -15,7 +15,7 @@ const SWEEP_INTERVAL: usize = 64;
 struct InFlight {
     by: Use,
     point: Point,
-    gate: u64,
+    gate: Gate,
     is_blocking_write: bool,
 }
 
@@ -23,7 +23,7 @@ struct InFlight {
 struct Suspect {
     race: Race,
     points: [Point; 2],
-    gate: u64,
+    gate: Gate,
 }
 
 #[derive(Default)]
@@ -63,7 +63,7 @@ impl Races {
                 let Some(bytes) = old.by.touch.conflict(touch) else { continue };
                 let race =
                     Race { earlier: old.by.clone(), later: new.command.using(touch, new.event), bytes };
-                let gate = old.gate.max(new.stamp.gate);
+                let gate = old.gate.and(new.stamp.gate);
                 if old.is_blocking_write {
                     found = graver(found, blocking_write_note(race));
                 } else if !gates.hold_back(gate) {
@@ -90,14 +90,6 @@ impl Races {
     pub fn has_unordered_write(&self, store: Store, stamp: &Stamp, timeline: &Timeline) -> bool {
         let mut writes = self.stores.get(&store).into_iter().flatten().filter(|old| old.by.touch.writes());
         writes.any(|old| !timeline.is_complete(old.point) && !stamp.is_or_follows(old.point))
-    }
-
-    /// Whether a command in flight may write those bytes. A full store has forgotten some.
-    pub fn may_be_written(&self, read: &Touch, timeline: &Timeline) -> bool {
-        let uses = self.stores.get(&read.store).map_or(&[][..], Vec::as_slice);
-        let writes =
-            |old: &InFlight| !timeline.is_complete(old.point) && old.by.touch.conflict(read).is_some();
-        uses.len() == USES_PER_STORE || uses.iter().any(writes)
     }
 
     fn sweep(&mut self, timeline: &Timeline) {

@@ -1,7 +1,7 @@
 //! The order of commands, as vector clocks over lanes.
 
-use super::{Awaited, Command};
-use crate::objects::{Identity, Point, Stamp};
+use super::{Awaited, Blocking, Command};
+use crate::objects::{Gate, Identity, Point, Stamp};
 use std::collections::BTreeMap;
 
 /// Past this many unordered chains in one queue, a command counts as following one of them.
@@ -11,8 +11,11 @@ const MAX_LANES: usize = 1024;
 
 #[derive(Default)]
 struct Lane {
-    is_owned: bool,
+    /// Its queue's serial number.
+    queue: u64,
+    is_released: bool,
     last: Option<Stamp>,
+    ends_with_blocking_write: bool,
     /// The host has seen the commands up to this number complete.
     complete_through: u64,
 }
@@ -21,6 +24,8 @@ struct Lane {
 struct Queue {
     lanes: Vec<usize>,
     barrier: Option<Stamp>,
+    /// The last command, since it was finished, that had to join a lane whose commands it does not follow.
+    last_misplaced: u64,
 }
 
 #[derive(Default)]
@@ -36,9 +41,26 @@ pub struct Timeline {
 }
 
 impl Timeline {
+    pub fn last_number(&self) -> u64 {
+        self.last_number
+    }
+
     /// Whether the host has seen it complete.
     pub fn is_complete(&self, point: Point) -> bool {
         point.number <= self.lanes[point.lane].complete_through
+    }
+
+    /// A misplaced command makes those before it seem complete with it.
+    pub fn is_surely_complete(&self, point: Point) -> bool {
+        self.is_complete(point) && self.queues.values().all(|queue| point.number > queue.last_misplaced)
+    }
+
+    /// `clFinish` has waited for the queue's commands up to `number`.
+    pub fn note_finish(&mut self, queue: Identity, number: u64) {
+        if let Some(queue) = self.queues.get_mut(&queue.serial).filter(|queue| queue.last_misplaced <= number)
+        {
+            queue.last_misplaced = 0;
+        }
     }
 
     /// Whether the host may know that it is complete.
@@ -51,9 +73,14 @@ impl Timeline {
     }
 
     pub fn complete(&mut self, stamp: &Stamp) {
+        self.complete_up_to(stamp, u64::MAX);
+    }
+
+    /// Leaves out the commands after `number`.
+    pub fn complete_up_to(&mut self, stamp: &Stamp, number: u64) {
         for point in stamp.points() {
             let through = &mut self.lanes[point.lane].complete_through;
-            *through = point.number.max(*through);
+            *through = point.number.min(number).max(*through);
         }
     }
 
@@ -79,14 +106,13 @@ impl Timeline {
         in_queue.chain(queue.and_then(|queue| queue.barrier.as_ref())).chain(listed)
     }
 
-    /// The newest user event that `command` waits for, directly or not.
-    pub fn gate_of(&self, command: &Command) -> u64 {
+    pub fn gate_of(&self, command: &Command) -> Gate {
         let pending = self.awaited_by(command).filter(|stamp| !self.is_complete(stamp.point));
         let own = command.waits.iter().filter_map(|awaited| match awaited {
-            Awaited::User(event) => Some(event.serial),
+            Awaited::User(event) => Some(Gate { oldest: event.serial, newest: event.serial }),
             _ => None,
         });
-        pending.map(|stamp| stamp.gate).chain(own).max().unwrap_or(0)
+        pending.map(|stamp| stamp.gate).chain(own).fold(Gate::NONE, Gate::and)
     }
 
     pub fn add(&mut self, command: &Command) -> Stamp {
@@ -101,7 +127,7 @@ impl Timeline {
         let lane = self.lane_for(command.issuer.queue, &follows);
         if let Some(last) = self.lanes[lane].last.as_ref().filter(|last| !self.is_complete(last.point)) {
             merge(&mut follows, last);
-            gate = gate.max(last.gate);
+            gate = gate.and(last.gate);
         }
         follows[lane] = 0;
         let points = (0..self.lanes.len()).map(|lane| Point { lane, number: follows[lane] });
@@ -112,6 +138,7 @@ impl Timeline {
         self.last_number += 1;
         let stamp = Stamp { point: Point { lane, number: self.last_number }, after, gate };
         self.lanes[lane].last = Some(stamp.clone());
+        self.lanes[lane].ends_with_blocking_write = command.blocking == Blocking::UntilSourceIsFree;
         if command.is_barrier {
             self.queues.entry(command.issuer.queue.serial).or_default().barrier = Some(stamp.clone());
         }
@@ -122,14 +149,19 @@ impl Timeline {
     fn lane_for(&mut self, queue: Identity, follows: &[u64]) -> usize {
         let own = self.queues.get(&queue.serial).map_or(&[][..], |queue| &queue.lanes);
         let is_followed = |lane: usize| follows[lane] >= self.last_in(lane).number;
-        let fitting =
-            own.iter().copied().find(|&lane| is_followed(lane) || self.is_complete(self.last_in(lane)));
-        let oldest = || own.iter().copied().min_by_key(|&lane| self.last_in(lane).number);
-        if let Some(lane) = fitting.or_else(|| oldest().filter(|_| own.len() >= LANES_PER_QUEUE)) {
+        if let Some(lane) = own.iter().copied().find(|&lane| is_followed(lane) || self.is_spent(lane)) {
             return lane;
         }
-        let lane = self.unowned_lane();
-        self.lanes[lane].is_owned = true;
+        let oldest = own.iter().copied().min_by_key(|&lane| self.last_in(lane).number);
+        if let Some(lane) = oldest.filter(|_| own.len() >= LANES_PER_QUEUE) {
+            self.queues.entry(queue.serial).or_default().last_misplaced = self.last_number + 1;
+            return lane;
+        }
+        let lane = self.reclaim_lane().unwrap_or(self.lanes.len());
+        if lane == self.lanes.len() {
+            self.lanes.push(Lane::default());
+        }
+        (self.lanes[lane].queue, self.lanes[lane].is_released) = (queue.serial, false);
         self.queues.entry(queue.serial).or_default().lanes.push(lane);
         lane
     }
@@ -138,24 +170,34 @@ impl Timeline {
         self.lanes[lane].last.as_ref().map_or(Point { lane, number: 0 }, |last| last.point)
     }
 
-    fn unowned_lane(&mut self) -> usize {
-        let is_full = self.lanes.len() >= MAX_LANES;
-        let is_free =
-            |lane: usize| !self.lanes[lane].is_owned && (is_full || self.is_complete(self.last_in(lane)));
-        let Some(lane) = (0..self.lanes.len()).find(|&lane| is_free(lane)) else {
-            self.lanes.push(Lane::default());
-            return self.lanes.len() - 1;
-        };
-        if is_full {
-            self.assumed_through = self.assumed_through.max(self.last_in(lane).number);
-        }
-        lane
+    /// Whether none of its commands can race with a later one.
+    fn is_spent(&self, lane: usize) -> bool {
+        let last = self.last_in(lane);
+        let unconfirmed = u64::from(self.lanes[lane].ends_with_blocking_write);
+        self.is_complete(Point { number: last.number - unconfirmed, ..last })
     }
 
-    /// Its lanes go to other queues once their commands are complete.
-    pub fn forget_queue(&mut self, queue: Identity) {
-        for lane in self.queues.remove(&queue.serial).unwrap_or_default().lanes {
-            self.lanes[lane].is_owned = false;
+    /// Takes one from a released queue.
+    fn reclaim_lane(&mut self) -> Option<usize> {
+        let mut released = (0..self.lanes.len()).filter(|&lane| self.lanes[lane].is_released);
+        let spent = released.clone().find(|&lane| self.is_spent(lane));
+        let lane = spent.or_else(|| released.next().filter(|_| self.lanes.len() >= MAX_LANES))?;
+        if spent.is_none() {
+            self.assume_all_complete();
+        }
+        let owner = self.lanes[lane].queue;
+        let lanes = &mut self.queues.get_mut(&owner)?.lanes;
+        lanes.retain(|&other| other != lane);
+        if lanes.is_empty() {
+            self.queues.remove(&owner);
+        }
+        Some(lane)
+    }
+
+    /// Its lanes go to other queues once their commands are complete. Until then, an event may bring it back.
+    pub fn release_queue(&mut self, queue: Identity) {
+        for &lane in self.queues.get(&queue.serial).map_or(&[][..], |queue| &queue.lanes) {
+            self.lanes[lane].is_released = true;
         }
     }
 }

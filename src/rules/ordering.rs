@@ -2,7 +2,7 @@
 
 use super::catalog::*;
 use super::memory;
-use crate::event::Finding;
+use crate::event::{Finding, Severity};
 use crate::objects::{Clash, Identity, Overwrite, Signature};
 use crate::order::{Issuer, Mistake, Race, Source, Store, Use};
 use crate::spec::{Object, Status};
@@ -29,10 +29,8 @@ pub fn finding(mistake: &Mistake) -> Finding {
             let finding = MISSING_FLUSH.found(message);
             finding.related_to("waiting command", waiter.place).related_to("unflushed command", *created)
         }
-        Mistake::UnflushedPoll { event, queue, created, polled } => {
-            let message =
-                format!("{event} is polled, and {queue} was never flushed. It needs clFlush({queue}) first");
-            Finding { place: *polled, ..MISSING_FLUSH.found(message) }
+        Mistake::UnflushedPoll { event, queue, created, polled, is_loop } => {
+            Finding { place: *polled, ..unflushed_poll(*event, *queue, *is_loop) }
                 .related_to("unflushed command", *created)
         }
         Mistake::AbandonedUserEvent { event, waiter } => {
@@ -42,6 +40,17 @@ pub fn finding(mistake: &Mistake) -> Finding {
         }
         Mistake::UnwrittenRead(read) => memory::unwritten_read(read),
     }
+}
+
+/// A single poll may be followed by a wait whenever it finds the command incomplete.
+fn unflushed_poll(event: Identity, queue: Identity, is_loop: bool) -> Finding {
+    let fault = format!("{event} is polled, and {queue} was never flushed");
+    if is_loop {
+        return MISSING_FLUSH.found(format!("{fault}. It needs clFlush({queue}) first"));
+    }
+    let message =
+        format!("{fault}. It was complete at once; if this is a loop, it needs clFlush({queue}) first");
+    Finding { severity: Severity::Note, ..MISSING_FLUSH.found(message) }
 }
 
 /// `clEnqueueReadBuffer on queue#1`, or `clEnqueueTask of kernel#2 "blur" on queue#1`.
@@ -72,12 +81,18 @@ pub(super) fn doing(by: &Use) -> String {
 
 /// Where two uses meet. Which bytes a kernel touches is not known.
 fn shared_bytes(race: &Race) -> String {
-    let is_known = race.earlier.touch.argument.is_none() && race.later.touch.argument.is_none();
+    let is_image = matches!(race.later.touch.store, Store::Owner(owner) if owner.kind == Object::Image);
+    let is_known = !is_image && race.earlier.touch.argument.is_none() && race.later.touch.argument.is_none();
     let is_same_object = race.earlier.touch.object == race.later.touch.object;
     let Range { start, end } = race.bytes;
+    let has_gaps = race.earlier.touch.span.row_count() > 1 || race.later.touch.span.row_count() > 1;
     match race.later.touch.store {
+        Store::Host if has_gaps => format!(" The first byte that they share is at {start:#x}."),
         Store::Host => format!(" They share {} bytes at {start:#x}.", end - start),
-        Store::Owner(owner) if is_known && owner.kind != Object::Image => {
+        Store::Owner(owner) if is_known && has_gaps => {
+            format!(" The first byte that they share is byte {start} of {owner}.")
+        }
+        Store::Owner(owner) if is_known => {
             format!(" They share bytes {start} to {} of {owner}.", end - 1)
         }
         Store::Owner(_) if is_same_object => String::new(),
@@ -91,14 +106,14 @@ fn is_certain(race: &Race) -> bool {
 
 fn unordered(race: &Race) -> Finding {
     let Race { earlier, later, .. } = race;
-    let event = match earlier.event {
-        Some(event) => format!("the earlier command's event, {event},"),
-        None => "an event of the earlier command, which has none,".into(),
+    let remedy = match earlier.event {
+        Some(event) => format!("put the earlier command's event, {event}, in this one's wait list"),
+        None => "ask for the earlier command's event, and put it in this one's wait list".into(),
     };
     let missing = if earlier.issuer.queue == later.issuer.queue {
-        format!("The queue is out of order: it needs a barrier between them, or {event} in the wait list")
+        format!("The queue is out of order: enqueue a barrier between them, or {remedy}")
     } else {
-        format!("Nothing orders the two queues: the wait list needs {}", event.trim_end_matches(','))
+        format!("Nothing orders the two queues: {remedy}")
     };
     let rule = if later.touch.store == Store::Host { &HOST_RACE } else { &RACE };
     let message =

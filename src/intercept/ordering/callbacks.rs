@@ -11,10 +11,12 @@ use crate::stack::{self, StackId};
 use crate::state::shield;
 use std::cell::Cell;
 use std::mem::transmute;
+use std::ptr::NonNull;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 type OnEvent = unsafe extern "system-unwind" fn(Handle, i32, Pointer);
 type OnDestruction = unsafe extern "system-unwind" fn(Handle, Pointer);
+type OnFree = unsafe extern "system-unwind" fn(Handle, u32, Pointer, Pointer);
 
 thread_local! {
     /// Inside a callback, where that was set.
@@ -43,39 +45,40 @@ impl Drop for Callback {
 }
 
 /// Belongs to the driver once that has accepted it. A driver calls each callback once.
-pub struct Wrapped(*mut Callback);
+pub struct Wrapped(NonNull<Callback>);
 
 impl Wrapped {
     /// # Safety
-    /// The driver has refused it, and it is not used again.
-    pub unsafe fn discard(&self) {
+    /// The driver has refused it.
+    pub unsafe fn discard(self) {
         // SAFETY: the caller's contract.
-        drop(unsafe { Box::from_raw(self.0) });
+        drop(unsafe { Box::from_raw(self.0.as_ptr()) });
     }
 }
 
+/// For a call whose callback is not NULL.
 pub fn wrap(outgoing: &mut Outgoing) -> Option<Wrapped> {
-    let (notify, user_data, event) = match &mut outgoing.arguments {
-        Arguments::clSetEventCallback(it) => {
-            (&mut it.notify.0, &mut it.user_data, Some((waits::awaited(it.event.0), it.status.0)))
+    use Arguments::*;
+    let mut event = None;
+    let (notify, user_data, relay) = match &mut outgoing.arguments {
+        clSetEventCallback(it) => {
+            event = Some((waits::awaited(it.event.0), it.status.0));
+            (&mut it.notify.0, &mut it.user_data, on_event as Pointer)
         }
-        Arguments::clSetMemObjectDestructorCallback(it) => (&mut it.notify.0, &mut it.user_data, None),
-        Arguments::clSetContextDestructorCallback(it) => (&mut it.notify.0, &mut it.user_data, None),
+        clSetMemObjectDestructorCallback(it) => {
+            (&mut it.notify.0, &mut it.user_data, on_destruction as Pointer)
+        }
+        clSetContextDestructorCallback(it) => {
+            (&mut it.notify.0, &mut it.user_data, on_destruction as Pointer)
+        }
+        clEnqueueSVMFree(it) => (&mut it.notify.0, &mut it.user_data, on_free as Pointer),
         _ => return None,
-    };
-    if notify.is_null() {
-        return None;
-    }
-    let relay = if event.is_some() {
-        on_event as OnEvent as Pointer
-    } else {
-        on_destruction as OnDestruction as Pointer
     };
     let callback = Callback { function: *notify, user_data: *user_data, place: stack::remember(), event };
     OUTSTANDING.fetch_add(usize::from(callback.event.is_some()), Relaxed);
-    let callback = Box::into_raw(Box::new(callback));
+    let callback = NonNull::from(Box::leak(Box::new(callback)));
     sanitizer::releasing(&HAS_NEWS);
-    (*notify, *user_data) = (relay, callback.cast());
+    (*notify, *user_data) = (relay, callback.as_ptr().cast());
     Some(Wrapped(callback))
 }
 
@@ -127,6 +130,19 @@ unsafe extern "system-unwind" fn on_destruction(object: Handle, wrapped: Pointer
     unsafe {
         let running = enter(wrapped, 0);
         transmute::<Pointer, OnDestruction>(running.callback.function)(object, running.callback.user_data);
+    }
+}
+
+unsafe extern "system-unwind" fn on_free(queue: Handle, count: u32, pointers: Pointer, wrapped: Pointer) {
+    // SAFETY: as above.
+    unsafe {
+        let running = enter(wrapped, 0);
+        transmute::<Pointer, OnFree>(running.callback.function)(
+            queue,
+            count,
+            pointers,
+            running.callback.user_data,
+        );
     }
 }
 

@@ -120,7 +120,7 @@ unsafe fn add_effects(call: &Call<'_>, on: &mut Toucher<'_>) {
         clEnqueueFillBuffer(it) => on.range(it.buffer, Writes, it.offset, it.size),
         clEnqueueMapBuffer(it) => {
             on.range(it.buffer, map_effect(it.flags.0), it.offset, it.size);
-            on.as_map();
+            on.as_map_of(it.buffer);
         }
 
         clEnqueueReadImage(it) => {
@@ -150,7 +150,7 @@ unsafe fn add_effects(call: &Call<'_>, on: &mut Toucher<'_>) {
         clEnqueueFillImage(it) => on.pixels(it.image, Writes, area(it.origin, it.region)),
         clEnqueueMapImage(it) => {
             on.pixels(it.image, map_effect(it.flags.0), area(it.origin, it.region));
-            on.as_map();
+            on.as_map_of(it.image);
         }
         clEnqueueUnmapMemObject(it) => on.unmap(it.mem, it.ptr),
         _ => add_shared_effects(call, on),

@@ -2,11 +2,11 @@
 
 use super::reporting::{report, report_deferred};
 use super::touches::store_of;
-use crate::api::{Arguments, Handle};
+use crate::api::{Arguments, Handle, Id};
 use crate::intercept::call::Call;
 use crate::intercept::handles::Known;
 use crate::intercept::{exit, reading};
-use crate::objects::{Allocations, Event, Facts, Registry};
+use crate::objects::{Allocations, Event, Facts, Registry, Released};
 use crate::order::{Ledger, Store};
 use crate::os;
 use crate::spec::Object;
@@ -46,12 +46,19 @@ unsafe fn starts_unwritten(call: &Call<'_>, object: &Facts) -> bool {
     object.own_bytes() > 0 && !has_contents && !has_properties
 }
 
-/// Before the driver sees the application's last release, which may hang.
-pub fn release(call: &Call<'_>) {
+/// Before the driver sees it, which may hang.
+pub fn release(call: &Call<'_>, released: Released) {
+    if released != Released::TheLast && call.row.id != Id::clReleaseCommandQueue {
+        return;
+    }
     let address = call.decoded.handle().address();
     let Some(object) = Registry::of_process().with_entry(address, |entry| entry.facts) else { return };
     let mistake = match object.kind() {
         Object::Event => Ledger::with(|ledger| ledger.release_event(object.identity)),
+        Object::Queue if released != Released::TheLast => {
+            Ledger::with(|ledger| ledger.flush(object.identity));
+            None
+        }
         Object::Queue => Ledger::with(|ledger| ledger.release_queue(object.identity)),
         Object::Buffer | Object::Image => {
             Ledger::with(|ledger| ledger.release_memory(store_of(&object), object.identity))
@@ -80,12 +87,7 @@ pub fn forget_allocation(address: usize) {
 /// Before the driver, which may run the waiting commands and their callbacks at once.
 pub fn set_user_event(known: &Known, status: i32) {
     let Some(event) = known.first().filter(|_| status <= CL_COMPLETE) else { return };
-    let races = Ledger::with(|ledger| {
-        if status < CL_COMPLETE {
-            ledger.assume_all_complete();
-        }
-        ledger.set_user_event(event.identity)
-    });
+    let races = Ledger::with(|ledger| ledger.set_user_event(event.identity, status < CL_COMPLETE));
     if status < CL_COMPLETE {
         super::sources::verify_returned();
     }

@@ -10,7 +10,7 @@ mod sources;
 mod touches;
 mod waits;
 
-pub use callbacks::{is_any_callback_running, is_in_callback, may_callback_hold_up_driver};
+pub use callbacks::{Wrapped, is_any_callback_running, is_in_callback, may_callback_hold_up_driver};
 pub use launch::{Bound, Launch};
 pub use reporting::report_of_earlier_call;
 pub use touches::{store_of, whole_span};
@@ -19,7 +19,7 @@ use super::call::{Call, Ended, Outgoing};
 use super::record::{self, Recorded};
 use super::unseen;
 use crate::api::{Arguments, Id, Returns};
-use crate::objects::{Registry, Released, Stamp};
+use crate::objects::{Registry, Stamp};
 use crate::order::{Blocking, Command, Ledger};
 use crate::os;
 use crate::report::tally::Coverage;
@@ -33,7 +33,6 @@ const MEMORY_NEEDED: usize = 32 * 1024;
 pub enum Step {
     Command(Command, Option<Launch>),
     Wait(waits::Wait),
-    Callback(callbacks::Wrapped),
 }
 
 /// What a call has told the host about its commands.
@@ -56,16 +55,19 @@ pub struct Progress {
 /// Returns the status to refuse the call with.
 #[inline(never)]
 pub unsafe fn before(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Recorded) -> Option<Status> {
-    if recorded.released == Released::TheLast {
-        lives::release(call);
+    if recorded.took_reference() {
+        lives::release(call, recorded.released);
         return None;
+    }
+    if call.decoded.has_callback {
+        recorded.callback = follow(|| callbacks::wrap(outgoing));
     }
     // SAFETY: the module's contract.
     unsafe {
         match call.arguments {
             _ if commands::is_command(call) => return before_command(call, recorded),
             Arguments::clFinish(_) | Arguments::clWaitForEvents(_) => {
-                recorded.step = follow(|| waits::start(call, &recorded.known).map(Step::Wait));
+                recorded.step = follow(|| waits::start(call, &recorded.known).map(Step::Wait).map(Box::new));
                 return callbacks::check_blocking(call);
             }
             Arguments::clFlush(_) => waits::flush(&recorded.known),
@@ -74,11 +76,6 @@ pub unsafe fn before(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Re
                 if !call.decoded.has_callback =>
             {
                 return callbacks::check_blocking(call);
-            }
-            Arguments::clSetEventCallback(_)
-            | Arguments::clSetMemObjectDestructorCallback(_)
-            | Arguments::clSetContextDestructorCallback(_) => {
-                recorded.step = follow(|| callbacks::wrap(outgoing).map(Step::Callback));
             }
             _ => {
                 lives::free_allocation(call);
@@ -90,9 +87,9 @@ pub unsafe fn before(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Re
 }
 
 /// Without memory, the order of commands is unknown from now on.
-fn follow(step: impl FnOnce() -> Option<Step>) -> Option<Box<Step>> {
+fn follow<T>(step: impl FnOnce() -> Option<T>) -> Option<T> {
     if os::can_allocate(MEMORY_NEEDED) {
-        return step().map(Box::new);
+        return step();
     }
     lose_track();
     None
@@ -107,8 +104,8 @@ fn lose_track() {
 
 unsafe fn before_command(call: &Call<'_>, recorded: &mut Recorded) -> Option<Status> {
     // SAFETY: the module's contract.
-    recorded.step = follow(|| unsafe { commands::describe(call, &recorded.known) });
-    let Step::Command(command, _) = recorded.step.as_deref()? else { return None };
+    recorded.step = follow(|| unsafe { commands::describe(call, &recorded.known) }.map(Box::new));
+    let Step::Command(command, _) = recorded.step.as_deref_mut()? else { return None };
     let (mistakes, overwritten) = Ledger::with(|ledger| ledger.announce(command))?;
     sources::verify(overwritten);
     let refusal = reporting::report_before_driver(call, mistakes);
@@ -120,6 +117,9 @@ pub unsafe fn after(call: &Call<'_>, ended: &Ended, recorded: &mut Recorded) -> 
     let mut progress = Progress::default();
     // SAFETY: the module's contract.
     unsafe {
+        if let Some(wrapped) = recorded.callback.take().filter(|_| !ended.succeeded()) {
+            wrapped.discard();
+        }
         match recorded.step.as_deref() {
             Some(Step::Command(command, launch)) => {
                 if let Some(launch) = launch {
@@ -128,7 +128,6 @@ pub unsafe fn after(call: &Call<'_>, ended: &Ended, recorded: &mut Recorded) -> 
                 progress = after_command(call, ended, command);
             }
             Some(Step::Wait(wait)) if !ended.was_refused => progress.learnt = waits::end(wait, ended),
-            Some(Step::Callback(wrapped)) if !ended.succeeded() => wrapped.discard(),
             Some(_) => {}
             None => progress.learnt = after_other(call, ended),
         }

@@ -25,8 +25,18 @@ fn is_wanted(mistake: &Mistake) -> bool {
 /// For mistakes that are no reason for the call to fail.
 pub fn report(call: &Call<'_>, mistakes: impl IntoIterator<Item = Mistake>) {
     for mistake in mistakes.into_iter().filter(is_wanted) {
-        report_finding(call, finding(&mistake));
+        report_one(call, &mistake);
     }
+}
+
+#[cold]
+fn report_one(call: &Call<'_>, mistake: &Mistake) {
+    // A single poll is judged at a later call.
+    if let Mistake::UnflushedPoll { event, .. } = mistake {
+        call.process.judge(&Site::new("clGetEventInfo", event.to_string(), ""), [finding(mistake)], None);
+        return;
+    }
+    report_finding(call, finding(mistake));
 }
 
 #[cold]
@@ -40,7 +50,7 @@ pub fn report_before_driver(call: &Call<'_>, mistakes: Vec<Mistake>) -> Option<S
     for mistake in mistakes.into_iter().filter(is_wanted) {
         match mistake {
             Mistake::NotMapped { .. } | Mistake::MapOverlap(_) => refusal = call.judge([finding(&mistake)]),
-            _ => report_finding(call, finding(&mistake)),
+            _ => report_one(call, &mistake),
         }
     }
     refusal

@@ -5,14 +5,13 @@ use crate::objects::Point;
 use crate::order::{Ledger, Source, Span};
 use crate::os;
 use crate::rules::ordering::source_changed;
-use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 
 /// A larger source is sampled, in pieces that include its start and its end.
-const WHOLE_UP_TO: usize = 16 << 20;
+const WHOLE_UP_TO: usize = 4 << 20;
 /// So is a rectangle with more rows than this.
 const SAMPLES: usize = 256;
-const PIECE: usize = 16 << 10;
+const PIECE: usize = 4 << 10;
 /// What one system call copies.
 const CHUNK: usize = 64 << 10;
 
@@ -52,17 +51,24 @@ fn digest(span: &Span) -> Result<u64, Failure> {
     let room_size = span.row(0).len().min(CHUNK);
     room.try_reserve_exact(room_size).map_err(|_| Failure::NoMemory)?;
     room.resize(room_size, 0);
-    let mut hasher = DefaultHasher::new();
+    let mut digest = 0;
     for piece in pieces(span) {
         for start in piece.clone().step_by(CHUNK) {
             let chunk = &mut room[..CHUNK.min(piece.end - start)];
             if !os::copy_if_readable(start, chunk) {
                 return Err(Failure::Unreadable);
             }
-            hasher.write(chunk);
+            digest = mixed_into(digest, chunk);
         }
     }
-    Ok(hasher.finish())
+    Ok(digest)
+}
+
+/// The standard library's hash would take several times as long as the write.
+fn mixed_into(digest: u64, bytes: &[u8]) -> u64 {
+    let (words, rest) = bytes.as_chunks();
+    let words = words.iter().map(|&word| u64::from_ne_bytes(word));
+    words.chain(rest.iter().map(|&byte| u64::from(byte))).fold(digest, os::mix)
 }
 
 fn pieces(span: &Span) -> Vec<Range<usize>> {

@@ -6,6 +6,7 @@ use crate::intercept::handles::Known;
 use crate::intercept::reading;
 use crate::objects::{Allocation, Allocations, Facts, Memory, Sharing};
 use crate::order::{Command, Effect, MapStep, Span, Store, Touch};
+use crate::spec::Object;
 use cl_sys::{CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_USE_HOST_PTR};
 
 /// In bytes, or for an image in pixels.
@@ -115,17 +116,27 @@ impl Toucher<'_> {
     }
 
     /// Makes the command a map of what it touches.
-    pub fn as_map(&mut self) {
-        self.command.may_write_any_host_memory();
-        self.command.has_unknown_writes |= self.command.touches.is_empty();
+    fn as_map(&mut self) {
+        if self.command.touches.is_empty() {
+            self.command.has_unknown_writes = true;
+            self.command.may_write_any_host_memory();
+        }
         if let Some(touch) = self.command.touches.first_mut() {
             touch.whole_object = None;
             self.command.map_step = Some(MapStep::Map);
         }
     }
 
+    /// Any map of an object that uses host memory may write that.
+    pub fn as_map_of(&mut self, object: Mem) {
+        self.allow_for_host_pointer(self.known.get(object.0).and_then(Facts::memory));
+        self.as_map();
+    }
+
     pub fn unmap(&mut self, object: Mem, pointer: Pointer) {
-        self.command.may_write_any_host_memory();
+        let buffer = self.known.get(object.0).filter(|object| object.kind() == Object::Buffer);
+        let size = buffer.and_then(Facts::memory).map_or(usize::MAX, |memory| memory.size);
+        self.command.may_write_host(pointer.addr()..pointer.addr().saturating_add(size));
         let is_followed = |object: &&Facts| object.memory().and_then(whole_span).is_some();
         // `calls` reports a NULL.
         if let Some(object) = self.known.get(object.0).filter(is_followed).filter(|_| !pointer.is_null()) {

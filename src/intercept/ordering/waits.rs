@@ -4,16 +4,21 @@ use super::Learnt;
 use super::kernel_threads::this_thread;
 use super::reporting::report;
 use crate::api::{Handle, Id};
+use crate::intercept::asking::Asker;
 use crate::intercept::call::{Call, Ended};
 use crate::intercept::handles::Known;
 use crate::intercept::reading;
-use crate::objects::{Event, Registry, Stamp};
-use crate::order::{Awaited, Ledger};
+use crate::objects::{Event, Identity, Registry, Stamp};
+use crate::order::{Awaited, Ledger, Poll};
+use crate::spec::Function;
 use crate::spec::table::CL_EVENT_COMMAND_EXECUTION_STATUS;
 use crate::stack;
 use cl_sys::{CL_COMPLETE, CL_RUNNING};
 
+#[derive(Default)]
 pub struct Wait {
+    /// That of `clFinish`.
+    queue: Option<Identity>,
     commands: Vec<Stamp>,
     has_unknown_event: bool,
 }
@@ -52,10 +57,11 @@ pub fn flush(known: &Known) {
 
 /// Of `clFinish` or `clWaitForEvents`. What other threads enqueue meanwhile is not waited for.
 pub unsafe fn start(call: &Call<'_>, known: &Known) -> Option<Wait> {
-    let (mut wait, thread) = (Wait { commands: Vec::new(), has_unknown_event: false }, this_thread());
+    let (mut wait, thread) = (Wait::default(), this_thread());
     let mistake;
     if call.row.id == Id::clFinish {
         let queue = known.first()?.identity;
+        wait.queue = Some(queue);
         (wait.commands, mistake) = Ledger::with(|ledger| ledger.start_finish(queue, thread))?;
     } else {
         // SAFETY: the module's contract.
@@ -75,6 +81,9 @@ pub unsafe fn start(call: &Call<'_>, known: &Known) -> Option<Wait> {
 pub fn end(wait: &Wait, ended: &Ended) -> Learnt {
     Ledger::with(|ledger| {
         wait.commands.iter().for_each(|stamp| ledger.complete(stamp));
+        if let Some(queue) = wait.queue {
+            ledger.end_finish(queue, &wait.commands);
+        }
         // A failed command takes others with it, which ones being the driver's choice.
         if wait.has_unknown_event || !ended.succeeded() {
             ledger.assume_all_complete();
@@ -101,20 +110,26 @@ pub fn learn_status(event: &Awaited, status: i32) -> bool {
 pub unsafe fn after_query(call: &Call<'_>) -> Learnt {
     let query = call.decoded.query;
     let is_status = call.row.id == Id::clGetEventInfo;
-    if is_status && (query.name != CL_EVENT_COMMAND_EXECUTION_STATUS || query.value.is_null()) {
+    if is_status
+        && (query.name != CL_EVENT_COMMAND_EXECUTION_STATUS
+            || query.value.is_null()
+            || query.size < size_of::<i32>())
+    {
         return Learnt::Nothing;
     }
     let event = awaited(call.decoded.handle());
-    // Times are available only once the command is complete.
-    let mut status = CL_COMPLETE;
-    if is_status && query.size >= size_of::<i32>() {
+    let status = if is_status {
         // SAFETY: the status has just been written there.
-        status = unsafe { query.value.cast::<i32>().read_unaligned() };
-        let (thread, place) = (this_thread(), stack::remember());
-        report(
-            call,
-            Ledger::with(|ledger| ledger.poll(&event, status == CL_COMPLETE, thread, place)).flatten(),
-        );
-    }
+        let status = unsafe { query.value.cast::<i32>().read_unaligned() };
+        let poll =
+            Poll { is_complete: status == CL_COMPLETE, thread: this_thread(), place: stack::remember() };
+        report(call, Ledger::with(|ledger| ledger.poll(&event, poll)).flatten());
+        status
+    } else {
+        // Times should be available only once the command is complete, but some drivers give them early.
+        // SAFETY: the driver has just answered a query about it.
+        let driver = unsafe { Asker::new(call, Function::Event, call.decoded.handle()) };
+        driver.number(CL_EVENT_COMMAND_EXECUTION_STATUS).map_or(CL_COMPLETE, |status| status as i32)
+    };
     if learn_status(&event, status) { Learnt::ByAsking } else { Learnt::Nothing }
 }

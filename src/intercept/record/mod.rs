@@ -29,6 +29,7 @@ pub struct Recorded {
     pub released: Released,
     /// What `ordering` and `memory` follow of the call.
     pub step: Option<Box<ordering::Step>>,
+    pub callback: Option<ordering::Wrapped>,
     pub guarding: Option<Box<zones::Step>>,
     /// For a trace, if the call may change them.
     pub arguments: Option<String>,

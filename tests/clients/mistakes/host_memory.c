@@ -47,6 +47,16 @@ static void source_changed_after_the_driver_took_it(bool bad) {
     source[PART] = 1;
 }
 
+static void source_changed_after_an_unrelated_map(bool bad) {
+    cl_command_queue other = second_queue();
+    cl_mem staging = zeroed_buffer();
+    char *source = fresh_page();
+    write_from(queue, plain_buffer(), source, UNLINKED);
+    unmap(other, staging, map_blocking(other, staging, CL_MAP_WRITE, 0, BYTES), UNLINKED);
+    finish_unless(bad);
+    source[0] = 1;
+}
+
 static void write_local_array(cl_mem buffer, cl_bool blocking, char value) {
     char local[BYTES];
     memset(local, value, sizeof local);
@@ -170,6 +180,7 @@ static const struct scene SCENES[] = {
     SCENE(source_refilled_for_the_next_write),
     SCENE(source_changed_before_a_blocking_read),
     SCENE(source_changed_after_the_driver_took_it),
+    SCENE(source_changed_after_an_unrelated_map),
     SCENE(source_goes_out_of_scope),
     SCENE(source_of_rectangle_changed),
     SCENE(source_of_image_changed),

@@ -210,6 +210,91 @@ static void read_is_sent_back_on_another_queue(bool bad) {
     require_pattern(other, target);
 }
 
+static cl_event pending_read;
+
+/* Whatever happens in between, the read is still to come when the write is enqueued. */
+static void send_back_after(void (*interlude)(void), cl_command_queue on) {
+    cl_mem target = plain_buffer();
+    cl_mem source = patterned_buffer();
+    cl_event gate = user_event();
+    char *staging = fresh_page();
+    cl_event read;
+    OK(clFinish(queue));
+    read_into(on, source, staging, between(gate, &read));
+    pending_read = read;
+    interlude();
+    write_from(on, target, staging, after(read));
+    complete(gate);
+    OK(clFinish(on));
+    require_pattern(queue, target);
+}
+
+static void CL_CALLBACK ignore_destruction(cl_mem memory, void *unused) {}
+
+static void destroy_a_buffer(void) {
+    cl_mem brief = new_buffer();
+    OK(clSetMemObjectDestructorCallback(brief, ignore_destruction, NULL));
+    OK(clReleaseMemObject(brief));
+}
+
+static void read_is_sent_back_after_a_destructor(bool bad) {
+    send_back_after(destroy_a_buffer, queue);
+}
+
+static void read_many_words(void) {
+    cl_mem source = zeroed_buffer();
+    char *words = fresh_page();
+    for (size_t at = 0; at < PART; at += WORD) {
+        OK(clEnqueueReadBuffer(queue, source, CL_FALSE, 0, WORD, words + at, NO_EVENTS));
+    }
+}
+
+static void read_is_sent_back_after_many_others(bool bad) {
+    send_back_after(read_many_words, queue);
+}
+
+/* More than clguard tells apart in one queue. */
+static void await_many_unrelated_commands(void) {
+    enum { COMMANDS = 100 };
+    cl_command_queue on;
+    cl_event fills[COMMANDS];
+    OK(clGetEventInfo(pending_read, CL_EVENT_COMMAND_QUEUE, sizeof on, &on, NULL));
+    for (int at = 0; at < COMMANDS; at++) {
+        cl_mem scratch = new_buffer();
+        OK(clEnqueueFillBuffer(on, scratch, &PATTERN, WORD, 0, WORD, 0, NULL, &fills[at]));
+        OK(clReleaseMemObject(scratch));
+    }
+    OK(clWaitForEvents(COMMANDS, fills));
+    for (int at = 0; at < COMMANDS; at++) {
+        OK(clReleaseEvent(fills[at]));
+    }
+}
+
+static void read_is_sent_back_on_a_crowded_queue(bool bad) {
+    send_back_after(await_many_unrelated_commands, out_of_order_queue());
+}
+
+static void release_of_a_queue_flushes_it(bool bad) {
+    cl_command_queue other = second_queue();
+    cl_mem buffer = plain_buffer();
+    cl_event written;
+    write_buffer(queue, buffer, giving(&written));
+    OK(clRetainCommandQueue(queue));
+    OK(clReleaseCommandQueue(queue));
+    read_blocking(other, buffer, after(written));
+}
+
+static void released_queue_comes_back_through_an_event(bool bad) {
+    cl_command_queue brief = not_null(clCreateCommandQueue(context, device, 0, NULL));
+    cl_mem buffer = plain_buffer();
+    cl_event written;
+    write_buffer(brief, buffer, giving(&written));
+    OK(clReleaseCommandQueue(brief));
+    OK(clGetEventInfo(written, CL_EVENT_COMMAND_QUEUE, sizeof brief, &brief, NULL));
+    OK(clRetainCommandQueue(brief));
+    read_blocking(OWN(brief), buffer, UNLINKED);
+}
+
 static void later_read_lands_on_source(bool bad) {
     char *staging = fresh_page();
     write_from(queue, plain_buffer(), staging, UNLINKED);
@@ -706,6 +791,11 @@ static const struct scene SCENES[] = {
     SCENE(read_awaited_by_blocking_write),
     SCENE(read_is_sent_back),
     SCENE(read_is_sent_back_on_another_queue),
+    SCENE(read_is_sent_back_after_a_destructor),
+    SCENE(read_is_sent_back_after_many_others),
+    SCENE(read_is_sent_back_on_a_crowded_queue),
+    SCENE(release_of_a_queue_flushes_it),
+    SCENE(released_queue_comes_back_through_an_event),
     SCENE(later_read_lands_on_source),
     SCENE(later_blocking_read_lands_on_source),
     SCENE(one_source_for_two_queues),

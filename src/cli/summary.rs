@@ -156,7 +156,7 @@ fn coverage(tally: &Tally) -> Vec<String> {
         (Coverage::AtLimit, "at the allocation limit"),
         (Coverage::TooMany, "past the limit of guarded allocations"),
         (Coverage::InCallback, "made in a callback"),
-        (Coverage::Unsupported, "on a device that cannot have zones"),
+        (Coverage::Unsupported, "for which the device or the driver allows no zones"),
     ];
     let unguarded = reasons.into_iter().map(|(reason, text)| (tally.covered(reason), text));
     let unguarded: Vec<String> =
@@ -171,9 +171,7 @@ fn coverage(tally: &Tally) -> Vec<String> {
     let unread =
         tally.covered(Coverage::InspectionDue).saturating_sub(tally.covered(Coverage::InspectionRead));
     if unread > 0 {
-        lines.push(format!(
-            "launches whose zones were not checked, as they failed or were never waited for: {unread}"
-        ));
+        lines.push(format!("launches whose guard zones were not checked: {unread}"));
     }
     let unordered = tally.covered(Coverage::UnknownOrder);
     if unordered > 0 {

@@ -4,7 +4,9 @@ use crate::spec::Object;
 use crate::spec::image::Shape;
 use crate::spec::limits::Limits;
 use crate::stack::StackId;
+use cl_sys::CL_MEM_USE_HOST_PTR;
 use std::fmt;
+use std::ops::Range;
 
 /// Unlike its address, this is never another object's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,6 +73,15 @@ pub struct Memory {
     pub row_pitch: usize,
     /// `None` for a buffer, and for an image with mipmaps.
     pub shape: Option<Shape>,
+}
+
+impl Memory {
+    /// With `CL_MEM_USE_HOST_PTR`, the addresses that it uses; all of them where that is not known.
+    pub fn host_memory(&self) -> Option<Range<usize>> {
+        let addresses =
+            if self.host == 0 { 0..usize::MAX } else { self.host..self.host.saturating_add(self.size) };
+        (self.flags & CL_MEM_USE_HOST_PTR != 0).then_some(addresses)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

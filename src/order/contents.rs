@@ -64,14 +64,16 @@ impl Contents {
         partial.written = Some(written);
     }
 
-    /// The first read of an object that has no written byte. It is not reported again.
-    pub fn check_reads(&mut self, command: &Command) -> Option<Mistake> {
-        if self.partial.is_empty() {
-            return None;
+    /// The reads of objects that have no written byte. None is reported again.
+    pub fn check_reads(&mut self, command: &Command) -> Vec<Mistake> {
+        let mut mistakes = Vec::new();
+        for touch in &command.touches {
+            if let Some(object) = touch.whole_object.filter(|_| self.is_unwritten(touch)) {
+                self.mark_written(touch.store, object.hull());
+                mistakes.push(Mistake::UnwrittenRead(command.using(touch, None)));
+            }
         }
-        let touch = command.touches.iter().find(|touch| self.is_unwritten(touch))?;
-        self.mark_written(touch.store, touch.whole_object?.hull());
-        Some(Mistake::UnwrittenRead(command.using(touch, None)))
+        mistakes
     }
 
     fn is_unwritten(&self, touch: &Touch) -> bool {

@@ -33,6 +33,14 @@ pub struct Enqueued {
     pub is_unchecked: bool,
 }
 
+/// Of the commands that the host does not know to be complete.
+pub enum Outlook {
+    Idle,
+    Busy,
+    /// One may wait for a user event, or for what we cannot see.
+    MayNeedHost,
+}
+
 /// The steps of a command.
 impl Ledger {
     /// Runs `work` on the process's own. `None` if this thread is in here already.
@@ -138,14 +146,14 @@ impl Ledger {
         }
     }
 
-    fn follow_contents(&mut self, new: Placed<'_>, touches: &[Touch]) -> Option<Mistake> {
+    fn follow_contents(&mut self, new: Placed<'_>, touches: &[Touch]) -> Vec<Mistake> {
         for touch in touches.iter().filter(|touch| touch.writes() || new.command.map_step.is_some()) {
             self.contents.note_disturbance(new, touch);
         }
         // First, since a kernel may have one buffer as its input and its output.
         self.contents.note_writes(new);
         if self.user_events.hold_back(new.stamp.gate) {
-            return None;
+            return Vec::new();
         }
         self.contents.check_reads(new.command)
     }
@@ -238,9 +246,11 @@ impl Ledger {
         self.timeline.complete_by_lane()
     }
 
-    /// Whether every command in flight will end without the host's help.
-    pub fn is_self_sufficient(&mut self) -> bool {
-        !self.user_events.hold_back(Gate::ANY) && !self.has_opaque_in_flight()
+    pub fn outlook(&mut self) -> Outlook {
+        if self.user_events.hold_back(Gate::ANY) || self.has_opaque_in_flight() {
+            return Outlook::MayNeedHost;
+        }
+        if self.timeline.is_idle() { Outlook::Idle } else { Outlook::Busy }
     }
 }
 

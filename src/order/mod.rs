@@ -24,7 +24,7 @@ mod user_events;
 pub use command::{Awaited, Blocking, Command, Effect, Issuer, MapStep, Store, Touch, Use};
 pub use flushes::Poll;
 pub use host_memory::Source;
-pub use ledger::Ledger;
+pub use ledger::{Ledger, Outlook};
 pub use mistake::{Mistake, Race};
 pub use span::Span;
 

@@ -68,6 +68,10 @@ impl Timeline {
         point.number <= self.assumed_through || self.is_complete(point)
     }
 
+    pub fn is_idle(&self) -> bool {
+        (0..self.lanes.len()).all(|lane| self.is_spent(lane))
+    }
+
     pub fn complete_by_lane(&self) -> Vec<u64> {
         self.lanes.iter().map(|lane| lane.complete_through).collect()
     }

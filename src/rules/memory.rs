@@ -12,6 +12,9 @@ use std::ops::RangeInclusive;
 /// The size of each guard zone, in bytes.
 pub const ZONE: usize = 4096;
 
+/// A global size is seldom rounded up by more work-items than this.
+const LARGEST_GROUP: usize = 4096;
+
 /// A buffer or a shared allocation that a kernel was given.
 #[derive(Clone, Copy, Debug)]
 pub struct Operand {
@@ -38,9 +41,10 @@ pub struct Damage {
 }
 
 impl Launch<'_> {
+    /// ``kernel#1 "blur", through argument 0, `global float* out`,``
     fn culprit(&self, operand: &Operand) -> String {
         let argument = self.signature.argument(operand.index);
-        format!("through {argument} {}", kernel_name(self.kernel, self.signature))
+        format!("{}, through {},", kernel_name(self.kernel, self.signature), argument.trim_end_matches(','))
     }
 
     pub fn out_of_bounds(&self, operand: &Operand, damage: &Damage) -> Finding {
@@ -71,9 +75,15 @@ impl Launch<'_> {
         let (room, written) = (operand.size - operand.offset, last + 1 - operand.offset);
         // A work-item may write several elements, or a struct.
         let implied = Some(written.div_ceil(items.max(1))).filter(|&it| it * items - written < it.min(4));
-        let explains = |&stride: &usize| room % stride == 0 && items.saturating_mul(stride) >= written;
-        let stride = element.into_iter().chain(implied).find(explains)?;
         let used = self.global.iter().rposition(|&size| size > 1).map_or(1, |last| last + 1);
+        let explains = |&stride: &usize| {
+            let (needed, excess) = (items.saturating_mul(stride), items.saturating_sub(room / stride));
+            // With rows, the last work-item need not write the last byte.
+            let is_reached = used > 1 || written + stride > needed.min(room + ZONE);
+            let is_rounding = excess < LARGEST_GROUP || (used > 1 && excess < items / 2);
+            room % stride == 0 && needed >= written && is_reached && is_rounding
+        };
+        let stride = element.into_iter().chain(implied).find(explains)?;
         let sizes: Vec<String> = self.global[..used].iter().map(usize::to_string).collect();
         let (global, fitting) = (sizes.join(" × "), room / stride);
         Some(format!(
@@ -144,8 +154,8 @@ mod tests {
 
     #[test]
     fn an_index_that_is_off_by_one_is_not_blamed_on_the_global_size() {
-        for element_size in [Some(4), None] {
-            let text = message([3000, 1, 1], element_size, 12_000..=12_003);
+        for (items, element_size) in [(3000, Some(4)), (3000, None), (3072, Some(4)), (65_536, Some(4))] {
+            let text = message([items, 1, 1], element_size, 12_000..=12_003);
             assert!(text.ends_with("bytes 12000 to 12003, past its end"), "{text}");
         }
     }

@@ -55,11 +55,13 @@ pub struct PlatformSupport {
     pub aborts_past_local_memory: bool,
     /// With `-cl-kernel-arg-info`, NVIDIA's compiler fails on a kernel that has no parameters.
     pub may_fail_with_argument_info: bool,
+    /// On a CPU device, as those of PoCL, rusticl and Intel do with `CL_MEM_USE_HOST_PTR` and shared memory.
+    pub uses_host_memory_in_place: bool,
     /// PoCL and rusticl fail some calls on sub-buffers, or give wrong results, such as images made from one.
     pub mishandles_sub_buffers: bool,
     /// rusticl makes no image from a buffer that uses host memory, if the device has no alignment for it.
     pub refuses_images_on_host_memory: bool,
-    /// PoCL says that a buffer made with no flags has `CL_MEM_READ_WRITE`, and not one made with others.
+    /// PoCL and Intel say that a buffer made with no flags has `CL_MEM_READ_WRITE`, and not one made with others.
     pub completes_empty_flags: bool,
 }
 
@@ -69,10 +71,11 @@ impl Limits {
         devices.is_empty() || devices.iter().any(|&other| std::ptr::eq(other, self))
     }
 
-    /// Oclgrind's device, which has every type, is none.
+    /// Oclgrind's device, which has every type, is none. Nor is another machine's, as PoCL can offer.
     pub fn is_cpu(device: &dyn Answers) -> bool {
         let types = device.int(CL_DEVICE_TYPE).unwrap_or(0);
         types & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU) == CL_DEVICE_TYPE_CPU
+            && device.int(CL_DEVICE_HOST_UNIFIED_MEMORY) != Some(0)
     }
 
     /// Leaves the name, the platform, the real type and version, and the C versions to the caller.

@@ -49,6 +49,7 @@ impl World {
         let (shown, level) = (Shown { device, driver }, &device.scope.levels.shown);
         let is_pocl = platform_name == "Portable Computing Language";
         let is_rusticl = platform_name == "rusticl";
+        let is_intel = platform_name.starts_with("Intel(R)");
         Limits {
             name: device.scope.name.clone(),
             real_version: device.scope.levels.real.version,
@@ -63,7 +64,8 @@ impl World {
                 mishandles_sub_buffers: is_pocl || is_rusticl,
                 refuses_images_on_host_memory: is_rusticl
                     && shown.driver.int(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT).unwrap_or(0) == 0,
-                completes_empty_flags: is_pocl,
+                completes_empty_flags: is_pocl || is_intel,
+                uses_host_memory_in_place: is_pocl || is_rusticl || is_intel,
             },
             ..Limits::read(&shown, level)
         }

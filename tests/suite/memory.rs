@@ -32,6 +32,9 @@ const OVERRUNS: Subject = Subject { client: "overruns", checks: "all", scenes: &
     error("before_fine_shared_memory", OUT_OF_BOUNDS, ONE_BEFORE_THE_START),
     error("past_the_end_from_an_interior_pointer", OUT_OF_BOUNDS, ONE_PAST_THE_END),
     error("buffer_released_after_the_launch", OUT_OF_BOUNDS, ONE_PAST_THE_END),
+    error("last_of_ten_arguments", OUT_OF_BOUNDS, &["ten", "argument 9", "bytes 4000 to 4003"]),
+    error("all_but_the_event_released_before_the_wait", OUT_OF_BOUNDS, ONE_PAST_THE_END),
+    error("shared_memory_freed_in_a_callback", OUT_OF_BOUNDS, ONE_PAST_THE_END),
     error("on_an_out_of_order_queue", OUT_OF_BOUNDS, ONE_PAST_THE_END),
     error("held_back_by_a_user_event", OUT_OF_BOUNDS, ONE_PAST_THE_END),
     error("among_correct_launches", OUT_OF_BOUNDS, ONE_PAST_THE_END),
@@ -207,6 +210,14 @@ fn the_summary_counts_what_was_and_was_not_guarded() {
     assert!(!text.contains("not guarded"), "{text}");
     let text = summary(&["--checks", "calls,lifetimes"], "partly_guardable");
     assert!(!text.contains("guarded"), "{text}");
+}
+
+#[test]
+fn our_kernels_make_no_compiler_warn() {
+    let setup = checking(rusticl(), Layer).env("MESA_SHADER_CACHE_DISABLE", "true");
+    let outcome =
+        setup.run(&client(CONTENTS.client), &["last_element_of_an_input_changed", "good"]).succeeded();
+    assert!(!outcome.stderr.contains("MESA"), "{}", outcome.stderr);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::intercept::reading;
 use crate::objects::{Allocation, Allocations, Facts, Memory, Sharing};
 use crate::order::{Command, Effect, MapStep, Span, Store, Touch};
 use crate::spec::Object;
-use cl_sys::{CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_USE_HOST_PTR};
+use cl_sys::CL_MEM_OBJECT_IMAGE1D_ARRAY;
 
 /// In bytes, or for an image in pixels.
 #[derive(Clone, Copy)]
@@ -84,12 +84,10 @@ impl Toucher<'_> {
 
     /// A driver may write such an object's host memory whenever it writes the object.
     fn allow_for_host_pointer(&mut self, written: Option<&Memory>) {
-        match written {
-            Some(memory) if memory.flags & CL_MEM_USE_HOST_PTR == 0 => {}
-            Some(&Memory { host: host @ 1.., size, .. }) => {
-                self.command.may_write_host(host..host.saturating_add(size))
-            }
-            _ => self.command.may_write_any_host_memory(),
+        match written.map(Memory::host_memory) {
+            Some(Some(addresses)) => self.command.may_write_host(addresses),
+            Some(None) => {}
+            None => self.command.may_write_any_host_memory(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Makes a buffer that has guard zones, in one of two ways.
 //!
-//! A sub-buffer of a larger buffer works on any device. But PoCL and rusticl mishandle sub-buffers,
-//! so on their CPU devices the buffer uses the middle of some host memory of ours.
+//! Where the device works in the host's memory, the buffer uses the middle of some memory of ours,
+//! and needs no command to be armed. Elsewhere it is a sub-buffer of a larger buffer.
 
 use super::Guarded;
 use super::guard::{Guard, Whole, Zones};
@@ -11,7 +11,7 @@ use super::tools::{self, Tools};
 use crate::api::{Arguments, Handle, Pointer, Returned};
 use crate::intercept::call::{Call, Outgoing};
 use crate::intercept::handles::Known;
-use crate::intercept::{ordering, reading};
+use crate::intercept::reading;
 use crate::report::tally::Coverage;
 use crate::rules::calls::flags::{self, HOST_ACCESS_FLAGS, KERNEL_ACCESS, PLACEMENT};
 use crate::rules::memory::ZONE;
@@ -94,11 +94,9 @@ pub unsafe fn create(call: &Call<'_>, outgoing: &Outgoing, known: &Known) -> Gua
             device.base_alignment.is_some_and(|alignment| (ZONE as u64).is_multiple_of(alignment));
         is_aligned && !device.platform.mishandles_sub_buffers
     });
-    let can_host =
-        tools.is_on_cpu() && tools.devices.iter().all(|device| device.platform.mishandles_sub_buffers);
     // SAFETY: as above.
     let (buffer, zones) = unsafe {
-        match (can_host, can_carve) {
+        match (tools.works_in_host_memory(), can_carve) {
             (true, _) => hosted(&request, &tools, whole_size).ok_or(Coverage::AtLimit)?,
             (_, true) => carved(&request, &tools, whole_size)?,
             _ => return Err(Coverage::Unsupported),
@@ -118,28 +116,21 @@ unsafe fn hosted(request: &Request<'_>, tools: &Tools, whole_size: usize) -> Opt
     // SAFETY: the module's contract.
     let block = unsafe { request.host_block(whole_size) }?;
     let start = block.start();
-    let zones = Zones::new(Whole::Hosted(block.into_buffer(tools)?), request.size, request.flags);
+    let zones = Zones::new(Whole::Hosted(Arc::new(block).into_buffer(tools)?), request.size, request.flags);
     let mut flags = request.flags & !PLACEMENT | CL_MEM_USE_HOST_PTR;
     if request.flags == 0 && tools.devices.iter().all(|device| device.platform.completes_empty_flags) {
         flags |= CL_MEM_READ_WRITE;
     }
-    let pattern = zones.pattern.to_ne_bytes();
     // SAFETY: the block has `whole_size` bytes, no command uses it yet, and it lives while `zones` does.
     unsafe {
-        for offset in (0..ZONE).chain(ZONE + request.size..whole_size) {
-            start.add(offset).write(pattern[offset % pattern.len()]);
-        }
+        zones.paint(start);
         let buffer = request.make(flags, request.size, start.add(ZONE).cast());
         Some((Own::new(tools.driver, Object::Mem, buffer)?, zones))
     }
 }
 
 unsafe fn carved(request: &Request<'_>, tools: &Tools, whole_size: usize) -> Result<(Own, Zones), Coverage> {
-    // Arming the zones waits for the device.
-    if ordering::is_in_callback() {
-        return Err(Coverage::InCallback);
-    }
-    let kit = tools.kit().filter(|_| !tools.has_stalled()).ok_or(Coverage::Unsupported)?;
+    let kit = tools.kit_for_arming()?;
     // SAFETY: the module's contract.
     let mut whole = unsafe { whole_buffer(request, tools, whole_size) }.ok_or(Coverage::AtLimit)?;
     let (mut region, mut status) = ([ZONE, request.size], Status::SUCCESS);

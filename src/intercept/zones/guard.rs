@@ -11,6 +11,7 @@ use crate::rules::memory::ZONE;
 use crate::stack::{self, StackId};
 use crate::state::shield;
 use std::collections::BTreeMap;
+use std::mem::MaybeUninit;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
@@ -76,6 +77,26 @@ impl Zones {
         let fits =
             |&whole: &usize| tools.devices.iter().all(|device| device.max_allocation >= Some(whole as u64));
         whole.filter(fits).ok_or(Coverage::AtLimit)
+    }
+
+    /// Has the host write the pattern.
+    ///
+    /// # Safety
+    /// `whole` is the start of the whole, which is aligned to a word. No command uses it yet.
+    pub unsafe fn paint(&self, whole: *mut u8) {
+        let (end, padded) = (ZONE + self.size, ZONE + self.size.next_multiple_of(BLOCK));
+        let bytes = self.pattern.to_ne_bytes();
+        // SAFETY: the caller's contract.
+        unsafe {
+            for zone in [0, padded] {
+                let words = whole.add(zone).cast::<MaybeUninit<u32>>();
+                std::slice::from_raw_parts_mut(words, ZONE / bytes.len())
+                    .fill(MaybeUninit::new(self.pattern));
+            }
+            for offset in end..padded {
+                whole.add(offset).write(bytes[offset % bytes.len()]);
+            }
+        }
     }
 
     pub fn carved_from(&self) -> Option<Handle> {

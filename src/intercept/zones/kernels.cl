@@ -57,9 +57,6 @@ static void scan(global uchar *zone, uint start, uint pattern, global uint *foun
 }
 
 static void inspect_one(global uchar *whole, ulong size, uint pattern, global uint *found) {
-    if (size == 0) {
-        return;
-    }
     global uchar *after = whole + ZONE + size;
     uint padding = padded(size) - size;
     scan(whole, 0, pattern, found);
@@ -69,23 +66,21 @@ static void inspect_one(global uchar *whole, ulong size, uint pattern, global ui
     }
 }
 
-// An allocation of size 0 is absent. So is the page, with the ticket 0.
+// Looks at the first `count` allocations. With the ticket 0, there is no page.
 kernel void inspect(global uchar *a, global uchar *b, global uchar *c, global uchar *d, global uchar *e,
                     global uchar *f, global uchar *g, global uchar *h, ulong8 sizes, uint8 patterns,
-                    global uint *page, uint first_word, uint ticket) {
-    if (ticket == 0) {
-        return;
-    }
+                    uint count, global uint *page, uint first_word, uint ticket) {
+    global uchar *wholes[] = {a, b, c, d, e, f, g, h};
+    ulong size_of[8];
+    uint pattern_of[8];
+    vstore8(sizes, 0, size_of);
+    vstore8(patterns, 0, pattern_of);
     global uint *slot = page + first_word;
-    inspect_one(a, sizes.s0, patterns.s0, slot);
-    inspect_one(b, sizes.s1, patterns.s1, slot + 4);
-    inspect_one(c, sizes.s2, patterns.s2, slot + 8);
-    inspect_one(d, sizes.s3, patterns.s3, slot + 12);
-    inspect_one(e, sizes.s4, patterns.s4, slot + 16);
-    inspect_one(f, sizes.s5, patterns.s5, slot + 20);
-    inspect_one(g, sizes.s6, patterns.s6, slot + 24);
-    inspect_one(h, sizes.s7, patterns.s7, slot + 28);
-    if (get_local_id(0) == 0) {
+    // Unrolled, this takes rusticl most of a minute to compile.
+    for (uint index = 0; index < count; index++) {
+        inspect_one(wholes[index], size_of[index], pattern_of[index], slot + 4 * index);
+    }
+    if (ticket != 0 && get_local_id(0) == 0) {
         slot[TICKET] = ticket;
     }
 }
@@ -104,14 +99,15 @@ kernel void digest(global const uchar *data, ulong size, global uint *page, uint
     ulong share = words / get_num_groups(0) + 1;
     ulong start = get_group_id(0) * share;
     ulong end = min(start + share, words);
+    // Mesa warns if the global id is first used inside a loop.
+    uint odd_bytes = get_global_id(0) == 0 ? size % 4 : 0;
+    global const uchar *rest = data + words * 4;
     uint sum = 0;
     for (ulong word = start + get_local_id(0); word < end; word += get_local_size(0)) {
         sum += mixed(as_uint(vload4(word, data)), (uint)word);
     }
-    for (ulong offset = words * 4; get_global_id(0) == 0 && offset < size; offset++) {
-        sum += mixed(data[offset], (uint)offset);
+    for (uint offset = 0; offset < odd_bytes; offset++) {
+        sum += mixed(rest[offset], ~offset);
     }
-    if (sum != 0) {
-        atomic_add(page + first_word + DIGESTS + index, sum * sign);
-    }
+    atomic_add(page + first_word + DIGESTS + index, sum * sign);
 }

@@ -137,18 +137,11 @@ impl Kit {
     /// Some drivers compile a kernel at its first run, and crash if the process exits meanwhile.
     fn warm_up(&self, tools: &Tools) -> bool {
         let event = self.inspect(self.own_queue(), &[], None);
-        event.is_some_and(|event| self.finish(tools, &event, Patience::Limited) != State::Failed)
+        event.is_some_and(|event| tools.wait(&event, Patience::Limited) != State::Failed)
     }
 
     fn own_queue(&self) -> Destination<'static> {
         Destination { queue: self.queue.handle, waits: &[] }
-    }
-
-    /// For a command of our own queue.
-    pub fn finish(&self, tools: &Tools, event: &Own, patience: Patience) -> State {
-        // SAFETY: the queue is ours.
-        unsafe { tools.driver.clFlush(self.queue.handle) };
-        tools.wait(event, patience)
     }
 
     /// Returns whether the zones have their pattern now.
@@ -158,7 +151,7 @@ impl Kit {
             set.value(zones.size as u64);
             set.value(zones.pattern);
         });
-        event.is_some_and(|event| self.finish(tools, &event, Patience::Limited) == State::Complete)
+        event.is_some_and(|event| tools.wait(&event, Patience::Limited) == State::Complete)
     }
 
     /// There are at most [`REGIONS`] allocations.
@@ -179,6 +172,7 @@ impl Kit {
             }
             set.value(sizes);
             set.value(patterns);
+            set.value(allocations.len() as u32);
             set.value(slot.map_or(Handle::NULL, Slot::buffer));
             set.value(slot.map_or(0, Slot::first_word));
             set.value(slot.map_or(0, |slot| slot.ticket));

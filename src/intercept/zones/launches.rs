@@ -12,13 +12,14 @@ use crate::intercept::call::{Call, Ended, Explained, Outgoing};
 use crate::intercept::handles::Known;
 use crate::intercept::ordering::{Bound, Launch, store_of, whole_span};
 use crate::intercept::{reading, record};
-use crate::objects::{Facts, Identity, Registry, Stamp};
+use crate::objects::{Facts, Identity, Memory, Registry, Stamp};
 use crate::order::{Awaited, Command, Issuer, Ledger, Store};
 use crate::report::tally::Coverage;
 use crate::rules::memory::Operand;
 use crate::spec::Object;
 use cl_sys::{CL_MEM_READ_ONLY, CL_MEM_USE_HOST_PTR};
 use std::cell::Cell;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// A kernel's read-only buffers are compared in this many launches, and then ever more rarely.
@@ -171,13 +172,21 @@ fn is_comparable(buffer: &Facts, may_read_host_memory: bool) -> bool {
 
 /// Whether an earlier argument is the same buffer, or another may be written and shares bytes with it.
 fn is_aliased(launch: &Launch, index: u32, buffer: &Facts) -> bool {
+    let own = buffer.memory().and_then(Memory::host_memory);
+    let uses_host_memory_in =
+        |other: Range<usize>| own.as_ref().is_some_and(|own| own.start < other.end && other.start < own.end);
     writable_arguments(launch).any(|&(other_index, ref other)| match other {
         Bound::Object(_, other) if other.identity == buffer.identity => other_index < index,
         Bound::Object(_, other) => {
             let is_writable = other.memory().is_none_or(|memory| memory.flags & CL_MEM_READ_ONLY == 0);
-            is_writable && store_of(other) == store_of(buffer) && !are_disjoint(other, buffer)
+            let shares_owner = store_of(other) == store_of(buffer) && !are_disjoint(other, buffer);
+            let shares_host = other.memory().and_then(Memory::host_memory).is_some_and(uses_host_memory_in);
+            is_writable && (shares_owner || shares_host)
         }
-        _ => false,
+        Bound::Pointer { allocation, .. } => {
+            uses_host_memory_in(allocation.address..allocation.address + allocation.size)
+        }
+        Bound::UnknownObject | Bound::UnknownPointer => uses_host_memory_in(0..usize::MAX),
     })
 }
 
@@ -268,8 +277,7 @@ impl Plan {
                 is_last: round + 1 == rounds,
                 operands: self.operands[share].to_vec(),
                 compared,
-                // The driver keeps a buffer for its commands, and no shared allocation.
-                _kept: zones.iter().filter(|it| matches!(it.whole, Whole::Shared(_))).cloned().collect(),
+                kept: zones.iter().filter(|it| matches!(it.whole, Whole::Shared(_))).cloned().collect(),
                 event: Arc::new(event),
                 slot,
                 tools: tools.clone(),

@@ -28,10 +28,9 @@ pub use verdicts::report_at_exit;
 use super::call::{Call, Ended, Outgoing, Verdict};
 use super::ordering::{self, Learnt, Progress};
 use super::record::Recorded;
-use crate::api::{Arguments, Id, Returned, Returns};
+use crate::api::{Arguments, Id, Returned, Returns, Role};
 use crate::driver::quietly;
-use crate::objects::{Registry, Released};
-use crate::os;
+use crate::objects::{Identity, Registry, Released};
 use crate::report::tally::Coverage;
 use crate::spec::Object;
 use guard::Guard;
@@ -45,6 +44,8 @@ pub enum Step {
     /// For the object that the driver is about to make.
     Register(Guard),
     Unguarded(Coverage),
+    /// The last release of an object, and its context.
+    Released(Identity, Identity),
     /// An edited argument names it.
     Keep(#[allow(dead_code, reason = "it is only kept")] own::Own),
 }
@@ -79,8 +80,13 @@ pub unsafe fn before(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Re
         }
     };
     recorded.guarding = step.map(Box::new);
-    if recorded.released == Released::TheLast && call.row.id == Id::clReleaseContext {
-        after_last_release(call);
+    // Afterwards its address may be another's.
+    if let (Released::TheLast, Some((kind, handle))) = (recorded.released, call.decoded.subject)
+        && tools::may_retire_after(kind)
+    {
+        let facts = Registry::of_process().with_entry(handle.address(), |entry| entry.facts);
+        recorded.guarding =
+            facts.and_then(|facts| Some(Box::new(Step::Released(facts.identity, facts.context?))));
     }
     verdict
 }
@@ -106,17 +112,16 @@ pub unsafe fn after(call: &Call<'_>, ended: &Ended, recorded: &mut Recorded, pro
                 quietly(|| launches::follow(call, ended, plan, progress.stamp.as_ref()))
             }
             _ if !ended.succeeded() => {}
+            Some(Step::Released(object, context)) => after_last_release(object, context),
             Some(Step::Register(guard)) => parts::register(call, ended.returned.handle(), guard),
             Some(Step::Unguarded(why)) => note_unguarded(call, ended, why),
+            _ if is_opaque_launch(call, recorded) => call.process.reporter.count(Coverage::InspectionDue),
             _ if is_imported(call) => call.process.reporter.count(Coverage::Imported),
             _ => {}
         }
     }
     if progress.learnt != Learnt::Nothing {
         verdicts::collect_due(progress.learnt);
-    }
-    if call.row.id == Id::clReleaseCommandQueue && recorded.released == Released::TheLast {
-        after_last_release(call);
     }
 }
 
@@ -141,23 +146,28 @@ unsafe fn note_unguarded(call: &Call<'_>, ended: &Ended, why: Coverage) {
     }
 }
 
+/// Of a command buffer, a native kernel, or a kernel whose arguments we do not know.
+fn is_opaque_launch(call: &Call<'_>, recorded: &Recorded) -> bool {
+    call.row.role == Role::Launch
+        && !matches!(recorded.step.as_deref(), Some(ordering::Step::Command(_, Some(_))))
+}
+
 fn is_imported(call: &Call<'_>) -> bool {
     let is_tried =
         matches!(call.row.id, Id::clCreateBuffer | Id::clCreateBufferWithProperties | Id::clCreateSubBuffer);
     call.row.returns == Returns::Object(Object::Buffer) && !is_tried
 }
 
-/// Of a context or a queue. Our objects must not keep a context alive for longer than the application's.
-fn after_last_release(call: &Call<'_>) {
-    let facts = Registry::of_process().with_entry(call.decoded.handle().address(), |entry| entry.facts);
-    let Some((object, Some(context))) = facts.map(|facts| (facts.identity, facts.context)) else { return };
+/// Our objects must not keep a context alive for longer than the application's do.
+fn after_last_release(object: Identity, context: Identity) {
     let Some(tools) = tools::existing(context) else { return };
-    os::uncancellable(|| {
-        verdicts::collect_due(Learnt::ByAsking);
-        verdicts::collect_complete();
-        tools.close_desk(object);
-        if tools::retire_if_unused(context, object) {
-            verdicts::abandon(&tools);
-        }
-    });
+    if object.kind == Object::Event && !tools.awaits_events() {
+        return;
+    }
+    verdicts::collect_due(Learnt::ByAsking);
+    verdicts::collect_complete();
+    tools.close_desk(object);
+    if tools::retire_if_unused(&tools, context) {
+        verdicts::abandon(&tools);
+    }
 }

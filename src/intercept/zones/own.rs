@@ -4,9 +4,9 @@ use crate::api::{Dispatch, Handle};
 use crate::driver::{QueryInputs, quietly};
 use crate::intercept::ordering;
 use crate::os;
-use crate::spec::table::{CL_EVENT_COMMAND_EXECUTION_STATUS, CL_MEM_REFERENCE_COUNT};
+use crate::spec::table::{CL_EVENT_COMMAND_EXECUTION_STATUS, CL_EVENT_COMMAND_QUEUE, CL_MEM_REFERENCE_COUNT};
 use crate::spec::{Function, Object, Status};
-use cl_sys::CL_COMPLETE;
+use cl_sys::{CL_COMPLETE, CL_QUEUED};
 use std::ptr::null_mut;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -16,6 +16,7 @@ use std::time::{Duration, Instant};
 const PATIENCE: Duration = Duration::from_secs(10);
 /// A running callback may hold up the driver while it waits for the thread that we are on.
 const PATIENCE_WITH_CALLBACK: Duration = Duration::from_millis(100);
+const PATIENCE_UNSUBMITTED: Duration = Duration::from_millis(250);
 const SPINNING: Duration = Duration::from_micros(200);
 
 /// One reference of ours, which goes when this is dropped.
@@ -28,9 +29,11 @@ pub struct Own {
 }
 
 /// How long to wait for a command of ours.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Patience {
     None,
+    /// For a queue that must not be flushed. A command that it has not submitted is soon given up.
+    WithoutFlush,
     /// The command may be held up by something that only the application can end.
     Limited,
     Unlimited,
@@ -98,28 +101,44 @@ impl Own {
         unsafe { self.driver.question(function, self.handle, QueryInputs::None, name) }.first_word()
     }
 
-    /// Of an event. It never flushes a queue unless `patience` is unlimited.
+    /// Of an event.
     pub fn wait(&self, patience: Patience) -> State {
-        let state = self.state();
-        if state != State::Pending || patience == Patience::None {
-            return state;
+        let status = self.status();
+        if status <= CL_COMPLETE || patience == Patience::None {
+            return State::of(status);
         }
-        if patience == Patience::Limited {
-            return os::uncancellable(|| self.poll());
-        }
-        // SAFETY: it is an event of ours.
-        let status = os::uncancellable(|| unsafe { self.driver.clWaitForEvents(1, &raw const self.handle) });
-        if status.is_ok() { State::Complete } else { State::Failed }
+        os::uncancellable(|| {
+            if patience == Patience::Unlimited {
+                // SAFETY: it is an event of ours.
+                let status = unsafe { self.driver.clWaitForEvents(1, &raw const self.handle) };
+                return if status.is_ok() { State::Complete } else { State::Failed };
+            }
+            if patience == Patience::Limited && status == CL_QUEUED {
+                self.flush_its_queue();
+            }
+            self.poll(patience)
+        })
     }
 
-    fn poll(&self) -> State {
+    fn flush_its_queue(&self) {
+        // SAFETY: it is an event of ours, and a queue lives until its commands are complete.
+        unsafe {
+            if let Some(queue) = self.driver.related(Function::Event, self.handle, CL_EVENT_COMMAND_QUEUE) {
+                self.driver.clFlush(queue);
+            }
+        }
+    }
+
+    fn poll(&self, patience: Patience) -> State {
         let start = Instant::now();
         loop {
-            let (state, waited) = (self.state(), start.elapsed());
-            if state != State::Pending
+            let (status, waited) = (self.status(), start.elapsed());
+            let is_unsubmitted = patience == Patience::WithoutFlush && status == CL_QUEUED;
+            if status <= CL_COMPLETE
+                || (is_unsubmitted && waited > PATIENCE_UNSUBMITTED)
                 || (waited > PATIENCE_WITH_CALLBACK && ordering::is_any_callback_running())
             {
-                return state;
+                return State::of(status);
             }
             if waited > PATIENCE {
                 return State::Stalled;
@@ -128,15 +147,22 @@ impl Own {
         }
     }
 
-    fn state(&self) -> State {
+    /// Negative too if the driver does not tell it.
+    fn status(&self) -> i32 {
         let mut status = CL_COMPLETE - 1;
         let (name, value) = (CL_EVENT_COMMAND_EXECUTION_STATUS, (&raw mut status).cast());
         // SAFETY: it is an event of ours, and the answer fits.
         unsafe { self.driver.clGetEventInfo(self.handle, name, size_of_val(&status), value, null_mut()) };
+        status
+    }
+}
+
+impl State {
+    fn of(status: i32) -> Self {
         match status {
-            CL_COMPLETE => State::Complete,
-            ..CL_COMPLETE => State::Failed,
-            _ => State::Pending,
+            CL_COMPLETE => Self::Complete,
+            ..CL_COMPLETE => Self::Failed,
+            _ => Self::Pending,
         }
     }
 }
@@ -150,6 +176,7 @@ impl Drop for Own {
         // SAFETY: the contract of `new`.
         quietly(|| unsafe {
             match self.kind {
+                Object::Context => driver.clReleaseContext(handle),
                 Object::Event => driver.clReleaseEvent(handle),
                 Object::Kernel => driver.clReleaseKernel(handle),
                 Object::Program => driver.clReleaseProgram(handle),

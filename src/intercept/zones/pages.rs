@@ -8,7 +8,7 @@ use crate::objects::Identity;
 use crate::rules::memory::{Damage, ZONE};
 use cl_sys::{CL_FALSE, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE};
 use std::ops::{Range, RangeInclusive};
-use std::ptr::{null, with_exposed_provenance};
+use std::ptr::null;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
@@ -26,8 +26,8 @@ pub struct Reading([u32; WORDS]);
 
 pub struct Page {
     buffer: Own,
-    /// The address of the host memory that the buffer uses, on a CPU device.
-    host: Option<usize>,
+    /// What the buffer uses, on a CPU device. We keep it too, since Intel's driver destroys all buffers at exit.
+    host: Option<Arc<HostBlock>>,
     /// Some slot may not be 0, so the page is not used again.
     is_spoilt: AtomicBool,
 }
@@ -80,13 +80,13 @@ pub fn slot_of_new_page(tools: &Tools, queue: Identity) -> Option<Slot> {
 impl Page {
     fn new(tools: &Tools) -> Option<Self> {
         const SIZE: usize = SLOTS * size_of::<Reading>();
-        let block = HostBlock::new(SIZE)?;
+        let block = Arc::new(HostBlock::new(SIZE)?);
         let start = block.start();
         // SAFETY: the block has that size, and the driver copies it before it returns.
         let (buffer, host) = unsafe {
             start.write_bytes(0, SIZE);
             if tools.is_on_cpu() {
-                (block.into_buffer(tools)?, Some(start.expose_provenance()))
+                (block.clone().into_buffer(tools)?, Some(block))
             } else {
                 (tools.hidden_buffer(CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, SIZE, start.cast())?, None)
             }
@@ -108,7 +108,7 @@ impl Page {
                 tools.driver.clEnqueueReadBuffer(queue, buffer, CL_FALSE, offset, size, to, 0, null(), event)
             })
         }?;
-        if kit.finish(tools, &event, patience) != State::Complete {
+        if tools.wait(&event, patience) != State::Complete {
             std::mem::forget(readings);
             return None;
         }
@@ -131,8 +131,8 @@ impl Slot {
 
     /// With no call of the driver's. The ticket shows that the kernel has run, and in this very memory.
     pub fn read_in_place(&self) -> Option<Reading> {
-        let slots = with_exposed_provenance::<Reading>(self.page.host?);
-        // SAFETY: the memory lives as long as the buffer, and any words make a reading.
+        let slots = self.page.host.as_ref()?.start().cast::<Reading>();
+        // SAFETY: the slot is in the block, and any words make a reading.
         let reading = unsafe { slots.add(self.index).read_volatile() };
         (reading.0[TICKET] == self.ticket).then_some(reading)
     }

@@ -8,7 +8,7 @@ use crate::api::{Arguments, Dispatch, Handle, Id, Pointer, Returned};
 use crate::driver::quietly;
 use crate::intercept::call::{Call, Outgoing, Verdict};
 use crate::intercept::handles::Known;
-use crate::intercept::{ordering, reading};
+use crate::intercept::reading;
 use crate::report::tally::Coverage;
 use crate::rules::memory::ZONE;
 use crate::spec::Status;
@@ -82,9 +82,6 @@ pub unsafe fn allocate(call: &Call<'_>, outgoing: &Outgoing, known: &Known) -> G
         Arguments::clSharedMemAllocINTEL(it) => (&mut it.size, &mut it.alignment),
         _ => return Err(Coverage::Imported),
     };
-    if ordering::is_in_callback() {
-        return Err(Coverage::InCallback);
-    }
     let own_size = *size;
     if own_size == 0 || *alignment as usize > ZONE {
         return Err(Coverage::Unsupported);
@@ -94,7 +91,7 @@ pub unsafe fn allocate(call: &Call<'_>, outgoing: &Outgoing, known: &Known) -> G
     if alignment.is_power_of_two() {
         *alignment = LEAST_ALIGNMENT.max(*alignment);
     }
-    let kit = tools.kit().filter(|_| !tools.has_stalled()).ok_or(Coverage::Unsupported)?;
+    let kit = if tools.works_in_host_memory() { None } else { Some(tools.kit_for_arming()?) };
     // SAFETY: the module's contract, which a larger size keeps.
     let ([set_argument, free], base) = unsafe {
         (functions_for(call).ok_or(Coverage::Unsupported)?, arguments.call(outgoing.function).address())
@@ -111,10 +108,15 @@ pub unsafe fn allocate(call: &Call<'_>, outgoing: &Outgoing, known: &Known) -> G
         is_gone: AtomicBool::new(false),
     };
     let zones = Zones::new(Whole::Shared(shared), own_size, 0);
-    if !kit.arm(&tools, &zones) {
-        // The kernel may yet run.
-        std::mem::forget(zones);
-        return Err(Coverage::Unsupported);
+    match kit {
+        // SAFETY: it is new, and the host can write it.
+        None => unsafe { zones.paint(base.cast()) },
+        Some(kit) if kit.arm(&tools, &zones) => {}
+        Some(_) => {
+            // The kernel may yet run.
+            std::mem::forget(zones);
+            return Err(Coverage::Unsupported);
+        }
     }
     let pointer = base.wrapping_byte_add(ZONE);
     if !guard::keep(pointer.addr(), Arc::new(Guard::Owner(Arc::new(zones)))) {

@@ -9,7 +9,7 @@ use crate::driver::QueryInputs;
 use crate::intercept::call::Call;
 use crate::intercept::handles::Known;
 use crate::intercept::ordering;
-use crate::objects::{Devices, Identity, Registry};
+use crate::objects::{Devices, Entry, Identity, Registry};
 use crate::os::{self, BriefLock, PerProcess, sanitizer};
 use crate::report::tally::Coverage;
 use crate::spec::table::CL_CONTEXT_REFERENCE_COUNT;
@@ -28,10 +28,16 @@ pub struct Tools {
     kit: OnceLock<Option<Kit>>,
     /// How many of the context's references, by the driver's count, are those of our objects.
     references: Arc<AtomicU32>,
-    is_context_released: AtomicBool,
+    /// The application holds only events of the context.
+    awaits_events: AtomicBool,
     /// A command of ours has not run in time, so no later one is waited for.
     has_stalled: AtomicBool,
+    /// Intel's driver refuses a context that only its queues keep alive. This is dropped last.
+    _retained: Own,
 }
+
+/// Whether any context has come to be held only through events.
+static ANY_AWAITS_EVENTS: AtomicBool = AtomicBool::new(false);
 
 /// By the context's serial number.
 fn with_all<R>(work: impl FnOnce(&mut BTreeMap<u64, Arc<Tools>>) -> Option<R>) -> Option<R> {
@@ -58,41 +64,68 @@ pub fn for_allocation(call: &Call<'_>, known: &Known) -> Result<Arc<Tools>, Cove
     if facts.devices.is_empty() || !shares_memory || !has_what_we_call || !is_held {
         return Err(Coverage::Unsupported);
     }
+    let (driver, references) = (call.route.next, Arc::default());
+    // SAFETY: the application holds the context.
+    let retained = unsafe {
+        driver.clRetainContext(context).is_ok().then(|| Own::new(driver, Object::Context, context))
+    };
+    let mut retained = retained.flatten().ok_or(Coverage::Unsupported)?;
+    retained.count_in(&references);
     let tools = Tools {
-        driver: call.route.next,
+        driver,
         context,
         devices: facts.devices,
         desks: BriefLock::default(),
         kit: OnceLock::new(),
-        references: Arc::default(),
-        is_context_released: AtomicBool::new(false),
+        references,
+        awaits_events: AtomicBool::new(false),
         has_stalled: AtomicBool::new(false),
+        _retained: retained,
     };
-    let shared = with_all(|all| Some(all.entry(facts.identity.serial).or_insert(Arc::new(tools)).clone()));
+    let tools = Arc::new(tools);
+    let shared = with_all(|all| Some(all.entry(facts.identity.serial).or_insert(tools.clone()).clone()));
     shared.ok_or(Coverage::Unsupported)
 }
 
-/// `released` is the context or one of its queues. Returns whether the application holds neither any more.
-pub fn retire_if_unused(context: Identity, released: Identity) -> bool {
-    let Some(tools) = existing(context) else { return false };
-    if released == context {
-        tools.is_context_released.store(true, Relaxed);
-    }
-    let has_queue = || {
-        let found = Registry::of_process().search(|_, entry| {
-            let is_its_queue = entry.facts.kind() == Object::Queue && entry.facts.context == Some(context);
-            (is_its_queue && entry.is_held()).then_some(())
-        });
-        found.is_some()
+/// Whether the last release of an object of that kind can end some context's use.
+#[inline(always)]
+pub fn may_retire_after(kind: Object) -> bool {
+    matches!(kind, Object::Context | Object::Queue)
+        || (kind == Object::Event && ANY_AWAITS_EVENTS.load(Relaxed))
+}
+
+/// Returns whether the application can neither launch in the context any more, nor wait for a launch.
+pub fn retire_if_unused(tools: &Tools, context: Identity) -> bool {
+    let registry = Registry::of_process();
+    let holds_any = |kind: Object| {
+        let is_one = |entry: &Entry| entry.facts.kind() == kind && entry.facts.context == Some(context);
+        registry.search(|_, entry| (is_one(entry) && entry.is_held()).then_some(())).is_some()
     };
-    tools.is_context_released.load(Relaxed)
-        && !has_queue()
-        && with_all(|all| all.remove(&context.serial)).is_some()
+    if registry.held(tools.context.address()).is_some()
+        || (!tools.awaits_events() && holds_any(Object::Queue))
+    {
+        return false;
+    }
+    if holds_any(Object::Event) {
+        tools.awaits_events.store(true, Relaxed);
+        ANY_AWAITS_EVENTS.store(true, Relaxed);
+        return false;
+    }
+    with_all(|all| all.remove(&context.serial)).is_some()
 }
 
 impl Tools {
     pub fn is_on_cpu(&self) -> bool {
         self.devices.iter().all(|device| device.is_cpu)
+    }
+
+    /// Whether its kernels use the host's own memory, in place.
+    pub fn works_in_host_memory(&self) -> bool {
+        self.devices.iter().all(|device| device.is_cpu && device.platform.uses_host_memory_in_place)
+    }
+
+    pub fn awaits_events(&self) -> bool {
+        self.awaits_events.load(Relaxed)
     }
 
     /// `None` if it cannot be built, or not now: building blocks.
@@ -109,9 +142,17 @@ impl Tools {
         kit
     }
 
+    /// Arming zones waits for the device.
+    pub fn kit_for_arming(&self) -> Result<&Kit, Coverage> {
+        if ordering::is_in_callback() {
+            return Err(Coverage::InCallback);
+        }
+        self.kit().filter(|_| !self.has_stalled()).ok_or(Coverage::Unsupported)
+    }
+
     /// Waits for an event of ours.
     pub fn wait(&self, event: &Own, patience: Patience) -> State {
-        let has_lost_patience = patience == Patience::Limited && self.has_stalled();
+        let has_lost_patience = patience < Patience::Unlimited && self.has_stalled();
         let state = event.wait(if has_lost_patience { Patience::None } else { patience });
         if state == State::Stalled {
             self.has_stalled.store(true, Relaxed);
@@ -139,7 +180,7 @@ impl Tools {
 
     fn context_references(&self) -> Option<u64> {
         let (function, name) = (Function::Context, CL_CONTEXT_REFERENCE_COUNT);
-        // SAFETY: the application holds the context, or a queue of it.
+        // SAFETY: we hold the context.
         unsafe { self.driver.question(function, self.context, QueryInputs::None, name) }.first_word()
     }
 

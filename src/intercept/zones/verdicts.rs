@@ -7,8 +7,8 @@ use super::tools::Tools;
 use crate::driver::quietly;
 use crate::intercept::ordering::{self, Learnt, report_of_earlier_call};
 use crate::objects::Point;
-use crate::order::{Awaited, Issuer, Ledger, Store};
-use crate::os::{BriefLock, PerProcess};
+use crate::order::{Awaited, Issuer, Ledger, Outlook, Store};
+use crate::os::{self, BriefLock, PerProcess};
 use crate::report::tally::Coverage;
 use crate::rules::memory::{Launch, Operand};
 use crate::state::PROCESS;
@@ -26,7 +26,8 @@ pub struct Inspection {
     pub is_last: bool,
     pub operands: Vec<Operand>,
     pub compared: Vec<(Operand, Store)>,
-    pub _kept: Vec<Arc<Zones>>,
+    /// The driver keeps a buffer for its commands, and no shared allocation.
+    pub kept: Vec<Arc<Zones>>,
     pub event: Arc<Own>,
     pub slot: Slot,
     pub tools: Arc<Tools>,
@@ -58,7 +59,7 @@ pub fn expect(inspection: Inspection) {
         }
     });
     if let Some(inspection) = homeless {
-        inspection.give_up();
+        inspection.leave_running();
     }
 }
 
@@ -83,15 +84,17 @@ pub fn collect_due(learnt: Learnt) {
     if has_any != Some(true) || ordering::is_in_callback() {
         return;
     }
-    let state = Ledger::with(|ledger| (ledger.complete_by_lane(), ledger.is_self_sufficient()));
-    let Some((complete, is_self_sufficient)) = state else { return };
-    let may_block =
-        learnt == Learnt::ByWaiting && is_self_sufficient && !ordering::may_callback_hold_up_driver();
-    for (lane, through) in complete.into_iter().enumerate() {
-        collect(
-            Point { lane, number: through },
-            if may_block { Patience::Unlimited } else { Patience::Limited },
-        );
+    let state = Ledger::with(|ledger| (ledger.complete_by_lane(), ledger.outlook()));
+    let Some((complete, outlook)) = state else { return };
+    let patience = match outlook {
+        _ if learnt != Learnt::ByWaiting || ordering::may_callback_hold_up_driver() => Patience::WithoutFlush,
+        Outlook::MayNeedHost => Patience::WithoutFlush,
+        // Another kernel may take all of the device until the host signals it.
+        Outlook::Busy => Patience::Limited,
+        Outlook::Idle => Patience::Unlimited,
+    };
+    for (lane, number) in complete.into_iter().enumerate() {
+        collect(Point { lane, number }, patience);
     }
 }
 
@@ -124,7 +127,7 @@ fn collect(last: Point, patience: Patience) {
         let is_held_up = !batch.is_empty();
         batch.into_iter().rev().for_each(expect);
         for same_page in complete.chunk_by(|one, other| Arc::ptr_eq(&one.slot.page, &other.slot.page)) {
-            read(same_page, if patience == Patience::None { Patience::Limited } else { patience });
+            read(same_page, patience.max(Patience::Limited));
         }
         if is_all || is_held_up {
             return;
@@ -191,6 +194,14 @@ impl Inspection {
         self.slot.spoil();
         self.end_watches();
     }
+
+    /// We will not learn when it has ended, so the shared memory that it uses is never freed.
+    fn leave_running(mut self) {
+        self.give_up();
+        if !self.kept.is_empty() {
+            os::keep(Box::new(std::mem::take(&mut self.kept)));
+        }
+    }
 }
 
 /// Those of a context that the application is done with.
@@ -206,12 +217,19 @@ pub fn abandon(tools: &Arc<Tools>) {
             }
         }
     });
-    abandoned.iter().flatten().for_each(Inspection::give_up);
+    for inspection in abandoned.into_iter().flatten() {
+        let has_ended = quietly(|| inspection.event.wait(Patience::None)) != State::Pending;
+        match inspection.slot.read_in_place().filter(|_| has_ended) {
+            Some(reading) => inspection.conclude(&reading),
+            None if has_ended => inspection.give_up(),
+            None => inspection.leave_running(),
+        }
+    }
 }
 
 /// The driver may be gone, so only the verdicts in host memory are read, and nothing is released.
 pub fn report_at_exit() {
-    let lanes = crate::os::keep(Box::new(with_pending(std::mem::take).unwrap_or_default()));
+    let lanes = os::keep(Box::new(with_pending(std::mem::take).unwrap_or_default()));
     for inspection in lanes.iter().flatten() {
         if let Some(reading) = inspection.slot.read_in_place() {
             inspection.conclude(&reading);

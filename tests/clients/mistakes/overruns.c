@@ -1,6 +1,7 @@
 /* Kernels that write outside a buffer or a shared allocation. Every stray write stays within a guard
  * zone. With no zones, a bad twin corrupts the heap. */
 #include "scene.h"
+#include <semaphore.h>
 
 enum { COUNT = 1000, SIZE = COUNT * sizeof(cl_int), GROUP = 32, ROUNDED_COUNT = 1024 };
 enum { ODD_SIZE = 1001, ZONE_COUNT = 4096 / sizeof(cl_int), ROW = 40, ROWS = COUNT / ROW };
@@ -21,6 +22,9 @@ static const char *const KERNELS =
     "kernel void unbounded(global int *out, int count, int value) { out[ID] = value; }\n"
     "kernel void bounded(global int *out, int count, int value) { if (ID < count) out[ID] = value; }\n"
     "kernel void copy(global const int *in, global int *out) { out[ID] = in[ID]; }\n"
+    "#define OUT(name) global int *name\n"
+    "kernel void ten(OUT(a), OUT(b), OUT(c), OUT(d), OUT(e), OUT(f), OUT(g), OUT(h), OUT(i), OUT(j),\n"
+    "                int shift) { j[ID + shift] = 0x01020304; }\n"
     "kernel void split(global int *low, global int *middle, global int *high, int shift) {\n"
     "    low[ID] = middle[ID + shift] = high[ID] = 0x01020304;\n"
     "}\n";
@@ -165,6 +169,59 @@ static void buffer_released_after_the_launch(bool bad) {
     OK(clReleaseMemObject(out));
 }
 
+/* More than one inspection takes. */
+static void last_of_ten_arguments(bool bad) {
+    enum { BUFFERS = 10 };
+    cl_kernel kernel = new_kernel("ten");
+    for (int index = 0; index < BUFFERS; index++) {
+        OK(set_memory(kernel, index, numbers()));
+    }
+    OK(set_int(kernel, BUFFERS, bad ? 1 : 0));
+    run(kernel, COUNT);
+}
+
+static void all_but_the_event_released_before_the_wait(bool bad) {
+    const char *source = KERNELS;
+    const size_t count = COUNT;
+    cl_context brief = make_context();
+    cl_command_queue on = not_null(clCreateCommandQueue(brief, device, 0, NULL));
+    cl_program program = build(not_null(clCreateProgramWithSource(brief, 1, &source, NULL, NULL)));
+    cl_kernel kernel = not_null(clCreateKernel(program, "store", NULL));
+    cl_mem out = not_null(clCreateBuffer(brief, CL_MEM_READ_WRITE, SIZE, NULL, NULL));
+    cl_event gate = OWN(clCreateUserEvent(brief, NULL));
+    cl_event launched;
+    OK(set_memory(kernel, 0, out));
+    OK(set_int(kernel, 1, bad ? 1 : 0));
+    OK(set_int(kernel, 2, VALUE));
+    OK(clEnqueueNDRangeKernel(on, kernel, 1, NULL, &count, NULL, 1, &gate, &launched));
+    OWN(launched);
+    OK(clReleaseMemObject(out));
+    OK(clReleaseKernel(kernel));
+    OK(clReleaseProgram(program));
+    OK(clReleaseCommandQueue(on));
+    OK(clReleaseContext(brief));
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    OK(clWaitForEvents(1, &launched));
+}
+
+static sem_t freed;
+
+static void CL_CALLBACK free_and_signal(cl_event launched, cl_int state, void *shared) {
+    clSVMFree(context, shared);
+    sem_post(&freed);
+}
+
+/* The zones are compared after the callback, and must still be there. */
+static void shared_memory_freed_in_a_callback(bool bad) {
+    cl_int *shared = not_null(clSVMAlloc(context, CL_MEM_READ_WRITE, SIZE, 0));
+    cl_kernel kernel = writer("store", NULL, bad ? 1 : 0, VALUE);
+    OK(clSetKernelArgSVMPointer(kernel, 0, shared));
+    sem_init(&freed, 0, 0);
+    OK(clSetEventCallback(start(queue, kernel), CL_COMPLETE, free_and_signal, shared));
+    OK(clFlush(queue));
+    sem_wait(&freed);
+}
+
 static void on_an_out_of_order_queue(bool bad) {
     cl_command_queue unordered = queue_with(context, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     cl_kernel innocent = writer("bounded", plain_buffer(), COUNT, VALUE);
@@ -276,6 +333,9 @@ static const struct scene SCENES[] = {
     SCENE(before_fine_shared_memory),
     SCENE(past_the_end_from_an_interior_pointer),
     SCENE(buffer_released_after_the_launch),
+    SCENE(last_of_ten_arguments),
+    SCENE(all_but_the_event_released_before_the_wait),
+    SCENE(shared_memory_freed_in_a_callback),
     SCENE(on_an_out_of_order_queue),
     SCENE(held_back_by_a_user_event),
     SCENE(among_correct_launches),

@@ -149,7 +149,7 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// Reports `findings`. Returns the status to refuse the call with. There is no other way to refuse.
+    /// Reports `findings`. Returns the status to refuse the call with.
     pub fn judge(&self, findings: impl IntoIterator<Item = Finding>) -> Option<Status> {
         self.judge_answer(findings, None)
     }

@@ -707,6 +707,7 @@ static void bad_shared_memory(void) {
     }
     printf("empty: %s\n", clSVMAlloc(context, CL_MEM_READ_WRITE, 0, 0) ? "made" : "not made");
     printf("vast: %s\n", clSVMAlloc(context, CL_MEM_READ_WRITE, SIZE_MAX, 0) ? "made" : "not made");
+    PRINT_MADE(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES + 1, shared_memory(), &status));
 }
 
 static void bad_calls(void) {

@@ -57,3 +57,21 @@ fn thread_sanitizer_sees_that_the_settings_precede_another_threads_first_call() 
         assert_eq!(outcome.succeeded().lines().last(), Some(&"survived"));
     }
 }
+
+#[test]
+fn thread_sanitizer_finds_no_race_in_the_order_of_commands_or_the_zones() {
+    let client = compile("mistakes/ordered", "ordered-tsan", &["-fsanitize=thread", "-lOpenCL", "-pthread"]);
+    for scene in ["threads_share_a_queue", "kernel_handed_over_under_a_lock", "source_freed_in_callback"] {
+        let outcome = on(&[Pocl]).clguard(&["check", "--", "setarch", "-R", &client, scene, "good"]);
+        assert!(!outcome.stderr.contains("ThreadSanitizer"), "{scene}: {}", outcome.stderr);
+        assert_eq!(outcome.succeeded().lines().last(), Some(&"done"));
+    }
+}
+
+#[test]
+fn leak_sanitizer_finds_nothing_of_the_zones() {
+    let client =
+        compile("mistakes/overruns", "overruns-asan", &["-fsanitize=address", "-lOpenCL", "-pthread"]);
+    let application = ["check", "--", "setarch", "-R", &client, "out_of_the_last_sub_buffer", "good"];
+    assert_has(&on(&[Oclgrind]).clguard(&application).succeeded().stderr, &["1 allocation guarded"]);
+}

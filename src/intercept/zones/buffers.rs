@@ -17,7 +17,7 @@ use crate::rules::calls::flags::{self, HOST_ACCESS_FLAGS, KERNEL_ACCESS, PLACEME
 use crate::rules::memory::ZONE;
 use crate::spec::{Object, Status};
 use cl_sys::*;
-use std::ptr::null_mut;
+use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
 /// The application's call, which we make with other values.
@@ -30,17 +30,16 @@ struct Request<'a> {
 
 impl<'a> Request<'a> {
     unsafe fn read(outgoing: &'a Outgoing) -> Result<Self, Coverage> {
-        let (flags, size, host) = match outgoing.arguments {
-            Arguments::clCreateBuffer(it) => (it.flags.0, it.size, it.host_ptr),
-            // SAFETY: the module's contract.
-            Arguments::clCreateBufferWithProperties(it)
-                if unsafe { reading::properties(it.properties.0) } == Ok(Vec::new()) =>
-            {
-                (it.flags.0, it.size, it.host_ptr)
+        let (flags, size, host, properties) = match outgoing.arguments {
+            Arguments::clCreateBuffer(it) => (it.flags.0, it.size, it.host_ptr, null()),
+            Arguments::clCreateBufferWithProperties(it) => {
+                (it.flags.0, it.size, it.host_ptr, it.properties.0)
             }
             _ => return Err(Coverage::Imported),
         };
-        if flags & !(KERNEL_ACCESS | HOST_ACCESS_FLAGS | PLACEMENT) != 0 {
+        // SAFETY: the module's contract.
+        let has_properties = unsafe { reading::properties(properties) } != Ok(Vec::new());
+        if has_properties || flags & !(KERNEL_ACCESS | HOST_ACCESS_FLAGS | PLACEMENT) != 0 {
             return Err(Coverage::Imported);
         }
         // The driver must see a bad call as it is.
@@ -77,6 +76,15 @@ impl<'a> Request<'a> {
         }
         Some(block)
     }
+}
+
+/// Whether the call makes a buffer that ends past the guarded allocation which it uses. The driver would
+/// refuse that, but for the zones.
+pub unsafe fn overhangs_allocation(outgoing: &Outgoing) -> bool {
+    // SAFETY: the module's contract.
+    let Ok(Request { flags, size, host, .. }) = (unsafe { Request::read(outgoing) }) else { return false };
+    let guard = if flags & CL_MEM_USE_HOST_PTR == 0 { None } else { Guard::at(host.addr()) };
+    guard.as_deref().and_then(Guard::zones).is_some_and(|zones| size > zones.size)
 }
 
 pub unsafe fn create(call: &Call<'_>, outgoing: &Outgoing, known: &Known) -> Guarded {

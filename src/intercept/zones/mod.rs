@@ -32,7 +32,7 @@ use crate::api::{Arguments, Id, Returned, Returns, Role};
 use crate::driver::quietly;
 use crate::objects::{Identity, Registry, Released};
 use crate::report::tally::Coverage;
-use crate::spec::Object;
+use crate::spec::{Object, Status};
 use guard::Guard;
 
 /// More than guarding an object, or inspecting a launch, takes besides the zones.
@@ -65,6 +65,11 @@ pub unsafe fn before(call: &Call<'_>, outgoing: &mut Outgoing, recorded: &mut Re
             (_, Some(ordering::Step::Command(command, Some(launch)))) => {
                 let plan = quietly(|| launches::prepare(call, outgoing, known, command, launch));
                 (plan.map(Step::Launch), Verdict::Forward)
+            }
+            (clCreateBuffer(_) | clCreateBufferWithProperties(_), _)
+                if buffers::overhangs_allocation(outgoing) =>
+            {
+                (None, Verdict::Refuse(Status::INVALID_BUFFER_SIZE))
             }
             (clCreateBuffer(_) | clCreateBufferWithProperties(_), _) => {
                 allocated(quietly(|| buffers::create(call, outgoing, known)))

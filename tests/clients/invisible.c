@@ -439,6 +439,9 @@ static void coarse_shared_memory(void) {
     cl_mem over = OWN(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, shared, NULL));
     describe("a buffer over it", over, NULL, shared);
     print_content("through that buffer", over);
+    cl_mem part = OWN(new_part(over, 0));
+    OK(clEnqueueReadBuffer(queue, part, CL_TRUE, 0, PART, host, NO_EVENTS));
+    print_hash("through a part of it", host, PART);
 }
 
 /* The host writes it with no call, and yet the kernel does not read unwritten memory. */

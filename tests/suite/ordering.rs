@@ -202,6 +202,7 @@ const UNPLAYABLE: &[(Driver, &str, &str)] = &[
     (Rusticl, "old_barrier_on_out_of_order_queue", NO_OUT_OF_ORDER),
     (Rusticl, "diamond_on_out_of_order_queue", NO_OUT_OF_ORDER),
     (Rusticl, "read_is_sent_back_on_a_crowded_queue", NO_OUT_OF_ORDER),
+    (Oclgrind, "empty_launch_touches_nothing", "OpenCL 1.2 has no empty launch"),
     (Oclgrind, "released_queue_comes_back_through_an_event", "an event does not keep its queue alive"),
     (Rusticl, "fine_grained_memory_needs_no_map", NO_SHARED_MEMORY),
     (Rusticl, "shared_memory_as_source_of_copy", NO_SHARED_MEMORY),

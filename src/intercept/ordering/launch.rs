@@ -54,7 +54,9 @@ pub unsafe fn read(call: &Call<'_>, known: &Known) -> Option<Launch> {
     kernel.signature.parameters.as_ref()?;
     kernel_threads::enter_launch(call, handle, identity);
     let look_up = |(index, &binding)| Some((index, bound(binding, kernel.signature.takes(index))?));
-    let arguments = (0..).zip(&kernel.bindings).filter_map(look_up).collect();
+    // An empty launch is a marker.
+    let bindings = if global.contains(&0) { &[] } else { kernel.bindings.as_slice() };
+    let arguments = (0..).zip(bindings).filter_map(look_up).collect();
     Some(Launch { handle, kernel: identity, signature: kernel.signature, global, arguments })
 }
 

@@ -68,6 +68,10 @@ fn about_object(call: &Call<'_>, object: Handle, name: u32) -> Option<u64> {
         return match (name, &*guard) {
             (CL_MEM_OFFSET, Guard::OverShared) => Some(0),
             (CL_MEM_USES_SVM_POINTER, Guard::OverShared) => Some(1),
+            (CL_MEM_OFFSET, Guard::PartOverShared { .. }) => ask(object)?.checked_sub(ZONE as u64),
+            (CL_MEM_ASSOCIATED_MEMOBJECT, Guard::PartOverShared { parent, .. }) => {
+                Some(parent.handle.address() as u64)
+            }
             (CL_MEM_ASSOCIATED_MEMOBJECT, Guard::MirroredImage(mirror)) => {
                 Some(mirror.buffer.handle.address() as u64)
             }

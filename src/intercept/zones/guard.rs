@@ -60,6 +60,11 @@ pub enum Guard {
     MirroredImage(Mirror),
     /// A buffer that uses a guarded allocation's memory from its start.
     OverShared,
+    /// A sub-buffer of such a buffer, which is really one of `_whole`.
+    PartOverShared {
+        parent: Own,
+        _whole: Own,
+    },
 }
 
 impl Zones {
@@ -125,7 +130,7 @@ impl Guard {
     pub fn zones(&self) -> Option<&Arc<Zones>> {
         match self {
             Self::Owner(zones) | Self::Part { zones, .. } | Self::Image(zones) => Some(zones),
-            Self::MirroredImage(_) | Self::OverShared => None,
+            Self::MirroredImage(_) | Self::OverShared | Self::PartOverShared { .. } => None,
         }
     }
 

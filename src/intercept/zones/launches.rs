@@ -24,6 +24,9 @@ use std::sync::Arc;
 
 /// A kernel's read-only buffers are compared in this many launches, and then ever more rarely.
 const FIRST_LAUNCHES: u64 = 8;
+/// Hashing a larger buffer may take longer than the kernel, so after its first turn it waits this long.
+const LARGE_BUFFER: usize = 16 << 20;
+const LARGE_BUFFERS_PAUSE: u64 = 1024;
 
 /// A read-only buffer that the kernel could write.
 struct Compared {
@@ -147,16 +150,16 @@ fn read_only_arguments(call: &Call<'_>, command: &Command, launch: &Launch) -> V
     }
     // With an event, the application may learn that it can free its host memory before our digest has run.
     let may_read_host_memory = command.waits_for_whole_queue && call.decoded.event.is_null();
-    let mut is_kernels_turn = None;
+    let mut kernels_launches = None;
     let mut compared = Vec::new();
     for &(index, ref bound) in writable_arguments(launch) {
         let Bound::Object(buffer, facts) = bound else { continue };
         if !is_comparable(facts, may_read_host_memory) || is_aliased(launch, index, facts) {
             continue;
         }
-        let is_kernels_turn = *is_kernels_turn.get_or_insert_with(|| is_turn(launch.handle, FIRST_LAUNCHES));
-        if (is_turn(*buffer, 1) || is_kernels_turn) && compared.len() < REGIONS {
-            let size = facts.memory().map_or(0, |memory| memory.size);
+        let size = facts.memory().map_or(0, |memory| memory.size);
+        let of_kernel = *kernels_launches.get_or_insert_with(|| count_launch(launch.handle));
+        if is_turn(of_kernel, count_launch(*buffer), size) && compared.len() < REGIONS {
             let operand = Operand { index, object: facts.identity, size, created: facts.created, offset: 0 };
             compared.push(Compared { operand, buffer: *buffer, store: store_of(facts) });
         }
@@ -195,13 +198,21 @@ fn are_disjoint(one: &Facts, other: &Facts) -> bool {
     span(one).zip(span(other)).is_some_and(|(one, other)| !one.meets(&other.hull()))
 }
 
-/// Counts a launch of a kernel, or with a buffer. After the first few, only powers of two have their turn.
-fn is_turn(object: Handle, first_few: u64) -> bool {
+/// Of a kernel, or with a buffer. Gives their number.
+fn count_launch(object: Handle) -> u64 {
     let count = Registry::of_process().with_entry(object.address(), |entry| {
         entry.risky_launches += 1;
         entry.risky_launches
     });
-    count.is_some_and(|count| count <= first_few || count.is_power_of_two())
+    count.unwrap_or(0)
+}
+
+/// Whether to compare a buffer of that size, given how many launches the kernel and the buffer have had.
+fn is_turn(of_kernel: u64, of_buffer: u64, size: usize) -> bool {
+    let is_large = size > LARGE_BUFFER;
+    let is_sampled =
+        |count: u64| count.is_power_of_two() && (!is_large || count == 1 || count >= LARGE_BUFFERS_PAUSE);
+    is_sampled(of_kernel) || is_sampled(of_buffer) || (!is_large && of_kernel <= FIRST_LAUNCHES)
 }
 
 impl Plan {
@@ -302,4 +313,11 @@ pub unsafe fn follow(call: &Call<'_>, ended: &Ended, mut plan: Plan, stamp: Opti
     if stamp.and_then(|stamp| plan.inspect(call.decoded.handle(), waits, stamp)).is_none() {
         plan.give_up_digests();
     }
+}
+
+#[test]
+fn a_large_buffer_is_compared_at_first_and_then_seldom() {
+    let turns = |size| (1..=2000).filter(|&count| is_turn(count, count, size)).collect::<Vec<_>>();
+    assert_eq!(turns(4096), [1, 2, 3, 4, 5, 6, 7, 8, 16, 32, 64, 128, 256, 512, 1024]);
+    assert_eq!(turns(1 << 30), [1, 1024]);
 }

@@ -15,6 +15,7 @@ mod host_block;
 mod kit;
 mod launches;
 mod mirrors;
+mod over_shared;
 mod own;
 mod pages;
 mod parts;
@@ -147,7 +148,7 @@ unsafe fn note_unguarded(call: &Call<'_>, ended: &Ended, why: Coverage) {
     call.process.reporter.count(why);
     if why == Coverage::UsesHostPointer {
         // SAFETY: the module's contract.
-        unsafe { parts::note_buffer_over_shared(call, ended.returned.handle()) };
+        unsafe { over_shared::note(call, ended.returned.handle()) };
     }
 }
 

@@ -5,10 +5,11 @@ use super::own::{Own, Patience, State};
 use super::tools::Tools;
 use crate::api::Handle;
 use crate::objects::Identity;
+use crate::os;
 use crate::rules::memory::{Damage, ZONE};
-use cl_sys::{CL_FALSE, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE};
+use cl_sys::{CL_FALSE, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE, CL_TRUE};
 use std::ops::{Range, RangeInclusive};
-use std::ptr::null;
+use std::ptr::{null, null_mut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
@@ -103,11 +104,15 @@ impl Page {
         let (offset, size) = (slots.start * size_of::<Reading>(), size_of_val(readings.as_slice()));
         let (queue, buffer, to) = (kit.queue.handle, self.buffer.handle, readings.as_mut_ptr().cast());
         // SAFETY: all are ours, and the memory is not freed while the read may run.
-        let event = unsafe {
-            Own::event(tools.driver, |event| {
-                tools.driver.clEnqueueReadBuffer(queue, buffer, CL_FALSE, offset, size, to, 0, null(), event)
-            })
-        }?;
+        let read = |blocking, event| unsafe {
+            tools.driver.clEnqueueReadBuffer(queue, buffer, blocking, offset, size, to, 0, null(), event)
+        };
+        // On NVIDIA this takes a quarter of the time of waiting for an event.
+        if patience == Patience::Unlimited {
+            return os::uncancellable(|| read(CL_TRUE, null_mut())).is_ok().then_some(readings);
+        }
+        // SAFETY: it is a call of that driver's.
+        let event = unsafe { Own::event(tools.driver, |event| read(CL_FALSE, event)) }?;
         if tools.wait(&event, patience) != State::Complete {
             std::mem::forget(readings);
             return None;

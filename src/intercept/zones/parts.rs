@@ -3,7 +3,7 @@
 use super::Step;
 use super::guard::{Guard, Zones};
 use super::own::Own;
-use super::{mirrors, tools};
+use super::{mirrors, over_shared, tools};
 use crate::api::rows::clCreateSubBuffer;
 use crate::api::{Arguments, Handle};
 use crate::intercept::call::{Call, Outgoing};
@@ -37,14 +37,20 @@ pub unsafe fn redirect(call: &Call<'_>, outgoing: &mut Outgoing) -> Option<Step>
 
 /// A sub-buffer can have none of its own, so the application's are made from the whole.
 unsafe fn sub_buffer(call: &Call<'_>, outgoing: &mut Outgoing, create: clCreateSubBuffer) -> Option<Guard> {
-    let Guard::Owner(zones) = &*Guard::at(create.buffer.0.address())? else { return None };
+    let guard = Guard::at(create.buffer.0.address())?;
+    let zones = match &*guard {
+        Guard::Owner(zones) => zones,
+        // SAFETY: the module's contract.
+        Guard::OverShared => return unsafe { over_shared::sub_buffer(call, outgoing, create) },
+        _ => return None,
+    };
     let Some(whole) = zones.carved_from() else {
         return Some(Guard::Part { zones: zones.clone(), parent: None });
     };
     // SAFETY: the module's contract.
     let region = unsafe { reading::entry("region", create.region.0.cast::<[usize; 2]>(), 0) };
     let region = match region {
-        Ok(region) => outgoing.keep(in_whole(region, zones).into()).cast_mut().cast(),
+        Ok(region) => outgoing.keep(in_whole(region, zones.size).into()).cast_mut().cast(),
         Err(_) => create.region.0,
     };
     if let Arguments::clCreateSubBuffer(edited) = &mut outgoing.arguments {
@@ -60,9 +66,9 @@ unsafe fn sub_buffer(call: &Call<'_>, outgoing: &mut Outgoing, create: clCreateS
 }
 
 /// A region that ends past the buffer is made to end past the whole, so that the driver refuses it.
-fn in_whole([origin, size]: [usize; 2], zones: &Zones) -> [usize; 2] {
-    let fits = origin.checked_add(size).is_some_and(|end| end <= zones.size);
-    if fits { [origin + ZONE, size] } else { [0, zones.size + 3 * ZONE] }
+pub fn in_whole([origin, size]: [usize; 2], buffer_size: usize) -> [usize; 2] {
+    let fits = origin.checked_add(size).is_some_and(|end| end <= buffer_size);
+    if fits { [origin + ZONE, size] } else { [0, buffer_size + 3 * ZONE] }
 }
 
 /// The whole allows kernels everything. Flags that the buffer forbids become ones that the driver refuses.
@@ -97,17 +103,4 @@ unsafe fn migration(outgoing: &mut Outgoing, list: *const Handle, count: u32) ->
 pub unsafe fn register(call: &Call<'_>, object: Handle, guard: Guard) {
     // SAFETY: the caller's contract. Without a callback, the guard could outlive the object's address.
     drop(unsafe { guard.keep_for(call.route.next, object) });
-}
-
-/// `buffer` is one that the call has made with `CL_MEM_USE_HOST_PTR`.
-pub unsafe fn note_buffer_over_shared(call: &Call<'_>, buffer: Handle) {
-    let host = match call.arguments {
-        Arguments::clCreateBuffer(it) => it.host_ptr,
-        Arguments::clCreateBufferWithProperties(it) => it.host_ptr,
-        _ => return,
-    };
-    if Guard::at(host.addr()).is_some() {
-        // SAFETY: the caller's contract.
-        unsafe { register(call, buffer, Guard::OverShared) };
-    }
 }

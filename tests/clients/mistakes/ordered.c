@@ -274,6 +274,13 @@ static void read_is_sent_back_on_a_crowded_queue(bool bad) {
     send_back_after(await_many_unrelated_commands, out_of_order_queue());
 }
 
+static void empty_launch_touches_nothing(bool bad) {
+    const size_t none = 0;
+    cl_mem buffer = plain_buffer();
+    write_buffer(second_queue(), buffer, UNLINKED);
+    OK(clEnqueueNDRangeKernel(queue, producer_of(buffer), 1, NULL, &none, NULL, NO_EVENTS));
+}
+
 static void release_of_a_queue_flushes_it(bool bad) {
     cl_command_queue other = second_queue();
     cl_mem buffer = plain_buffer();
@@ -794,6 +801,7 @@ static const struct scene SCENES[] = {
     SCENE(read_is_sent_back_after_a_destructor),
     SCENE(read_is_sent_back_after_many_others),
     SCENE(read_is_sent_back_on_a_crowded_queue),
+    SCENE(empty_launch_touches_nothing),
     SCENE(release_of_a_queue_flushes_it),
     SCENE(released_queue_comes_back_through_an_event),
     SCENE(later_read_lands_on_source),

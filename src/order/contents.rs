@@ -27,6 +27,8 @@ pub struct Contents {
     partial: HashMap<Store, Partial>,
     /// Those that no other command may have disturbed.
     watches: Vec<Watch>,
+    /// The stores that commands which are still in the driver's hands write, with their threads.
+    announced: Vec<(Store, u32)>,
 }
 
 impl Contents {
@@ -83,8 +85,21 @@ impl Contents {
         partial.written.as_ref().is_none_or(|written| !object.meets(written))
     }
 
+    /// A blocking write may have run, beside a comparison, before we are told that it was enqueued.
+    pub fn announce(&mut self, command: &Command) {
+        let thread = command.issuer.thread;
+        for touch in command.touches.iter().filter(|touch| touch.writes()) {
+            self.watches.retain(|watch| watch.store != touch.store || watch.thread == thread);
+            self.announced.push((touch.store, thread));
+        }
+    }
+
+    pub fn leave_driver(&mut self, command: &Command) {
+        self.announced.retain(|&(_, thread)| thread != command.issuer.thread);
+    }
+
     pub fn watch(&mut self, store: Store, launch: Point, thread: u32) {
-        if self.watches.len() < MAX_WATCHES {
+        if self.watches.len() < MAX_WATCHES && self.announced.iter().all(|&(written, _)| written != store) {
             self.watches.push(Watch { store, launch, thread });
         }
     }

@@ -21,6 +21,8 @@ pub struct Ledger {
     flushes: Flushes,
     host_memory: HostMemory,
     opaque: LastPerLane<()>,
+    /// The commands that have been announced, and are still in the driver's hands.
+    in_driver: usize,
 }
 
 /// What came of a command that the driver has accepted.
@@ -34,6 +36,7 @@ pub struct Enqueued {
 }
 
 /// Of the commands that the host does not know to be complete.
+#[derive(PartialEq)]
 pub enum Outlook {
     Idle,
     Busy,
@@ -52,6 +55,8 @@ impl Ledger {
     /// Before the driver, which may fail the command or never return from it.
     pub fn announce(&mut self, command: &mut Command) -> (Vec<Mistake>, Vec<Source>) {
         command.announced_after = self.timeline.last_number();
+        self.in_driver += 1;
+        self.contents.announce(command);
         self.user_events.note_waits(command);
         self.flushes.note_dependencies(command);
         let mut mistakes = Vec::from_iter(self.flushes.check_moving_on(command.issuer.queue));
@@ -70,13 +75,23 @@ impl Ledger {
         (mistakes, self.host_memory.overwritten_by(command))
     }
 
+    /// Whether an entry of its wait list may be waiting for a user event.
+    pub fn is_held_back_by_wait_list(&self, command: &Command) -> bool {
+        command.waits.iter().any(|awaited| match awaited {
+            Awaited::Command { stamp, .. } => self.user_events.hold_back(stamp.gate),
+            Awaited::User(_) | Awaited::Unknown => true,
+        })
+    }
+
     /// The driver has refused it.
     pub fn withdraw(&mut self, command: &Command) {
+        self.leave_driver(command);
         self.user_events.withdraw_waits(command);
     }
 
     /// `pointer` is what a map has returned.
     pub fn enqueue(&mut self, command: &Command, event: Option<Identity>, pointer: usize) -> Enqueued {
+        self.leave_driver(command);
         let mut mistakes = Vec::new();
         if command.map_step.is_none() {
             mistakes.extend(self.check_mappings(command));
@@ -102,6 +117,13 @@ impl Ledger {
             Blocking::UntilComplete => self.timeline.complete_up_to(&stamp, last_awaited),
         }
         Enqueued { stamp, mistakes, source, is_unchecked }
+    }
+
+    fn leave_driver(&mut self, command: &Command) {
+        if command.announced_after != u64::MAX {
+            self.in_driver -= 1;
+            self.contents.leave_driver(command);
+        }
     }
 
     /// A command that waits for a user event may run after any unmap.
@@ -250,7 +272,7 @@ impl Ledger {
         if self.user_events.hold_back(Gate::ANY) || self.has_opaque_in_flight() {
             return Outlook::MayNeedHost;
         }
-        if self.timeline.is_idle() { Outlook::Idle } else { Outlook::Busy }
+        if self.timeline.is_idle() && self.in_driver == 0 { Outlook::Idle } else { Outlook::Busy }
     }
 }
 
@@ -294,9 +316,9 @@ impl Ledger {
     }
 
     /// Starts to note the other commands that may change `store` while `launch` is compared.
-    pub fn watch(&mut self, store: Store, launch: &Stamp, thread: u32) {
+    pub fn watch(&mut self, store: Store, launch: &Stamp, announced_after: u64, thread: u32) {
         let is_disturbed = self.mappings.has_any(store)
-            || self.races.has_unordered_write(store, launch, &self.timeline)
+            || self.races.has_unordered_write(store, launch, announced_after, &self.timeline)
             || self.has_opaque_in_flight();
         if !is_disturbed {
             self.contents.watch(store, launch.point, thread);

@@ -87,9 +87,18 @@ impl Races {
     }
 
     /// Whether a command that `stamp` does not follow may be writing to `store`.
-    pub fn has_unordered_write(&self, store: Store, stamp: &Stamp, timeline: &Timeline) -> bool {
+    pub fn has_unordered_write(
+        &self,
+        store: Store,
+        stamp: &Stamp,
+        announced_after: u64,
+        timeline: &Timeline,
+    ) -> bool {
         let mut writes = self.stores.get(&store).into_iter().flatten().filter(|old| old.by.touch.writes());
-        writes.any(|old| !timeline.is_complete(old.point) && !stamp.is_or_follows(old.point))
+        let is_unordered = |point: Point| !timeline.is_complete(point) && !stamp.is_or_follows(point);
+        // Another thread's may have come between our first digest and the launch.
+        let is_between = |point: Point| point.number > announced_after && point != stamp.point;
+        writes.any(|old| is_unordered(old.point) || is_between(old.point))
     }
 
     fn sweep(&mut self, timeline: &Timeline) {

@@ -78,7 +78,11 @@ fn pieces(span: &Span) -> Vec<Range<usize>> {
         return starts.map(|start| start..start + PIECE).collect();
     }
     let taken = width.min(WHOLE_UP_TO / rows.min(SAMPLES));
-    spread(rows).map(|row| span.row(row).start).map(|start| start..start + taken).collect()
+    let part_of = |row: usize| match span.row(row) {
+        last if row + 1 == rows => last.end - taken..last.end,
+        other => other.start..other.start + taken,
+    };
+    spread(rows).map(part_of).collect()
 }
 
 /// At most [`SAMPLES`] of the numbers below `count`, with the first and the last.

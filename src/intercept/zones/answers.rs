@@ -52,7 +52,8 @@ pub fn own_answer(call: &Call<'_>) -> Option<u64> {
 }
 
 fn about_allocation(pointer: usize, name: u32) -> Option<u64> {
-    let allocation = Allocations::at(pointer).filter(|allocation| Guard::at(allocation.address).is_some())?;
+    let allocation =
+        Allocations::at(pointer).filter(|allocation| Guard::shared_at(allocation.address).is_some())?;
     match name {
         CL_MEM_ALLOC_BASE_PTR_INTEL => Some(allocation.address as u64),
         CL_MEM_ALLOC_SIZE_INTEL => Some(allocation.size as u64),
@@ -62,7 +63,7 @@ fn about_allocation(pointer: usize, name: u32) -> Option<u64> {
 
 fn about_object(call: &Call<'_>, object: Handle, name: u32) -> Option<u64> {
     let guard = Guard::at(object.address())?;
-    // SAFETY: an object has a guard until it is destroyed, and so has the whole.
+    // SAFETY: the application has named the object, and its guard keeps the whole.
     let ask = |object: Handle| unsafe { Asker::new(call, Function::MemObject, object) }.number(name);
     let Some(zones) = guard.zones() else {
         return match (name, &*guard) {

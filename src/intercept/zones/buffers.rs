@@ -6,7 +6,7 @@
 use super::Guarded;
 use super::guard::{Guard, Whole, Zones};
 use super::host_block::HostBlock;
-use super::own::Own;
+use super::own::{Own, State};
 use super::tools::{self, Tools};
 use crate::api::{Arguments, Handle, Pointer, Returned};
 use crate::intercept::call::{Call, Outgoing};
@@ -83,8 +83,7 @@ impl<'a> Request<'a> {
 pub unsafe fn overhangs_allocation(outgoing: &Outgoing) -> bool {
     // SAFETY: the module's contract.
     let Ok(Request { flags, size, host, .. }) = (unsafe { Request::read(outgoing) }) else { return false };
-    let guard = if flags & CL_MEM_USE_HOST_PTR == 0 { None } else { Guard::at(host.addr()) };
-    guard.as_deref().and_then(Guard::zones).is_some_and(|zones| size > zones.size)
+    flags & CL_MEM_USE_HOST_PTR != 0 && Guard::shared_at(host.addr()).is_some_and(|zones| size > zones.size)
 }
 
 pub unsafe fn create(call: &Call<'_>, outgoing: &Outgoing, known: &Known) -> Guarded {
@@ -162,10 +161,11 @@ unsafe fn carved(request: &Request<'_>, tools: &Tools, whole_size: usize) -> Res
     let mut zones = Zones::new(Whole::Carved(whole), request.size, request.flags);
     zones.own_references = (!counts_sub_buffers).then(Arc::default);
     // This also has NVIDIA's driver place the whole, without which its sub-buffers go wrong.
-    if !kit.arm(tools, &zones) {
-        return Err(if tools.has_stalled() { Coverage::Unsupported } else { Coverage::AtLimit });
+    match kit.arm(tools, &zones) {
+        State::Complete => Ok((buffer, zones)),
+        State::Failed => Err(Coverage::AtLimit),
+        State::Pending | State::Stalled => Err(Coverage::Unsupported),
     }
-    Ok((buffer, zones))
 }
 
 /// Our kernels read and write it, whatever the application's may.

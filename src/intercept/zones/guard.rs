@@ -138,6 +138,11 @@ impl Guard {
         GUARDS.lock()?.get(&address).cloned()
     }
 
+    /// Of the shared allocation that starts there. A pointer may also equal a dead object's handle.
+    pub fn shared_at(pointer: usize) -> Option<Arc<Zones>> {
+        Self::at(pointer)?.zones().filter(|zones| matches!(zones.whole, Whole::Shared(_))).cloned()
+    }
+
     /// The outer `None` is for a table that cannot be looked at.
     pub fn take_if(address: usize, is_it: impl FnOnce(&Self) -> bool) -> Option<Option<Arc<Self>>> {
         let mut guards = GUARDS.lock()?;

@@ -6,10 +6,10 @@
 #define ZONE 4096
 #define BLOCK 16
 
-// A slot has four words for each of eight allocations, eight digests, and a ticket. All are 0 while
+// A slot has four words for each of four allocations, eight digests, and a ticket. All are 0 while
 // nothing is wrong, except the ticket.
-#define DIGESTS 32
-#define TICKET 40
+#define DIGESTS 16
+#define TICKET 24
 
 static uchar byte_of(uint pattern, ulong offset) {
 #ifdef __ENDIAN_LITTLE__
@@ -66,15 +66,16 @@ static void inspect_one(global uchar *whole, ulong size, uint pattern, global ui
     }
 }
 
-// Looks at the first `count` allocations. With the ticket 0, there is no page.
-kernel void inspect(global uchar *a, global uchar *b, global uchar *c, global uchar *d, global uchar *e,
-                    global uchar *f, global uchar *g, global uchar *h, ulong8 sizes, uint8 patterns,
-                    uint count, global uint *page, uint first_word, uint ticket) {
-    global uchar *wholes[] = {a, b, c, d, e, f, g, h};
-    ulong size_of[8];
-    uint pattern_of[8];
-    vstore8(sizes, 0, size_of);
-    vstore8(patterns, 0, pattern_of);
+// Looks at the first `count` allocations. With the ticket 0, there is no page. Each argument costs
+// PoCL two allocations, so the small ones come packed.
+kernel void inspect(global uchar *a, global uchar *b, global uchar *c, global uchar *d, ulong4 sizes,
+                    uint8 packed, global uint *page) {
+    global uchar *wholes[] = {a, b, c, d};
+    ulong size_of[] = {sizes.s0, sizes.s1, sizes.s2, sizes.s3};
+    uint pattern_of[] = {packed.s0, packed.s1, packed.s2, packed.s3};
+    uint count = packed.s4;
+    uint first_word = packed.s5;
+    uint ticket = packed.s6;
     global uint *slot = page + first_word;
     // Unrolled, this takes rusticl most of a minute to compile.
     for (uint index = 0; index < count; index++) {

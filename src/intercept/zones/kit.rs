@@ -144,14 +144,14 @@ impl Kit {
         Destination { queue: self.queue.handle, waits: &[] }
     }
 
-    /// Returns whether the zones have their pattern now.
-    pub fn arm(&self, tools: &Tools, zones: &Zones) -> bool {
+    /// The zones have their pattern once that is complete.
+    pub fn arm(&self, tools: &Tools, zones: &Zones) -> State {
         let event = self.run(Job::Arm, self.own_queue(), 1, |set| {
             set.whole(zones);
             set.value(zones.size as u64);
             set.value(zones.pattern);
         });
-        event.is_some_and(|event| tools.wait(&event, Patience::Limited) == State::Complete)
+        event.map_or(State::Failed, |event| tools.wait(&event, Patience::Limited))
     }
 
     /// There are at most [`REGIONS`] allocations.
@@ -171,11 +171,9 @@ impl Kit {
                 set.value(Handle::NULL);
             }
             set.value(sizes);
-            set.value(patterns);
-            set.value(allocations.len() as u32);
+            let (first_word, ticket) = slot.map_or((0, 0), |slot| (slot.first_word(), slot.ticket));
+            set.value([patterns, [allocations.len() as u32, first_word, ticket, 0]]);
             set.value(slot.map_or(Handle::NULL, Slot::buffer));
-            set.value(slot.map_or(0, Slot::first_word));
-            set.value(slot.map_or(0, |slot| slot.ticket));
         })
     }
 

@@ -2,18 +2,18 @@
 
 use super::guard::{Guard, Whole, Zones};
 use super::kit::Destination;
-use super::own::Own;
-use super::pages::{self, REGIONS, Slot};
+use super::own::{Own, Patience};
+use super::pages::{self, DIGESTS_PER_SLOT, REGIONS, Slot};
 use super::tools::{self, Tools};
 use super::verdicts::{self, Inspection};
 use crate::api::types::EventOut;
 use crate::api::{Arguments, Handle};
 use crate::intercept::call::{Call, Ended, Explained, Outgoing};
 use crate::intercept::handles::Known;
-use crate::intercept::ordering::{Bound, Launch, store_of, whole_span};
+use crate::intercept::ordering::{Bound, Launch, is_in_callback, store_of, whole_span};
 use crate::intercept::{reading, record};
 use crate::objects::{Facts, Identity, Memory, Registry, Stamp};
-use crate::order::{Awaited, Command, Issuer, Ledger, Store};
+use crate::order::{Awaited, Command, Issuer, Ledger, Outlook, Store};
 use crate::report::tally::Coverage;
 use crate::rules::memory::Operand;
 use crate::spec::Object;
@@ -33,12 +33,14 @@ struct Compared {
     operand: Operand,
     buffer: Handle,
     store: Store,
+    uses_host_memory: bool,
 }
 
 pub struct Plan {
     issuer: Arc<Issuer>,
     global: [usize; 3],
     is_in_order: bool,
+    announced_after: u64,
     operands: Vec<Operand>,
     /// One for each operand.
     zones: Vec<Arc<Zones>>,
@@ -48,7 +50,8 @@ pub struct Plan {
     slot: Option<Slot>,
     /// The launch's event, if we need one and the application does not.
     own_event: Box<Cell<Handle>>,
-    /// Our commands that the launch waits for.
+    first_digests: Vec<Own>,
+    /// The inspections that the launch waits for.
     awaited: Vec<Arc<Own>>,
 }
 
@@ -70,6 +73,7 @@ pub unsafe fn prepare(
     let mut plan = Plan {
         issuer: command.issuer.clone(),
         global: launch.global,
+        announced_after: command.announced_after,
         is_in_order: command.waits_for_whole_queue,
         operands,
         zones,
@@ -77,6 +81,7 @@ pub unsafe fn prepare(
         tools: tools::existing(known.first()?.context?).filter(|tools| tools.kit().is_some()),
         slot: None,
         own_event: Box::new(Cell::new(Handle::NULL)),
+        first_digests: Vec::new(),
         awaited: Vec::new(),
     };
     plan.slot = plan.take_slot();
@@ -144,12 +149,21 @@ fn owner_of(bound: &Bound) -> Option<(usize, Identity, usize)> {
 
 /// Those that are to be compared this time.
 fn read_only_arguments(call: &Call<'_>, command: &Command, launch: &Launch) -> Vec<Compared> {
-    // If the launch fails, the application need never set its user event.
-    if command.is_opaque || command.waits.iter().any(|awaited| matches!(awaited, Awaited::User(_))) {
+    let has_read_only_buffer =
+        |(_, bound): &(u32, Bound)| matches!(bound, Bound::Object(_, it) if is_comparable(it, true));
+    if !writable_arguments(launch).any(has_read_only_buffer) {
+        return Vec::new();
+    }
+    // The first digest stays in the queue if the launch fails, so it must not wait for the host.
+    if command.is_opaque || Ledger::with(|ledger| ledger.is_held_back_by_wait_list(command)) != Some(false) {
         return Vec::new();
     }
     // With an event, the application may learn that it can free its host memory before our digest has run.
-    let may_read_host_memory = command.waits_for_whole_queue && call.decoded.event.is_null();
+    // And a failed launch must wait for the digest, which a user event could hold up.
+    let may_read_host_memory = command.waits_for_whole_queue
+        && call.decoded.event.is_null()
+        && !is_in_callback()
+        && Ledger::with(Ledger::outlook).is_some_and(|outlook| outlook != Outlook::MayNeedHost);
     let mut kernels_launches = None;
     let mut compared = Vec::new();
     for &(index, ref bound) in writable_arguments(launch) {
@@ -159,9 +173,14 @@ fn read_only_arguments(call: &Call<'_>, command: &Command, launch: &Launch) -> V
         }
         let size = facts.memory().map_or(0, |memory| memory.size);
         let of_kernel = *kernels_launches.get_or_insert_with(|| count_launch(launch.handle));
-        if is_turn(of_kernel, count_launch(*buffer), size) && compared.len() < REGIONS {
+        if is_turn(of_kernel, count_launch(*buffer), size) && compared.len() < DIGESTS_PER_SLOT {
             let operand = Operand { index, object: facts.identity, size, created: facts.created, offset: 0 };
-            compared.push(Compared { operand, buffer: *buffer, store: store_of(facts) });
+            compared.push(Compared {
+                operand,
+                buffer: *buffer,
+                store: store_of(facts),
+                uses_host_memory: facts.memory().and_then(Memory::host_memory).is_some(),
+            });
         }
     }
     compared
@@ -240,18 +259,29 @@ impl Plan {
         self.compared.clear();
     }
 
+    /// After a failed launch, the application may free the host memory that a digest reads.
+    fn withdraw(mut self) {
+        if let Some(tools) =
+            self.tools.as_ref().filter(|_| self.compared.iter().any(|it| it.uses_host_memory))
+        {
+            self.first_digests.iter().for_each(|digest| _ = tools.wait(digest, Patience::Limited));
+        }
+        self.give_up_digests();
+    }
+
     fn start_digests(&mut self, to: Destination<'_>) {
         match self.digests(to, 1) {
-            Some(events) if !self.is_in_order => self.awaited.extend(events.into_iter().map(Arc::new)),
-            Some(_) => {}
+            Some(events) => self.first_digests = events,
             None => self.give_up_digests(),
         }
     }
 
     fn extend_wait_list(&self, outgoing: &mut Outgoing, mut waits: Vec<Handle>) {
-        if self.awaited.is_empty() {
+        let digests = if self.is_in_order { &[] } else { self.first_digests.as_slice() };
+        if self.awaited.is_empty() && digests.is_empty() {
             return;
         }
+        waits.extend(digests.iter().map(|event| event.handle));
         waits.extend(self.awaited.iter().map(|event| event.handle));
         let (new_length, new_list) = (waits.len() as u32, outgoing.keep(waits));
         edit(outgoing, |length, list, _| (*length, *list) = (new_length, new_list));
@@ -279,7 +309,7 @@ impl Plan {
             };
             let compared: Vec<_> = self.compared.drain(..).map(|it| (it.operand, it.store)).collect();
             for &(_, store) in &compared {
-                Ledger::with(|ledger| ledger.watch(store, stamp, self.issuer.thread));
+                Ledger::with(|ledger| ledger.watch(store, stamp, self.announced_after, self.issuer.thread));
             }
             verdicts::expect(Inspection {
                 issuer: self.issuer.clone(),
@@ -301,7 +331,7 @@ impl Plan {
 /// After the driver has seen the launch. `stamp` is its place, if it was enqueued.
 pub unsafe fn follow(call: &Call<'_>, ended: &Ended, mut plan: Plan, stamp: Option<&Stamp>) {
     if !ended.succeeded() {
-        return plan.give_up_digests();
+        return plan.withdraw();
     }
     call.process.reporter.count(Coverage::InspectionDue);
     // SAFETY: the module's contract, and the driver has written its event there or nothing.

@@ -19,7 +19,7 @@ use std::ptr::with_exposed_provenance_mut;
 /// `buffer` is one that the call has made with `CL_MEM_USE_HOST_PTR`.
 pub unsafe fn note(call: &Call<'_>, buffer: Handle) {
     let host = Registry::of_process().held(buffer.address()).and_then(|facts| Some(facts.memory()?.host));
-    if host.and_then(Guard::at).is_some() {
+    if host.and_then(Guard::shared_at).is_some() {
         // SAFETY: the caller's contract.
         unsafe { parts::register(call, buffer, Guard::OverShared) };
     }

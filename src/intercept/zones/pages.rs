@@ -14,11 +14,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 /// How many allocations, and how many digests, one slot has room for.
-pub const REGIONS: usize = 8;
+pub const REGIONS: usize = 4;
+pub const DIGESTS_PER_SLOT: usize = 8;
 const SLOTS: usize = 256;
 const DIGESTS: usize = 4 * REGIONS;
-const TICKET: usize = DIGESTS + REGIONS;
-const WORDS: usize = 48;
+const TICKET: usize = DIGESTS + DIGESTS_PER_SLOT;
+const WORDS: usize = 32;
 
 /// The words of one slot.
 #[derive(Clone, Copy)]
@@ -113,7 +114,8 @@ impl Page {
         }
         // SAFETY: it is a call of that driver's.
         let event = unsafe { Own::event(tools.driver, |event| read(CL_FALSE, event)) }?;
-        if tools.wait(&event, patience) != State::Complete {
+        // The launches are complete, so the device is not stalled.
+        if event.wait(patience) != State::Complete {
             std::mem::forget(readings);
             return None;
         }

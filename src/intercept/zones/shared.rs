@@ -1,6 +1,7 @@
 //! Shared virtual and unified memory with guard zones. The application gets a pointer into it.
 
 use super::guard::{self, Guard, Whole, Zones};
+use super::own::State;
 use super::{Guarded, tools};
 use crate::api::rows::{clMemFreeINTEL, clSVMFree};
 use crate::api::types::Context;
@@ -9,6 +10,7 @@ use crate::driver::quietly;
 use crate::intercept::call::{Call, Outgoing, Verdict};
 use crate::intercept::handles::Known;
 use crate::intercept::reading;
+use crate::os;
 use crate::report::tally::Coverage;
 use crate::rules::memory::ZONE;
 use crate::spec::Status;
@@ -108,13 +110,14 @@ pub unsafe fn allocate(call: &Call<'_>, outgoing: &Outgoing, known: &Known) -> G
         is_gone: AtomicBool::new(false),
     };
     let zones = Zones::new(Whole::Shared(shared), own_size, 0);
-    match kit {
+    match kit.map(|kit| kit.arm(&tools, &zones)) {
         // SAFETY: it is new, and the host can write it.
         None => unsafe { zones.paint(base.cast()) },
-        Some(kit) if kit.arm(&tools, &zones) => {}
-        Some(_) => {
+        Some(State::Complete) => {}
+        Some(State::Failed) => return Err(Coverage::AtLimit),
+        Some(State::Pending | State::Stalled) => {
             // The kernel may yet run.
-            std::mem::forget(zones);
+            os::keep(Box::new(zones));
             return Err(Coverage::Unsupported);
         }
     }
@@ -166,7 +169,7 @@ unsafe fn enqueue_free(call: &Call<'_>, outgoing: &mut Outgoing) {
     }
     // SAFETY: the module's contract.
     let mut pointers = unsafe { reading::list("ptrs", free.ptrs.0, free.num_ptrs.0) }.map_while(Result::ok);
-    if pointers.any(|pointer| Guard::at(pointer).is_some()) {
+    if pointers.any(|pointer| Guard::shared_at(pointer).is_some()) {
         free.notify.0 = free_all as Pointer;
         free.user_data = std::ptr::from_ref(call.route.next).cast_mut().cast();
     }

@@ -30,7 +30,7 @@ pub struct Tools {
     references: Arc<AtomicU32>,
     /// The application holds only events of the context.
     awaits_events: AtomicBool,
-    /// A command of ours has not run in time, so no later one is waited for.
+    /// A command of ours has not run in time, so waits with a limit are left out until one has run.
     has_stalled: AtomicBool,
     /// Intel's driver refuses a context that only its queues keep alive. This is dropped last.
     _retained: Own,
@@ -154,8 +154,8 @@ impl Tools {
     pub fn wait(&self, event: &Own, patience: Patience) -> State {
         let has_lost_patience = patience < Patience::Unlimited && self.has_stalled();
         let state = event.wait(if has_lost_patience { Patience::None } else { patience });
-        if state == State::Stalled {
-            self.has_stalled.store(true, Relaxed);
+        if matches!(state, State::Stalled | State::Complete) {
+            self.has_stalled.store(state == State::Stalled, Relaxed);
         }
         state
     }

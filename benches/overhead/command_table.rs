@@ -15,20 +15,28 @@ fn print_launches(setups: &[Setup], rounds: u32) {
     // Every set-up gets the work that was calibrated on the bare driver.
     let work = setups[0].client(&["calibrate"]);
     let (items, steps) = (work[0].to_string(), work[1].to_string());
-    let mut best = vec![[f64::NAN; launches::COLUMNS.len()]; setups.len()];
-    for _ in 0..rounds {
-        for (setup, best) in setups.iter().zip(&mut best) {
-            let figures = setup.client(&["launches", &items, &steps]);
-            best.iter_mut().zip(figures).for_each(|(best, figure)| *best = best.min(figure));
-        }
-    }
-    println!("Microseconds per launch, and the ratio to the bare driver. Best of {rounds} rounds.");
+    let measure = |setup: &Setup| setup.client(&["launches", &items, &steps]);
+    // By round, set-up and column.
+    let figures: Vec<Vec<Vec<f64>>> = (0..rounds).map(|_| setups.iter().map(measure).collect()).collect();
+    println!("Microseconds per launch, and the ratio to the bare run beside it. Medians of {rounds} rounds.");
     println!("The kernel of 0.4 ms makes {steps} steps on each of {items} items.\n");
     print_head(&launches::COLUMNS);
-    for (setup, figures) in setups.iter().zip(&best) {
-        let cells: Vec<_> = figures.iter().zip(best[0]).map(|(&own, bare)| with_ratio(own, bare)).collect();
+    for (index, setup) in setups.iter().enumerate() {
+        let cell = |column: usize| {
+            let time = median(figures.iter().map(|round| round[index][column]));
+            let ratio = median(figures.iter().map(|round| round[index][column] / round[0][column]));
+            format!("{time:.1} ({ratio:.2})")
+        };
+        let cells: Vec<String> = (0..launches::COLUMNS.len()).map(cell).collect();
         println!("| {} | {} |", setup.name, cells.join(" | "));
     }
+}
+
+/// A virtual machine's speed may swing twofold within seconds, so the best of all rounds is mostly luck.
+fn median(figures: impl Iterator<Item = f64>) -> f64 {
+    let mut sorted: Vec<f64> = figures.collect();
+    sorted.sort_by(f64::total_cmp);
+    sorted.get(sorted.len() / 2).copied().unwrap_or(f64::NAN)
 }
 
 fn print_long_runs(setups: &[Setup], commands: u32) {

@@ -1,5 +1,5 @@
 //! The cost of calls and commands through the real loader, beside the bare driver. Timings swing between
-//! processes, so the set-ups take turns and each keeps its best. Each figure comes from a client, which is
+//! processes, so the set-ups take turns. Each figure comes from a client, which is
 //! this program started again.
 
 mod call_table;

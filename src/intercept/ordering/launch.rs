@@ -86,7 +86,12 @@ fn bound(binding: Binding, takes: Takes) -> Option<Bound> {
 }
 
 impl Launch {
-    pub fn is_declared_read_only(&self, index: u32) -> bool {
+    /// Those that the kernel has not promised to leave alone.
+    pub fn writable_arguments(&self) -> impl Iterator<Item = &(u32, Bound)> {
+        self.arguments.iter().filter(|(index, _)| !self.is_declared_read_only(*index))
+    }
+
+    fn is_declared_read_only(&self, index: u32) -> bool {
         self.signature.parameter(index).is_some_and(|declared| declared.is_read_only)
     }
 

@@ -19,6 +19,7 @@ mod over_shared;
 mod own;
 mod pages;
 mod parts;
+mod read_only;
 mod shared;
 mod tools;
 mod verdicts;

@@ -2,7 +2,7 @@
 
 use super::races::Placed;
 use super::span::hull_of;
-use super::{Command, Effect, MapStep, Mistake, Store, Touch};
+use super::{Command, Effect, MapStep, Mistake, Span, Store, Touch};
 use crate::objects::{Identity, Point};
 use std::collections::HashMap;
 use std::ops::Range;
@@ -70,7 +70,7 @@ impl Contents {
     pub fn check_reads(&mut self, command: &Command) -> Vec<Mistake> {
         let mut mistakes = Vec::new();
         for touch in &command.touches {
-            if let Some(object) = touch.whole_object.filter(|_| self.is_unwritten(touch)) {
+            if let Some(object) = touch.whole_object.filter(|object| self.is_unwritten(touch.store, object)) {
                 self.mark_written(touch.store, object.hull());
                 mistakes.push(Mistake::UnwrittenRead(command.using(touch, None)));
             }
@@ -78,10 +78,8 @@ impl Contents {
         mistakes
     }
 
-    fn is_unwritten(&self, touch: &Touch) -> bool {
-        let (Some(partial), Some(object)) = (self.partial.get(&touch.store), touch.whole_object) else {
-            return false;
-        };
+    fn is_unwritten(&self, store: Store, object: &Span) -> bool {
+        let Some(partial) = self.partial.get(&store) else { return false };
         partial.written.as_ref().is_none_or(|written| !object.meets(written))
     }
 

@@ -13,6 +13,12 @@ pub struct Race {
     pub bytes: Range<usize>,
 }
 
+impl Race {
+    pub fn is_certain(&self) -> bool {
+        self.earlier.touch.is_certain && self.later.touch.is_certain
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Mistake {
     Race(Race),

@@ -81,7 +81,7 @@ impl Races {
     pub fn settle(&mut self, timeline: &Timeline, gates: &UserEvents) -> Vec<Mistake> {
         self.suspects.retain(|suspect| !suspect.points.iter().any(|&point| timeline.is_over(point)));
         let mut free: Vec<Suspect> = self.suspects.extract_if(.., |it| !gates.hold_back(it.gate)).collect();
-        free.sort_by_key(|suspect| (suspect.points[1].number, !is_certain(&suspect.race)));
+        free.sort_by_key(|suspect| (suspect.points[1].number, !suspect.race.is_certain()));
         free.dedup_by_key(|suspect| suspect.points[1]);
         free.into_iter().map(|suspect| Mistake::Race(suspect.race)).collect()
     }
@@ -142,14 +142,10 @@ fn blocking_write_note(race: Race) -> Option<Mistake> {
     is_on_another_queue.then_some(Mistake::OrderedByBlockingWrite(race))
 }
 
-fn is_certain(race: &Race) -> bool {
-    race.earlier.touch.is_certain && race.later.touch.is_certain
-}
-
 /// Of two that are as grave, the second, since it is about the later command.
 fn graver(first: Option<Mistake>, second: Option<Mistake>) -> Option<Mistake> {
     let gravity = |mistake: &Option<Mistake>| match mistake {
-        Some(Mistake::Race(race)) if is_certain(race) => 3,
+        Some(Mistake::Race(race)) if race.is_certain() => 3,
         Some(Mistake::Race(_)) => 2,
         Some(_) => 1,
         None => 0,

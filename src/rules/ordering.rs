@@ -100,10 +100,6 @@ fn shared_bytes(race: &Race) -> String {
     }
 }
 
-fn is_certain(race: &Race) -> bool {
-    race.earlier.touch.is_certain && race.later.touch.is_certain
-}
-
 fn unordered(race: &Race) -> Finding {
     let Race { earlier, later, .. } = race;
     let remedy = match earlier.event {
@@ -118,7 +114,7 @@ fn unordered(race: &Race) -> Finding {
     let rule = if later.touch.store == Store::Host { &HOST_RACE } else { &RACE };
     let message =
         format!("{}, while the earlier {}.{} {missing}", doing(later), doing(earlier), shared_bytes(race));
-    rule.found(message).weakened_if(!is_certain(race)).related_to("earlier command", earlier.issuer.place)
+    rule.found(message).weakened_if(!race.is_certain()).related_to("earlier command", earlier.issuer.place)
 }
 
 fn after_blocking_write(race: &Race) -> Finding {
@@ -135,7 +131,7 @@ fn mapped(map: &Use) -> String {
 
 fn use_while_mapped(race: &Race) -> Finding {
     let message = format!("{}, while {}.{}", doing(&race.later), mapped(&race.earlier), shared_bytes(race));
-    let finding = USE_WHILE_MAPPED.found(message.trim_end_matches('.')).weakened_if(!is_certain(race));
+    let finding = USE_WHILE_MAPPED.found(message.trim_end_matches('.')).weakened_if(!race.is_certain());
     finding.related_to("mapped", race.earlier.issuer.place)
 }
 

@@ -7,6 +7,7 @@ use crate::intercept::handles::Known;
 use crate::intercept::trials::{self, Attempt};
 use crate::intercept::{leaks, reading, unseen};
 use crate::objects::{Afterlife, Allocation, Allocations, Binding, Detail, Event, Registry, Sharing};
+use crate::stack;
 use cl_sys::{CL_MEM_SVM_ATOMICS, CL_MEM_SVM_FINE_GRAIN_BUFFER};
 
 /// For what a callback or another thread may see before the driver returns. Gives what it has freed.
@@ -46,7 +47,7 @@ pub fn set_afterlife(handle: Handle, afterlife: Afterlife) {
 }
 
 fn free(call: &Call<'_>, pointers: &[usize]) -> Vec<Allocation> {
-    let (place, is_enqueued) = (super::place(call), call.row.id == Id::clEnqueueSVMFree);
+    let (place, is_enqueued) = (stack::remember(), call.row.id == Id::clEnqueueSVMFree);
     let freed = Allocations::with(|all| {
         Some(pointers.iter().filter_map(|&it| all.free(it, place, is_enqueued)).collect())
     });
@@ -120,7 +121,7 @@ fn allocate(call: &Call<'_>, known: &Known, pointer: Pointer, size: usize, shari
     if pointer.is_null() {
         return;
     }
-    let (context, place) = (known.first().and_then(|context| context.context), super::place(call));
+    let (context, place) = (known.first().and_then(|context| context.context), stack::remember());
     trials::succeeded(Attempt::Allocation, place);
     if let Some(serial) = Allocations::with(|all| all.add(pointer.addr(), size, sharing, context, place)) {
         leaks::note_creation(call, serial);

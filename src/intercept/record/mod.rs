@@ -49,11 +49,6 @@ impl Recorded {
     }
 }
 
-#[inline(always)]
-fn place(call: &Call<'_>) -> Option<StackId> {
-    if call.process.settings.checks.hooks_every_call() { stack::remember() } else { None }
-}
-
 /// Before the checks. A release of an object that the application holds needs none.
 #[inline(always)]
 pub fn on_entry(call: &Call<'_>, recorded: &mut Recorded) {
@@ -66,7 +61,7 @@ pub fn on_entry(call: &Call<'_>, recorded: &mut Recorded) {
         if traces {
             call.object();
         }
-        recorded.released = Registry::of_process().release(handle.address(), kind, place(call));
+        recorded.released = Registry::of_process().release(handle.address(), kind, stack::remember());
     }
 }
 
@@ -91,7 +86,7 @@ pub unsafe fn after(call: &Call<'_>, ended: &Ended, recorded: &Recorded) {
     unsafe {
         // A link that fails still gives a program.
         if let Returns::Object(kind) = call.row.returns {
-            add(call, known, kind, ended.returned.handle(), place(call));
+            add(call, known, kind, ended.returned.handle(), stack::remember());
         }
         if !ended.succeeded() {
             return undo(call, ended, recorded);
@@ -114,7 +109,7 @@ unsafe fn note_results(call: &Call<'_>, ended: &Ended, known: &Known) {
         if event.is_none() && !is_launch && !has_new_objects {
             return;
         }
-        let place = place(call);
+        let place = stack::remember();
         if is_launch {
             trials::succeeded(Attempt::Launch, place);
             if let Some(tally) = call.world.tally {

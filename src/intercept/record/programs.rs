@@ -42,8 +42,7 @@ pub unsafe fn start_step(call: &Call<'_>, facts: &Facts, outgoing: &mut Outgoing
     let earlier = Some(before).filter(|before| !is_for_all && before.last_step != Step::Created);
     let needs_uniform_groups = Options::new(&own_text).need_uniform_groups(before.origin == Origin::Source)
         && earlier.is_none_or(|earlier| earlier.needs_uniform_groups);
-    let may_add_option = call.process.settings.checks.hooks_every_call()
-        && matches!(before.origin, Origin::Source | Origin::Binary)
+    let may_add_option = matches!(before.origin, Origin::Source | Origin::Binary)
         && earlier.is_none_or(|earlier| earlier.added_option.is_some());
     let mut added_option = None;
     if may_add_option {

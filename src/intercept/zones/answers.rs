@@ -1,6 +1,6 @@
 //! The answers to the queries that would show a guard zone.
 
-use super::guard::{Guard, Whole, Zones};
+use super::guard::{Guard, RESTRICTIONS, Whole, Zones};
 use super::tools;
 use crate::api::{Arguments, Handle};
 use crate::intercept::asking::Asker;
@@ -10,7 +10,7 @@ use crate::rules::calls::flags::{KERNEL_ACCESS, PLACEMENT};
 use crate::rules::memory::ZONE;
 use crate::spec::Function;
 use crate::spec::table::*;
-use cl_sys::{CL_MEM_READ_ONLY, CL_MEM_USE_HOST_PTR, CL_MEM_WRITE_ONLY};
+use cl_sys::CL_MEM_USE_HOST_PTR;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// The object to ask in place of the application's.
@@ -113,7 +113,7 @@ fn about_hosted(zones: &Zones, name: u32, drivers_answer: impl FnOnce() -> Optio
 }
 
 fn with_own_access(wholes_flags: u64, zones: &Zones) -> u64 {
-    match zones.flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY) {
+    match zones.flags & RESTRICTIONS {
         0 => wholes_flags,
         restriction => wholes_flags & !KERNEL_ACCESS | restriction,
     }

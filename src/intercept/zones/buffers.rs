@@ -4,7 +4,7 @@
 //! and needs no command to be armed. Elsewhere it is a sub-buffer of a larger buffer.
 
 use super::Guarded;
-use super::guard::{Guard, Whole, Zones};
+use super::guard::{Guard, RESTRICTIONS, Whole, Zones};
 use super::host_block::HostBlock;
 use super::own::{Own, State};
 use super::tools::{self, Tools};
@@ -170,7 +170,7 @@ unsafe fn carved(request: &Request<'_>, tools: &Tools, whole_size: usize) -> Res
 
 /// Our kernels read and write it, whatever the application's may.
 unsafe fn whole_buffer(request: &Request<'_>, tools: &Tools, size: usize) -> Option<Own> {
-    let is_restricted = request.flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY) != 0;
+    let is_restricted = request.flags & RESTRICTIONS != 0;
     let flags =
         if is_restricted { request.flags & !KERNEL_ACCESS | CL_MEM_READ_WRITE } else { request.flags };
     // SAFETY: the module's contract. The driver copies the block before it returns.

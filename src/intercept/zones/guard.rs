@@ -10,6 +10,7 @@ use crate::report::tally::Coverage;
 use crate::rules::memory::ZONE;
 use crate::stack::{self, StackId};
 use crate::state::shield;
+use cl_sys::{CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY};
 use std::collections::BTreeMap;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
@@ -19,6 +20,9 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 const MAX_GUARDED: usize = 32_768;
 /// The zone after the application's bytes begins with padding up to a multiple of this.
 const BLOCK: usize = 16;
+
+/// The flags that keep kernels from reading or from writing.
+pub const RESTRICTIONS: u64 = CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
 
 static GUARDED: AtomicUsize = AtomicUsize::new(0);
 

@@ -13,6 +13,7 @@ use crate::intercept::record::Recorded;
 use crate::objects::{Identity, Registry};
 use crate::order::{Command, Effect, MapStep};
 use crate::rules::calls::flags::PLACEMENT;
+use crate::spec::Object;
 use std::ptr::{null, null_mut, with_exposed_provenance_mut};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -43,7 +44,7 @@ pub unsafe fn substitute(outgoing: &mut Outgoing, buffer: Handle, zones: &Zones)
     // SAFETY: the module's contract, and the application holds the buffer.
     let (mut descriptor, own, buffer) = unsafe {
         let own = quietly(|| tools.hidden_buffer(memory.flags & !PLACEMENT, memory.size, null_mut()))?;
-        (reading::entry("desc", place, 0).ok()?, own, Own::retained(tools.driver, buffer)?)
+        (reading::entry("desc", place, 0).ok()?, own, Own::retained(tools.driver, Object::Mem, buffer)?)
     };
     descriptor.buffer = with_exposed_provenance_mut(own.handle.address());
     let edited = outgoing.keep(vec![descriptor]);

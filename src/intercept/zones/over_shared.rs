@@ -12,8 +12,8 @@ use crate::intercept::call::{Call, Outgoing};
 use crate::intercept::reading;
 use crate::objects::Registry;
 use crate::rules::memory::ZONE;
-use crate::spec::Function;
 use crate::spec::table::CL_MEM_OFFSET;
+use crate::spec::{Function, Object};
 use std::ptr::with_exposed_provenance_mut;
 
 /// `buffer` is one that the call has made with `CL_MEM_USE_HOST_PTR`.
@@ -42,7 +42,7 @@ pub unsafe fn sub_buffer(
         let region = reading::entry("region", create.region.0.cast::<[usize; 2]>(), 0).ok()?;
         let start = with_exposed_provenance_mut(memory.host - ZONE);
         let whole = quietly(|| tools.hidden_buffer(memory.flags, ZONE + memory.size, start))?;
-        (region, whole, Own::retained(tools.driver, create.buffer.0)?)
+        (region, whole, Own::retained(tools.driver, Object::Mem, create.buffer.0)?)
     };
     let region = outgoing.keep(in_whole(region, memory.size).into()).cast_mut().cast();
     if let Arguments::clCreateSubBuffer(edited) = &mut outgoing.arguments {

@@ -58,15 +58,15 @@ impl Own {
     }
 
     /// # Safety
-    /// `memory` is a live memory object of `driver`'s.
-    pub unsafe fn retained(driver: &'static Dispatch, memory: Handle) -> Option<Self> {
+    /// `handle` is a live context or memory object of `driver`'s, as `kind` says.
+    pub unsafe fn retained(driver: &'static Dispatch, kind: Object, handle: Handle) -> Option<Self> {
         // SAFETY: the caller's contract.
         unsafe {
-            if driver.clRetainMemObject(memory).is_ok() {
-                Self::new(driver, Object::Mem, memory)
-            } else {
-                None
-            }
+            let status = match kind {
+                Object::Context => driver.clRetainContext(handle),
+                _ => driver.clRetainMemObject(handle),
+            };
+            if status.is_ok() { Self::new(driver, kind, handle) } else { None }
         }
     }
 

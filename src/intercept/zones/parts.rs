@@ -1,7 +1,7 @@
 //! The calls in which a guarded buffer must not be taken for what it really is.
 
 use super::Step;
-use super::guard::{Guard, Zones};
+use super::guard::{Guard, RESTRICTIONS, Zones};
 use super::own::Own;
 use super::{mirrors, over_shared, tools};
 use crate::api::rows::clCreateSubBuffer;
@@ -10,9 +10,9 @@ use crate::intercept::call::{Call, Outgoing};
 use crate::intercept::checks::images::NewImage;
 use crate::intercept::reading;
 use crate::objects::Registry;
-use crate::rules::calls::flags::KERNEL_ACCESS;
 use crate::rules::memory::ZONE;
-use cl_sys::{CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY};
+use crate::spec::Object;
+use cl_sys::CL_MEM_READ_WRITE;
 use std::ptr::null_mut;
 
 pub unsafe fn redirect(call: &Call<'_>, outgoing: &mut Outgoing) -> Option<Step> {
@@ -58,7 +58,7 @@ unsafe fn sub_buffer(call: &Call<'_>, outgoing: &mut Outgoing, create: clCreateS
             (whole, with_inherited(create.flags.0, zones), region);
     }
     // SAFETY: the guard shows that the buffer is alive.
-    let mut parent = unsafe { Own::retained(call.route.next, create.buffer.0) };
+    let mut parent = unsafe { Own::retained(call.route.next, Object::Mem, create.buffer.0) };
     if let (Some(parent), Some(references)) = (&mut parent, &zones.own_references) {
         parent.count_in(references);
     }
@@ -73,8 +73,7 @@ pub fn in_whole([origin, size]: [usize; 2], buffer_size: usize) -> [usize; 2] {
 
 /// The whole allows kernels everything. Flags that the buffer forbids become ones that the driver refuses.
 fn with_inherited(flags: u64, zones: &Zones) -> u64 {
-    let restriction = zones.flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY);
-    flags | if flags & KERNEL_ACCESS == restriction { 0 } else { restriction }
+    flags | (zones.flags & RESTRICTIONS)
 }
 
 /// NVIDIA's driver may crash when it migrates a sub-buffer. A migration changes no result, and the

@@ -66,10 +66,8 @@ pub fn for_allocation(call: &Call<'_>, known: &Known) -> Result<Arc<Tools>, Cove
     }
     let (driver, references) = (call.route.next, Arc::default());
     // SAFETY: the application holds the context.
-    let retained = unsafe {
-        driver.clRetainContext(context).is_ok().then(|| Own::new(driver, Object::Context, context))
-    };
-    let mut retained = retained.flatten().ok_or(Coverage::Unsupported)?;
+    let mut retained =
+        unsafe { Own::retained(driver, Object::Context, context) }.ok_or(Coverage::Unsupported)?;
     retained.count_in(&references);
     let tools = Tools {
         driver,

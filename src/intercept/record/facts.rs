@@ -11,7 +11,7 @@ use crate::rules::calls::{flags, queue};
 use crate::spec::table::CL_CONTEXT_DEVICES;
 use crate::spec::{Function, Object};
 use crate::state::device_set;
-use cl_sys::{CL_QUEUE_PROFILING_ENABLE, CL_QUEUE_PROPERTIES};
+use cl_sys::{CL_MEM_USE_HOST_PTR, CL_QUEUE_PROFILING_ENABLE, CL_QUEUE_PROPERTIES};
 
 /// `handle` is the new object's.
 #[inline(always)]
@@ -134,7 +134,8 @@ unsafe fn set_queue(call: &Call<'_>, facts: &mut Facts, device: Handle, properti
 fn inside(memory: Memory, parent: &Facts) -> Memory {
     let parents = parent.memory().copied().unwrap_or_default();
     let owner = Some(parents.owner.unwrap_or(parent.identity));
-    Memory { flags: flags::inherited(memory.flags, parents.flags), owner, ..memory }
+    let flags = flags::inherited(memory.flags, parents.flags) | (parents.flags & CL_MEM_USE_HOST_PTR);
+    Memory { flags, owner, ..memory }
 }
 
 unsafe fn set_image(call: &Call<'_>, facts: &mut Facts) {

@@ -274,6 +274,19 @@ static void read_is_sent_back_on_a_crowded_queue(bool bad) {
     send_back_after(await_many_unrelated_commands, out_of_order_queue());
 }
 
+/* The fill reaches the host's memory through a sub-buffer, after the write was enqueued. */
+static void source_is_filled_through_a_part(bool bad) {
+    char *page = fresh_page();
+    cl_mem in_place = OWN(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, page, NULL));
+    cl_mem part = part_of(in_place, 0, PART);
+    cl_event gate = user_event();
+    marker(queue, after(gate));
+    fill_range(queue, part, 0, PART);
+    write_from(queue, plain_buffer(), page, UNLINKED);
+    complete(gate);
+    OK(clFinish(queue));
+}
+
 static void empty_launch_touches_nothing(bool bad) {
     const size_t none = 0;
     cl_mem buffer = plain_buffer();
@@ -801,6 +814,7 @@ static const struct scene SCENES[] = {
     SCENE(read_is_sent_back_after_a_destructor),
     SCENE(read_is_sent_back_after_many_others),
     SCENE(read_is_sent_back_on_a_crowded_queue),
+    SCENE(source_is_filled_through_a_part),
     SCENE(empty_launch_touches_nothing),
     SCENE(release_of_a_queue_flushes_it),
     SCENE(released_queue_comes_back_through_an_event),
